@@ -1,0 +1,179 @@
+package dev.pgtremor.cli;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.infra.StackAddress;
+import dev.pgtremor.postgres.ThrowawayServer;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.live.Benchmark;
+import dev.pgtremor.producers.live.Recorder;
+import dev.pgtremor.producers.live.RunOptions;
+import dev.pgtremor.producers.live.Terminal;
+import dev.pgtremor.programs.Waiting;
+import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Receiver;
+import dev.pgtremor.transport.Topic;
+import java.io.OutputStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
+
+/** A real run with a table lock in the middle. All that it shows has come back out of the pipeline. */
+final class Demo {
+    private static final String EXPERIMENT = "demo-lock";
+    private static final int RUN_SECONDS = 14;
+    private static final int LOCK_AFTER_SECOND = 9;
+    private static final int LOCK_MS = 400;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final ArchiveStore archives;
+    private final StackAddress stack;
+    private final KafkaSettings kafka;
+    private final ThrowawayServer server;
+    private final Consumer<String> show;
+
+    /** The demo's JSON: the run, its findings as InfluxDB has them, and its points there by measurement. */
+    record Outcome(String run, List<Map<String, Object>> findings, Map<String, Long> points) {}
+
+    Demo(ArchiveStore archives, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
+        this.archives = archives;
+        this.stack = stack;
+        this.server = server;
+        this.show = show;
+        kafka = new KafkaSettings(stack.kafka());
+    }
+
+    Outcome run() {
+        Set<String> shown = ConcurrentHashMap.newKeySet();
+        Disposable watching = Receiver.since(kafka, Topic.FINDINGS, System.currentTimeMillis())
+                .flatMap(Demo::decoded)
+                .ofType(Finding.class)
+                .filter(finding -> finding.experiment().equals(EXPERIMENT) && shown.add(finding.id()))
+                .subscribe(finding -> show.accept(">>> through Kafka and Flink: " + finding.describe()));
+        try (Influx influx = new Influx(stack.influxdb())) {
+            RunReport report = lockedRun();
+            if (!Waiting.until(
+                    PATIENCE,
+                    () -> stored(influx, report)
+                            && shown.size() >= report.findings().size())) {
+                throw Failure.unreachable("the run did not reach InfluxDB; see 'pgtremor status'");
+            }
+            return holdings(influx, report.result().id());
+        } finally {
+            watching.dispose();
+        }
+    }
+
+    private RunReport lockedRun() {
+        Print.note("running pgbench for " + RUN_SECONDS + " s; after " + LOCK_AFTER_SECOND
+                + " s its table is locked for " + LOCK_MS + " ms");
+        CompletableFuture<Boolean> due = new CompletableFuture<>();
+        CompletableFuture<Void> locked = due.thenRunAsync(this::holdLock);
+        RunReport report = record(
+                new Labels(EXPERIMENT, "locked", null, false, Parameters.NONE),
+                List.of("-c", "4", "-P", "1", "-T", String.valueOf(RUN_SECONDS)),
+                new Terminal(OutputStream.nullOutputStream(), System.err),
+                new Recorder.Observer() {
+                    @Override
+                    public void event(Event event) {
+                        if (event.data() instanceof Interval interval && interval.toS() >= LOCK_AFTER_SECOND) {
+                            due.complete(true);
+                        }
+                    }
+                });
+        locked.join();
+        if (report.findings().isEmpty()) {
+            throw new IllegalStateException(
+                    "the lock went unnoticed in run " + report.result().id());
+        }
+        return report;
+    }
+
+    private RunReport record(Labels labels, List<String> arguments, Terminal terminal, Recorder.Observer observer) {
+        List<String> command = Stream.concat(Stream.of(server.pgbench(), "-n", "-S"), arguments.stream())
+                .toList();
+        RunReport report = new Recorder(archives, () -> Optional.of(kafka), terminal, Clock.systemUTC())
+                .record(
+                        new Benchmark(command, server.environment()),
+                        new RunOptions(labels, null, Duration.ofSeconds(1), RunStart.DEFAULT_PAUSE_FLOOR_MS),
+                        observer)
+                .reports()
+                .get(0);
+        if (report.result().status() != RunStatus.COMPLETE) {
+            throw Failure.unreachable("pgbench did not finish; its words are in the archive of run "
+                    + report.result().id());
+        }
+        return report;
+    }
+
+    private void holdLock() {
+        try (Connection connection =
+                        DriverManager.getConnection(server.jdbcUrl(), ThrowawayServer.USER, server.password());
+                Statement statement = connection.createStatement()) {
+            statement.execute("begin; lock table pgbench_accounts; select pg_sleep(" + LOCK_MS / 1000.0 + "); commit");
+        } catch (SQLException e) {
+            throw Failure.unreachable("cannot lock the table: " + Failure.reason(e), e);
+        }
+    }
+
+    private static boolean stored(Influx influx, RunReport report) {
+        String run = report.result().id();
+        return count(influx, "progress", "tps", run) == report.result().intervals()
+                && count(influx, "findings", "kind", run) == report.findings().size()
+                && !influx.query("SELECT status FROM runs WHERE run = '" + run + "' AND status = 'complete'")
+                        .isEmpty();
+    }
+
+    private Outcome holdings(Influx influx, String run) {
+        Map<String, Long> points = new LinkedHashMap<>();
+        Stream.of("progress tps", "server connections", "waits active", "host runnable", "runs status", "findings kind")
+                .map(pair -> pair.split(" ", 2))
+                .forEach(pair -> points.put(pair[0], count(influx, pair[0], pair[1], run)));
+        show.accept("\nInfluxDB at " + stack.influxdb() + " holds, for run " + run + ":");
+        points.forEach((measurement, count) ->
+                show.accept(String.format(Locale.ROOT, "  %-9s %s", measurement, Figures.count(count, "point"))));
+        List<Map<String, Object>> findings = influx.query(
+                "SELECT id, kind, from_s, to_s, pause_ms, message FROM findings WHERE run = '" + run + "'");
+        findings.forEach(row ->
+                show.accept("    " + row.get("kind") + " at " + row.get("from_s") + " s: " + row.get("message")));
+        return new Outcome(run, findings, points);
+    }
+
+    private static long count(Influx influx, String measurement, String field, String run) {
+        return influx.query("SELECT count(" + field + ") FROM " + measurement + " WHERE run = '" + run + "'").stream()
+                .mapToLong(row -> ((Number) row.getOrDefault("count", 0)).longValue())
+                .sum();
+    }
+
+    private static Mono<Snapshot> decoded(ConsumerRecord<byte[], byte[]> record) {
+        return Mono.fromCallable(() -> Codec.decode(record.value(), Snapshot.class))
+                .onErrorComplete();
+    }
+}

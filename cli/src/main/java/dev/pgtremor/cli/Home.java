@@ -1,0 +1,76 @@
+package dev.pgtremor.cli;
+
+import dev.pgtremor.cli.settings.Settings;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.infra.DetachedStack;
+import dev.pgtremor.infra.Influxd;
+import dev.pgtremor.infra.StackAddress;
+import dev.pgtremor.infra.StackFolder;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.inputs.ImportOptions;
+import dev.pgtremor.producers.inputs.PastRuns;
+import dev.pgtremor.programs.Folders;
+import dev.pgtremor.programs.ToolCache;
+import dev.pgtremor.transport.KafkaSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The modules' views of one home, wired from its settings. */
+record Home(Settings settings) {
+    static Home load() {
+        return new Home(Settings.load());
+    }
+
+    /** Makes the home, private to its owner, for a command that will write to it. */
+    Home created() {
+        Folders.createPrivate(settings.home());
+        return this;
+    }
+
+    ArchiveStore archives() {
+        return new ArchiveStore(settings.home());
+    }
+
+    StackFolder stack() {
+        return new StackFolder(settings.home().resolve("stack"));
+    }
+
+    ToolCache tools() {
+        return new ToolCache(settings.toolCache(), Print::note);
+    }
+
+    /** The remote pipeline, if the settings name one; else the local stack, if it is ready. */
+    Optional<KafkaSettings> pipeline() {
+        return settings.remoteKafka()
+                .or(() -> stack().ready().map(StackAddress::kafka))
+                .map(KafkaSettings::new);
+    }
+
+    PastRuns pastRuns(Labels labels, @Nullable String pauseFloorFlag) {
+        return new PastRuns(
+                archives(),
+                new ImportOptions(labels, settings.pauseFloorMs(pauseFloorFlag), System.currentTimeMillis()));
+    }
+
+    /** The local stack, started in the background unless it runs already. */
+    StackAddress upDetached() throws IOException {
+        Optional<StackAddress> running = stack().ready();
+        if (running.isPresent()) {
+            return running.get();
+        }
+        // Here, so that the user sees the note about fetching it.
+        Path influxd = Influxd.find(settings.influxd(), tools());
+        ProcessBuilder up = new ProcessBuilder(System.getProperty("pgtremor.launcher"), "up")
+                .directory(created().settings.home().toFile());
+        up.environment()
+                .putAll(Map.of(
+                        "PGTREMOR_HOME",
+                        settings.home().toString(),
+                        "PGTREMOR_INFLUXD",
+                        influxd.toAbsolutePath().toString()));
+        return DetachedStack.start(stack(), up);
+    }
+}

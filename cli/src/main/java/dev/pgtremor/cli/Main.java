@@ -1,0 +1,85 @@
+package dev.pgtremor.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.output.Secrets;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point, and what all commands share. */
+@Command(
+        name = "pgtremor",
+        description = "Watches PostgreSQL benchmarks while they run, and says what disturbed them.",
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.Version.class,
+        subcommands = {
+            DemoCommand.class,
+            RunCommand.class,
+            AnalyzeCommand.class,
+            RunsCommand.class,
+            UpCommand.class,
+            DownCommand.class,
+            StatusCommand.class
+        })
+public final class Main {
+    @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and the libraries' logs.")
+    private boolean verbose;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        Main main = new Main();
+        CommandLine commands = new CommandLine(main)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(Main::misused)
+                .setExecutionExceptionHandler((error, command, parsed) -> main.failed(error));
+        // All that follows the benchmark's name is the benchmark's.
+        requireNonNull(commands.getSubcommands().get("run")).setStopAtPositional(true);
+        commands.setExecutionStrategy(parsed -> {
+            Logs.toStandardError(main.verbose);
+            return new CommandLine.RunLast().execute(parsed);
+        });
+        System.exit(commands.execute(arguments));
+    }
+
+    private static int misused(CommandLine.ParameterException error, String[] arguments) {
+        CommandLine command = error.getCommandLine();
+        Print.note(Secrets.NONE.hide(String.valueOf(error.getMessage())));
+        CommandLine.UnmatchedArgumentException.printSuggestions(error, System.err);
+        if (arguments.length == 0) {
+            command.usage(System.err);
+        } else {
+            Print.note("see '" + command.getCommandSpec().qualifiedName() + " --help'");
+        }
+        return ExitStatus.BAD_INPUT;
+    }
+
+    private int failed(Exception error) {
+        if (verbose) {
+            error.printStackTrace(System.err);
+        }
+        if (error instanceof Failure failure) {
+            String.valueOf(failure.getMessage()).lines().forEach(Print::note);
+            return failure.kind() == Failure.Kind.BAD_INPUT ? ExitStatus.BAD_INPUT : ExitStatus.UNREACHABLE;
+        }
+        Print.note("internal error: " + Failure.reason(error) + (verbose ? "" : "; --verbose shows where"));
+        return ExitStatus.OUR_FAULT;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"pgtremor " + Main.class.getPackage().getImplementationVersion()};
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.pgtremor.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.runs.RunReport;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Runs in words. */
+final class RunText {
+    private static final DateTimeFormatter STARTED =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
+
+    private RunText() {}
+
+    /** What ends a live run, whose findings have been told already. */
+    static List<String> summary(RunReport report) {
+        RunResult run = report.result();
+        return List.of(
+                "run " + run.id() + " " + figures(run),
+                counted(report.findings())
+                        + (report.findings().isEmpty() ? "" : "; 'pgtremor analyze " + run.id() + "' lists them"));
+    }
+
+    static String details(String source, RunReport report) {
+        RunResult run = report.result();
+        List<String> lines = new ArrayList<>(
+                List.of(Figures.printable(source), "  " + requireNonNullElse(run.tool(), "run") + " " + figures(run)));
+        if (!run.experiment().equals(Labels.DEFAULT) || !run.variant().equals(Labels.DEFAULT)) {
+            lines.add("  " + Figures.printable(run.experiment() + "/" + run.variant()));
+        }
+        if (!run.parameters().values().isEmpty()) {
+            lines.add("  " + Figures.printable(run.parameters().toString()));
+        }
+        report.findings().forEach(finding -> lines.add("  " + finding.describe()));
+        if (report.findings().isEmpty()) {
+            lines.add(run.intervals() == 0 ? "  no progress lines to look for spikes in" : "  no findings");
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    static String table(List<RunReport> reports) {
+        TextTable table =
+                new TextTable("run", "started", "experiment", "variant", "status", ">clients", ">tps", ">findings");
+        for (RunReport report : reports) {
+            RunResult run = report.result();
+            table.add(
+                    run.id(),
+                    STARTED.format(Instant.ofEpochMilli(run.startMs())),
+                    run.experiment(),
+                    run.variant(),
+                    run.status().label(),
+                    requireNonNullElse(run.parameters().get("clients"), "-"),
+                    run.tps() == null ? "-" : Figures.rounded(run.tps()),
+                    String.valueOf(report.findings().size()));
+        }
+        return table.text();
+    }
+
+    private static String figures(RunResult run) {
+        List<String> parts = new ArrayList<>();
+        if (run.tps() != null) {
+            parts.add(Figures.rounded(run.tps()) + " tps");
+        }
+        if (run.latencyMs() != null) {
+            parts.add("latency " + Figures.rounded(run.latencyMs()) + " ms"
+                    + (run.stddevMs() == null ? "" : " (stddev " + Figures.rounded(run.stddevMs()) + ")"));
+        }
+        parts.add(Figures.count(run.intervals(), "interval"));
+        if (run.unreadableLines() > 0) {
+            parts.add(Figures.count(run.unreadableLines(), "unreadable line"));
+        }
+        return run.status().label() + ": " + String.join(", ", parts);
+    }
+
+    private static String counted(List<Finding> findings) {
+        Map<Finding.Kind, Long> counts =
+                findings.stream().collect(Collectors.groupingBy(Finding::kind, TreeMap::new, Collectors.counting()));
+        return findings.isEmpty()
+                ? "no findings"
+                : Figures.count(findings.size(), "finding") + " ("
+                        + counts.entrySet().stream()
+                                .map(count -> count.getKey().label() + ": " + count.getValue())
+                                .collect(joining(", "))
+                        + ")";
+    }
+}

@@ -1,0 +1,97 @@
+package dev.pgtremor.cli.settings;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.text.Lines;
+import dev.pgtremor.producers.text.SavedText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+
+/** A YAML mapping whose keys have been checked. Errors name the line, and never quote it: it may hold a secret. */
+final class Section {
+    private final Path file;
+    private final Map<String, Node> entries = new HashMap<>();
+
+    private Section(Path file, @Nullable Node node, List<String> known) {
+        this.file = file;
+        if (node == null || isEmpty(node)) {
+            return;
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw Failure.badInput(at(node) + ": expected lines of the form 'key: value'");
+        }
+        for (NodeTuple entry : mapping.getValue()) {
+            String key = entry.getKeyNode() instanceof ScalarNode scalar ? scalar.getValue() : "";
+            if (!known.contains(key)) {
+                throw Failure.badInput(at(entry.getKeyNode()) + ": unknown key '"
+                        + (key.matches("[\\w -]*") ? key : "...") + "'; the keys here are " + String.join(", ", known));
+            }
+            if (entries.put(key, entry.getValueNode()) != null) {
+                throw Failure.badInput(at(entry.getKeyNode()) + ": '" + key + "' is set twice");
+            }
+        }
+    }
+
+    /** A file that is absent is an empty one. */
+    static Section read(Path file, List<String> known) {
+        if (!Files.exists(file)) {
+            return new Section(file, null, known);
+        }
+        try (Lines lines = new Lines(SavedText.open(file))) {
+            StringBuilder text = new StringBuilder();
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                text.append(line).append('\n');
+            }
+            return new Section(
+                    file,
+                    new Compose(LoadSettings.builder().build())
+                            .composeString(text.toString())
+                            .orElse(null),
+                    known);
+        } catch (MarkedYamlEngineException e) {
+            throw Failure.badInput(file
+                    + e.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("") + ": not valid YAML: "
+                    + e.getProblem());
+        } catch (IOException | YamlEngineException e) {
+            throw Failure.badInput("cannot read " + file + " (" + Failure.reason(e) + ")", e);
+        }
+    }
+
+    Optional<Value> value(String key) {
+        return node(key).map(node -> scalar(key, node));
+    }
+
+    private Optional<Node> node(String key) {
+        return Optional.ofNullable(entries.get(key)).filter(node -> !isEmpty(node));
+    }
+
+    private Value scalar(String key, Node node) {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw Failure.badInput(at(node) + ": '" + key + "' takes a single value");
+        }
+        return new Value(scalar.getValue(), at(node) + ": " + key);
+    }
+
+    private static boolean isEmpty(Node node) {
+        return node instanceof ScalarNode scalar
+                && (scalar.getValue().isEmpty() || node.getTag().equals(org.snakeyaml.engine.v2.nodes.Tag.NULL));
+    }
+
+    private String at(Node node) {
+        return file
+                + node.getStartMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("");
+    }
+}

@@ -1,0 +1,52 @@
+package dev.pgtremor.cli.settings;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A setting as it was written.
+ *
+ * @param origin where, for error messages: a flag, a variable, or a file and line
+ */
+public record Value(String text, String origin) {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,6}(?:\\.\\d{1,3})?)\\s*(ms|s|m|min|h)?");
+
+    public Failure wrong(String expected) {
+        return Failure.badInput(origin + ": '" + Figures.printable(text) + "' is not " + expected);
+    }
+
+    public int port() {
+        if (!text.matches("[1-9]\\d{0,4}") || Integer.parseInt(text) > 65535) {
+            throw wrong("a port from 1 to 65535");
+        }
+        return Integer.parseInt(text);
+    }
+
+    public double number() {
+        if (!text.matches("\\d{1,12}(\\.\\d+)?")) {
+            throw wrong("a number such as 75 or 2.5");
+        }
+        return Double.parseDouble(text);
+    }
+
+    /** A bare number is seconds. */
+    public Duration duration() {
+        Matcher parts = DURATION.matcher(text);
+        if (!parts.matches()) {
+            throw wrong("a time such as 500ms, 10s or 5m");
+        }
+        long unitMs =
+                switch (requireNonNullElse(parts.group(2), "s")) {
+                    case "ms" -> 1;
+                    case "s" -> 1000;
+                    case "h" -> 3_600_000;
+                    default -> 60_000;
+                };
+        return Duration.ofMillis(Math.round(Double.parseDouble(parts.group(1)) * unitMs));
+    }
+}

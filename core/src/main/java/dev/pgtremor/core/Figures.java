@@ -1,0 +1,47 @@
+package dev.pgtremor.core;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Locale;
+
+/** Numbers and labels as they appear in messages, the same in every locale. */
+public final class Figures {
+    private Figures() {}
+
+    /** Three significant digits, but never fewer than the whole part: 0.0712, 12.3, 28,001. */
+    public static String rounded(double value) {
+        if (Math.abs(value) >= 100) {
+            return String.format(Locale.ROOT, "%,.0f", value);
+        }
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    public static String fixed(double value, int decimals) {
+        return BigDecimal.valueOf(value)
+                .setScale(decimals, RoundingMode.HALF_UP)
+                .toPlainString();
+    }
+
+    /** Such as "1 run" or "2 runs". */
+    public static String count(long count, String noun) {
+        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    }
+
+    /** A user's text on one line, with each control character as its visible picture, so a newline becomes ␊. */
+    public static String printable(String text) {
+        StringBuilder shown = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char letter = text.charAt(i);
+            if (letter < ' ') {
+                shown.append((char) ('␀' + letter));
+            } else {
+                shown.append(Character.isISOControl(letter) ? '␡' : letter);
+            }
+        }
+        return shown.toString();
+    }
+}

@@ -1,0 +1,16 @@
+package dev.pgtremor.core.events;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The machine's load since the sample before.
+ *
+ * @param values with the unit at the end of each name; what the kernel does not offer is absent
+ */
+public record HostSample(Map<String, Double> values) implements Payload {
+    public HostSample {
+        values = Collections.unmodifiableSortedMap(new TreeMap<>(Map.copyOf(values)));
+    }
+}

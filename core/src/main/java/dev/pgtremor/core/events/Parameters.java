@@ -1,0 +1,72 @@
+package dev.pgtremor.core.events;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A workload: clients, scale, script and so on. Names are in lower snake case, and numbers are numbers in JSON. */
+public record Parameters(SortedMap<String, String> values) {
+    public static final Parameters NONE = new Parameters(new TreeMap<>());
+
+    /** Only spellings that come back from JSON unchanged. */
+    private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}|-?(0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]");
+
+    public Parameters {
+        values = Collections.unmodifiableSortedMap(new TreeMap<>(values));
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static Parameters of(Map<String, String> values) {
+        SortedMap<String, String> named = new TreeMap<>();
+        values.forEach((name, value) -> named.put(name(name), requireNonNull(value, "a parameter has no value")));
+        return new Parameters(named);
+    }
+
+    /** "Idle Connections" and "idle-connections" are both idle_connections. */
+    public static String name(String spelling) {
+        return spelling.toLowerCase(Locale.ROOT)
+                .replaceAll("[^\\p{L}\\p{N}]+", "_")
+                .replaceAll("^_|_$", "");
+    }
+
+    public @Nullable String get(String name) {
+        return values.get(name);
+    }
+
+    public @Nullable Double number(String name) {
+        String value = values.get(name);
+        return value != null && NUMBER.matcher(value).matches() ? Double.valueOf(value) : null;
+    }
+
+    /** These parameters, and those of the others that these lack. */
+    public Parameters over(Parameters others) {
+        SortedMap<String, String> merged = new TreeMap<>(others.values);
+        merged.putAll(values);
+        return new Parameters(merged);
+    }
+
+    @JsonValue
+    Map<String, Object> json() {
+        Map<String, Object> json = new TreeMap<>();
+        values.forEach(
+                (name, value) -> json.put(name, NUMBER.matcher(value).matches() ? new BigDecimal(value) : value));
+        return json;
+    }
+
+    @Override
+    public String toString() {
+        return values.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + entry.getValue())
+                .collect(joining(" "));
+    }
+}

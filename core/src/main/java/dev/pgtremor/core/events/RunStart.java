@@ -1,0 +1,33 @@
+package dev.pgtremor.core.events;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first event of every run.
+ *
+ * @param tool null when only the output will tell
+ * @param parameters what the command line shows; the summary adds the rest
+ * @param command with passwords hidden; empty for a pipe or a log
+ * @param pauseFloorMs travels with the run, so that every host of the detectors comes to the same findings
+ * @param samplePeriodMs null when nothing is sampled
+ */
+public record RunStart(
+        @Nullable String tool,
+        Labels labels,
+        Parameters parameters,
+        List<String> command,
+        double pauseFloorMs,
+        @Nullable Long samplePeriodMs)
+        implements Payload {
+    /** Healthy write runs pause for some 50 ms every few seconds. */
+    public static final double DEFAULT_PAUSE_FLOOR_MS = 75;
+
+    public RunStart {
+        requireNonNull(labels, "labels is missing");
+        requireNonNull(parameters, "parameters is missing");
+        command = List.copyOf(command);
+    }
+}

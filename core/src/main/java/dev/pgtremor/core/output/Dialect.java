@@ -1,0 +1,48 @@
+package dev.pgtremor.core.output;
+
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One tool's output. Patterns are not tied to the start of a line, so whatever a mail program, a container or a CI
+ * system puts in front does no harm.
+ */
+interface Dialect {
+    /** A figure as tools print it. Bounded, so that sums of its squares stay finite. */
+    String NUMBER = "(\\d{1,15}(?:\\.\\d{1,12})?)";
+
+    String COUNT = "(\\d{1,18})";
+
+    String tool();
+
+    /** Returns null for a line that this tool does not print. */
+    @Nullable
+    Line read(String text, SummaryDraft soFar);
+
+    /** A line of the header or the summary: the words that announce it, the figures that follow, and where they go. */
+    record Rule(String key, Pattern pattern, boolean opensSummary, BiConsumer<SummaryDraft, MatchResult> effect) {
+        static Rule of(String key, String figures, BiConsumer<SummaryDraft, MatchResult> effect) {
+            return new Rule(key, Pattern.compile("(?<!\\w)" + Pattern.quote(key) + "\\s*" + figures), false, effect);
+        }
+
+        Rule opening() {
+            return new Rule(key, pattern, true, effect);
+        }
+
+        static @Nullable Line apply(List<Rule> rules, String text) {
+            for (Rule rule : rules) {
+                if (text.contains(rule.key)) {
+                    Matcher match = rule.pattern.matcher(text);
+                    if (match.find()) {
+                        return new Line.Fact(rule.opensSummary, draft -> rule.effect.accept(draft, match));
+                    }
+                }
+            }
+            return null;
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.pgtremor.core.output;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.events.ToolLine;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns the lines of pgbench or sysbench into payloads, and tells where one run ends and the next begins.
+ *
+ * <p>It never throws on a line and keeps none. What it cannot read is handed on as a {@link ToolLine}.
+ */
+public final class OutputParser {
+    /** Receives each run's payloads in order, then its summary. */
+    public interface Listener {
+        void payload(Payload payload);
+
+        /**
+         * Ends a run.
+         *
+         * @param recognised whether any of its lines was a benchmark's
+         * @param zeroMs epoch time of its start, where its lines tell
+         * @param last no further run follows
+         */
+        void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last);
+    }
+
+    private static final List<Dialect> DIALECTS = List.of(new Pgbench(), new Sysbench());
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]");
+    private static final Pattern ELISION = Pattern.compile("\\.\\.\\.(?!\\w)|…|\\bsnip|omitted|truncated");
+
+    /** Far beyond any line of figures with any prefix. Longer ones are not worth searching. */
+    private static final int LONGEST_FIGURES = 2000;
+
+    private final Listener listener;
+    private final boolean oneRun;
+    private final double periodS;
+    private SummaryDraft draft = new SummaryDraft();
+    private Timeline timeline = new Timeline();
+    private boolean recognised;
+
+    private OutputParser(Listener listener, boolean oneRun, double periodS) {
+        this.listener = listener;
+        this.oneRun = oneRun;
+        this.periodS = periodS;
+    }
+
+    /** For a log or a pipe, which may hold several runs. */
+    public static OutputParser ofAnyRuns(Listener listener) {
+        return new OutputParser(listener, false, 0);
+    }
+
+    /** For one process that reports at a known period. Its two streams may then arrive in any order. */
+    public static OutputParser ofOneRun(Listener listener, double periodS) {
+        return new OutputParser(listener, true, periodS);
+    }
+
+    /** Whether a line may bear on the analysis. Quick, and errs towards yes. */
+    public static boolean means(String line) {
+        return Stream.of("progress", "tps", "abort", ": ", " = ", "bench").anyMatch(line::contains)
+                && !Pgbench.debugging(line);
+    }
+
+    public void line(String raw) {
+        read(raw, true);
+    }
+
+    /** Reads a last line that lacks its line break. Its last number may be cut short, and would still parse. */
+    public void unfinishedLine(String raw) {
+        read(raw, false);
+    }
+
+    public void finish() {
+        endRun(true);
+    }
+
+    private void read(String raw, boolean finished) {
+        if (raw.isBlank()) {
+            return;
+        }
+        if (raw.length() <= LONGEST_FIGURES) {
+            String text = (raw.indexOf('\033') < 0 ? raw : COLOUR.matcher(raw).replaceAll(""))
+                    .replace('\u00a0', ' ')
+                    .stripTrailing();
+            for (Dialect dialect : DIALECTS) {
+                Line line = dialect.read(text, draft);
+                if (line != null) {
+                    boolean cut = !finished && line instanceof Line.Progress && cutInANumber(text);
+                    take(cut ? new Line.Torn(true) : line, dialect, raw);
+                    return;
+                }
+            }
+            if (ELISION.matcher(text).find()) {
+                timeline.lose();
+            }
+        }
+        listener.payload(new ToolLine(ToolLine.Kind.OTHER, raw));
+    }
+
+    /** pgbench prints three decimals and sysbench two. */
+    private static boolean cutInANumber(String text) {
+        return text.matches(".*(stddev \\d+(\\.\\d{0,2})?|%\\): \\d+(\\.\\d?)?)");
+    }
+
+    private void take(Line line, Dialect dialect, String raw) {
+        if (line instanceof Line.Known) {
+            return;
+        }
+        if (line instanceof Line.Torn torn) {
+            if (torn.progress()) {
+                timeline.lose();
+            }
+            listener.payload(new ToolLine(ToolLine.Kind.UNREADABLE, raw));
+            return;
+        }
+        if (!oneRun && recognised && beginsAnotherRun(line)) {
+            endRun(false);
+        }
+        // One stray line such as "duration: 5 s" does not make a file a benchmark's output.
+        recognised |= !(line instanceof Line.Fact);
+        if (line instanceof Line.Progress progress) {
+            draft.tool = dialect.tool();
+            if (timeline.empty()) {
+                timeline.period(requireNonNullElse(draft.periodS, periodS));
+            }
+            timeline.add(progress.tick()).forEach(listener::payload);
+            Integer threads = progress.tick().figures().threads();
+            if (threads != null) {
+                draft.parameters.putIfAbsent("clients", threads.toString());
+            }
+        } else if (line instanceof Line.Banner banner) {
+            draft.tool = dialect.tool();
+            draft.toolVersion = banner.version();
+        } else if (line instanceof Line.Fact fact) {
+            takeFact(fact, dialect);
+        } else {
+            draft.tool = dialect.tool();
+            listener.payload(new ToolLine(ToolLine.Kind.ERROR, raw));
+        }
+    }
+
+    private void takeFact(Line.Fact fact, Dialect dialect) {
+        fact.effect().accept(draft);
+        draft.opened |= fact.opensSummary();
+        if (fact.opensSummary() || (draft.tool == null && draft.tps != null)) {
+            draft.tool = dialect.tool();
+            recognised = true;
+        }
+    }
+
+    private boolean beginsAnotherRun(Line line) {
+        if (line instanceof Line.Progress progress) {
+            // Where two streams were merged, a run's last progress line can follow its summary.
+            boolean summed = draft.opened || draft.tps != null;
+            return summed
+                    ? !timeline.endsWith(progress.tick(), requireNonNullElse(draft.durationS, 0.0))
+                    : !timeline.continuedBy(progress.tick());
+        }
+        if (line instanceof Line.Fact fact) {
+            // A second figure for tps is another run's, even when only those lines were kept.
+            SummaryDraft alone = new SummaryDraft();
+            fact.effect().accept(alone);
+            return (fact.opensSummary() && draft.opened)
+                    || (draft.tps != null && (alone.tps != null || alone.tpsWithConnecting != null));
+        }
+        // And there, the banner can come after the progress lines, when standard output was buffered.
+        return line instanceof Line.Banner && (draft.opened || draft.tps != null || draft.toolVersion != null);
+    }
+
+    private void endRun(boolean last) {
+        timeline.flush().forEach(listener::payload);
+        listener.runEnded(draft.build(), recognised, timeline.zeroMs(), last);
+        draft = new SummaryDraft();
+        timeline = new Timeline();
+        recognised = false;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pgtremor.core.output;
+
+import dev.pgtremor.core.events.Interval;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives one run's progress lines their start and end: a line tells only when it was printed. */
+final class Timeline {
+    /** A first line later than this is taken for the start of an excerpt, unless the second shows so long a period. */
+    private static final double PLAIN_FIRST_STAMP_S = 1.05;
+
+    private double periodS;
+    private double zeroS;
+    private double lastToS;
+
+    private boolean linesLost;
+    private @Nullable Tick last;
+
+    /** A first line whose span only the second can tell. */
+    private @Nullable Tick held;
+
+    /** Says how often the tool reports, where the command or the header shows that. */
+    void period(double seconds) {
+        periodS = seconds;
+    }
+
+    /** Lines are missing here, so the next one does not reach back to the one before. */
+    void lose() {
+        linesLost = true;
+    }
+
+    boolean empty() {
+        return last == null;
+    }
+
+    /** Whether this line can come next in the same run. The wall clock may step back, but a run's own clock does not. */
+    boolean continuedBy(Tick tick) {
+        if (last == null) {
+            return true;
+        }
+        if (tick.epoch() || last.epoch()) {
+            return tick.epoch() == last.epoch();
+        }
+        // 9.4 catches up after a stall with a burst of lines that bear the same time.
+        return tick.stampS() > last.stampS()
+                || (tick.stampS() == last.stampS() && tick.stampS() > periodS + 0.5 && held == null);
+    }
+
+    /** Whether this is the very next line, within a run that was to last so long. */
+    boolean endsWith(Tick tick, double durationS) {
+        return last != null
+                && continuedBy(tick)
+                && tick.stampS() - last.stampS() <= 1.5 * periodS
+                && tick.stampS() - zeroS <= durationS + 0.5;
+    }
+
+    /** The epoch time at which the run's clock started, where the lines carry epoch times. */
+    @Nullable
+    Long zeroMs() {
+        return zeroS == 0 ? null : Math.round(zeroS * 1000);
+    }
+
+    List<Interval> add(Tick tick) {
+        boolean first = last == null;
+        last = tick;
+        if (first && periodS == 0 && tick.stampS() > PLAIN_FIRST_STAMP_S) {
+            held = tick;
+            return List.of();
+        }
+        if (first) {
+            return List.of(placeFirst(tick));
+        }
+        if (held == null) {
+            return List.of(place(tick));
+        }
+        periodS = Math.max(1, Math.rint(tick.stampS() - held.stampS()));
+        if (!held.epoch()) {
+            periodS = Math.min(periodS, held.stampS());
+        }
+        return List.of(flush().get(0), place(tick));
+    }
+
+    List<Interval> flush() {
+        Tick first = held;
+        held = null;
+        return first == null ? List.of() : List.of(placeFirst(first));
+    }
+
+    private Interval placeFirst(Tick tick) {
+        if (periodS == 0) {
+            periodS = tick.epoch() ? 1 : Math.max(1, Math.rint(tick.stampS()));
+        }
+        if (tick.epoch()) {
+            zeroS = tick.stampS() - periodS;
+        }
+        // On the grid and beyond the first period, earlier lines were cut. Off it, the tool was busy connecting.
+        linesLost = tick.figures().tps() > 0 && Math.abs(Math.IEEEremainder(tick.stampS() - zeroS, periodS)) < 0.05;
+        return place(tick);
+    }
+
+    private Interval place(Tick tick) {
+        double toS = Math.rint((tick.stampS() - zeroS) * 1000) / 1000;
+        if (toS < lastToS) {
+            zeroS -= lastToS + periodS - toS;
+            toS = lastToS + periodS;
+        }
+        double fromS = linesLost ? Math.max(lastToS, toS - periodS) : lastToS;
+        linesLost = false;
+        lastToS = toS;
+        return tick.figures().over(fromS, toS);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.pgtremor.core.runs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.Snapshot;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Hosts a run's analysis outside the pipeline, and keeps the latest of what it says. */
+public final class RunFollower {
+    private final RunAnalysis analysis;
+    private final Map<String, Finding> findings = new LinkedHashMap<>();
+    private @Nullable RunResult result;
+
+    public RunFollower(Event first) {
+        analysis = new RunAnalysis(first);
+        keep(analysis.accept(first));
+    }
+
+    /** Returns the findings that the event changed. */
+    public List<Finding> accept(Event event) {
+        return keep(analysis.accept(event));
+    }
+
+    /** The report of a run that is still going. */
+    public RunReport soFar() {
+        return analysis.ended() ? finish() : new RunReport(analysis.running(), List.copyOf(findings.values()));
+    }
+
+    /** The report of a run of which no more will come. */
+    public RunReport finish() {
+        keep(analysis.cutShort());
+        return new RunReport(requireNonNull(result), List.copyOf(findings.values()));
+    }
+
+    private List<Finding> keep(List<Snapshot> snapshots) {
+        List<Finding> changed = new ArrayList<>();
+        for (Snapshot snapshot : snapshots) {
+            if (snapshot instanceof Finding finding) {
+                findings.put(finding.id(), finding);
+                changed.add(finding);
+            } else if (snapshot instanceof RunResult latest) {
+                result = latest;
+            }
+        }
+        return changed;
+    }
+}

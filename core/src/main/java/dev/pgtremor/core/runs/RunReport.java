@@ -1,0 +1,12 @@
+package dev.pgtremor.core.runs;
+
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import java.util.List;
+
+/** A run's latest result, and the latest version of each of its findings. */
+public record RunReport(RunResult result, List<Finding> findings) {
+    public RunReport {
+        findings = List.copyOf(findings);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.pgtremor.core.spikes;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.Finding;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the intervals of one episode, and puts them into words. */
+final class Disturbance {
+    /** Beyond this many intervals with high latency, no single pause explains the episode. */
+    private static final int MOST_INTERVALS_OF_A_PAUSE = 2;
+
+    private final long timeMs;
+    private final double fromS;
+    private double toS;
+    private double silentS;
+    private double skippedS;
+    private double pauseMs;
+    private int slowIntervals;
+    private @Nullable Reading worst;
+
+    @JsonCreator
+    Disturbance(@JsonProperty("time_ms") long timeMs, @JsonProperty("from_s") double fromS) {
+        this.timeMs = timeMs;
+        this.fromS = fromS;
+    }
+
+    void addSilence(double untilS, double lengthS) {
+        toS = untilS;
+        silentS += lengthS;
+    }
+
+    void add(Reading reading, Judge judge) {
+        toS = reading.toS();
+        slowIntervals++;
+        if (judge.skippedTicks(reading)) {
+            skippedS += reading.spanS() - judge.normal().periodS();
+        }
+        Pause pause = Pause.in(reading, judge.normal());
+        if (pause.explainsInterval() && judge.paused(reading)) {
+            pauseMs = Math.max(pauseMs, pause.lengthMs());
+        }
+        boolean byLatency = reading.mean() || reading.rateLimited();
+        if (worst == null
+                || (byLatency ? reading.scatterAbout(0) > worst.scatterAbout(0) : reading.tps() < worst.tps())) {
+            worst = reading;
+        }
+    }
+
+    boolean stall() {
+        return silentS + skippedS > 0;
+    }
+
+    Episode describe(Normal normal, boolean open) {
+        Long pause =
+                pauseMs > 0 && slowIntervals <= MOST_INTERVALS_OF_A_PAUSE ? Long.valueOf(Math.round(pauseMs)) : null;
+        List<String> parts = new ArrayList<>();
+        if (pause != null) {
+            parts.add("paused " + pause + " ms");
+        }
+        if (silentS > 0) {
+            parts.add("no transaction completed for " + Figures.rounded(silentS) + " s");
+        }
+        if (skippedS > 0) {
+            parts.add("the tool skipped its reports for " + Figures.rounded(skippedS) + " s");
+        }
+        if (worst != null && !stall()) {
+            if (pause != null) {
+                parts.add("latency stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
+            } else if (worst.latencyMs() > 0) {
+                parts.add(latencyName(worst) + change(normal.latency().median(), worst.latencyMs()) + " ms");
+            }
+            parts.add("tps " + change(normal.tps().median(), worst.tps()));
+        }
+        return new Episode(
+                stall() ? Finding.Kind.STALL : Finding.Kind.SPIKE,
+                open,
+                timeMs,
+                fromS,
+                toS,
+                pause,
+                silentS + skippedS,
+                String.join("; ", parts));
+    }
+
+    /** The same episode, now that it turned out to be the new level. */
+    Episode asShift(Normal before, List<Reading> after) {
+        Normal now = Normal.of(after);
+        Reading last = after.get(after.size() - 1);
+        String message =
+                "a new level: tps " + change(before.tps().median(), now.tps().median());
+        if (now.latency().median() > 0) {
+            message += "; " + latencyName(last)
+                    + change(before.latency().median(), now.latency().median()) + " ms";
+        }
+        if (last.mean()) {
+            message += "; stddev " + change(before.stddevMs(), now.stddevMs()) + " ms";
+        }
+        return new Episode(Finding.Kind.SHIFT, false, timeMs, fromS, last.toS(), null, 0, message);
+    }
+
+    private static String latencyName(Reading reading) {
+        return reading.mean() ? "latency " : "latency percentile ";
+    }
+
+    private static String change(double before, double after) {
+        return "from " + Figures.rounded(before) + " to " + Figures.rounded(after);
+    }
+}

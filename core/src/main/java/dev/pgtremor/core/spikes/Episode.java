@@ -1,0 +1,20 @@
+package dev.pgtremor.core.spikes;
+
+import dev.pgtremor.core.results.Finding;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A disturbance as far as it has been seen.
+ *
+ * @param timeMs epoch time of its start
+ * @param stalledS for how long no transaction completed
+ */
+public record Episode(
+        Finding.Kind kind,
+        boolean open,
+        long timeMs,
+        double fromS,
+        double toS,
+        @Nullable Long pauseMs,
+        double stalledS,
+        String message) {}

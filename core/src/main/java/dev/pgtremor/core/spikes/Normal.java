@@ -1,0 +1,49 @@
+package dev.pgtremor.core.spikes;
+
+import java.util.List;
+
+/**
+ * What a run's recent undisturbed intervals were like.
+ *
+ * @param scatter of single latencies about the usual mean, in ms²
+ * @param clients how many were busy at once
+ */
+record Normal(int intervals, Level tps, Level latency, Level scatter, double clients, double periodS, int threads) {
+    /** Noise that was judged from n intervals is taken (1 + this / n) times as large. */
+    private static final double FEW_INTERVALS = 4;
+
+    static Normal of(List<Reading> readings) {
+        Level latency = Level.of(readings, Reading::latencyMs);
+        return new Normal(
+                readings.size(),
+                Level.of(readings, Reading::tps),
+                latency,
+                Level.of(readings, reading -> reading.scatterAbout(latency.median())),
+                Math.max(1, Level.of(readings, Reading::busyClients).median()),
+                Level.of(readings, Reading::spanS).median(),
+                readings.get(readings.size() - 1).threads());
+    }
+
+    double stddevMs() {
+        return Math.sqrt(scatter.median());
+    }
+
+    /** Never less than the standard error of a mean of so few transactions. */
+    double latencyNoise(Reading reading) {
+        double variation = reading.mean() && latency.median() > 0 ? stddevMs() / latency.median() : 1;
+        return Math.max(doubted(latency.noise()), variation / Math.sqrt(expected(reading)));
+    }
+
+    /** Never less than that of a Poisson count. */
+    double tpsNoise(Reading reading) {
+        return Math.max(doubted(tps.noise()), 1 / Math.sqrt(expected(reading)));
+    }
+
+    double doubted(double noise) {
+        return noise * (1 + FEW_INTERVALS / intervals);
+    }
+
+    private double expected(Reading reading) {
+        return Math.max(1, tps.median() * reading.spanS());
+    }
+}

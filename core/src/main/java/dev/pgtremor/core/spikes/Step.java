@@ -1,0 +1,53 @@
+package dev.pgtremor.core.spikes;
+
+import java.util.List;
+
+/** Finds a change of level that is too small to be a spike, or is for the better, but that stays. */
+final class Step {
+    /** On a very steady run, a step of a fifth stands out. Less than that is never a finding. */
+    private static final double LEAST_STEP = StrictMath.log(1.2);
+
+    /** On a run with any noise to speak of, the level wanders by a third within a minute on its own. */
+    private static final double WANDER = StrictMath.log(1.4);
+
+    /** Wander grows with second-to-second noise, and is this many times larger. */
+    private static final double WANDER_SIGMAS = 15;
+
+    private static final double STEP_SIGMAS = 4;
+
+    /** See {@link Judge}: latency at a fixed rate moves far more than latency at full speed. */
+    private static final double RATE_LIMITED_STEP = StrictMath.log(3);
+
+    private Step() {}
+
+    /** Whether all of the later readings lie to one side of the normal, and by enough. */
+    static boolean between(Normal normal, List<Reading> later) {
+        Reading first = later.get(0);
+        double noise = first.rateLimited()
+                ? normal.latencyNoise(first)
+                : Math.max(normal.doubted(normal.tps().noise()), first.mean() ? normal.latencyNoise(first) : 0);
+        double least =
+                first.rateLimited() ? RATE_LIMITED_STEP : Math.min(WANDER, Math.max(LEAST_STEP, WANDER_SIGMAS * noise));
+        double bar = Math.max(least, STEP_SIGMAS * noise);
+        double[] steps = later.stream()
+                .mapToDouble(reading -> slowdown(normal, reading))
+                .sorted()
+                .toArray();
+        double typical = steps[steps.length / 2];
+        double smallest = typical > 0 ? steps[0] : -steps[steps.length - 1];
+        return Math.abs(typical) > bar && smallest > bar * 2 / 3;
+    }
+
+    /** At full speed, latency and throughput must agree: when clients leave, only one of them moves that way. */
+    private static double slowdown(Normal normal, Reading reading) {
+        double rise = normal.latency().rise(reading.latencyMs());
+        double fall = -normal.tps().rise(reading.tps());
+        if (reading.rateLimited()) {
+            return rise;
+        }
+        if (!reading.mean()) {
+            return reading.threads() == normal.threads() ? fall : 0;
+        }
+        return rise * fall <= 0 ? 0 : Math.copySign(Math.min(Math.abs(rise), Math.abs(fall)), rise);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.pgtremor.infra;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.jobs.Jobs;
+import dev.pgtremor.programs.Folders;
+import dev.pgtremor.programs.Ports;
+import dev.pgtremor.programs.Waiting;
+import dev.pgtremor.transport.KafkaSettings;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Stream;
+import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.StateRecoveryOptions;
+import org.apache.flink.core.execution.RecoveryClaimMode;
+import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A Flink MiniCluster inside this JVM, whose jobs resume from their last checkpoint. */
+final class LocalFlink implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalFlink.class);
+
+    /** Results do not wait for a checkpoint; only the lag that status shows does. */
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(5);
+
+    private static final Duration TIME_TO_START = Duration.ofMinutes(2);
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(10);
+
+    private final Path folder;
+    private final MiniCluster cluster;
+    private final List<JobID> jobs = new ArrayList<>();
+
+    private LocalFlink(Path folder, MiniCluster cluster) {
+        this.folder = folder;
+        this.cluster = cluster;
+    }
+
+    static LocalFlink start(Path folder) throws Exception {
+        // Each kill -9 leaves a 21 MB jar in here.
+        Path scratch = folder.resolve("tmp");
+        Folders.remove(scratch);
+        Folders.createPrivate(scratch);
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "io.tmp.dirs",
+                scratch.toString(),
+                "web.tmpdir",
+                scratch.toString(),
+                "rest.bind-port",
+                "0",
+                "web.submit.enable",
+                "false",
+                "web.cancel.enable",
+                "false",
+                "rest.server.numThreads",
+                "1",
+                "taskmanager.memory.network.min",
+                "8mb",
+                "taskmanager.memory.network.max",
+                "8mb",
+                "taskmanager.memory.managed.size",
+                "0"));
+        Stream.of(
+                        "rest.address",
+                        "rest.bind-address",
+                        "jobmanager.rpc.address",
+                        "jobmanager.bind-host",
+                        "taskmanager.host",
+                        "taskmanager.bind-host")
+                .forEach(key -> settings.put(key, Ports.LOOPBACK));
+        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(Configuration.fromMap(settings))
+                .setCommonBindAddress(Ports.LOOPBACK)
+                .setNumTaskManagers(1)
+                .setNumSlotsPerTaskManager(Jobs.values().length)
+                .build());
+        cluster.start();
+        return new LocalFlink(folder, cluster);
+    }
+
+    void submit(Jobs job, KafkaSettings kafka, String inputTopicId) throws ExecutionException, InterruptedException {
+        Checkpoints checkpoints = Checkpoints.of(folder.resolve(job.jobName()), inputTopicId);
+        Configuration settings = new Configuration();
+        settings.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+        settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
+        settings.set(
+                CheckpointingOptions.CHECKPOINTS_DIRECTORY,
+                new org.apache.flink.core.fs.Path(checkpoints.folder().toUri()).toString());
+        settings.set(
+                CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
+                ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        settings.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+        settings.set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF, Duration.ofSeconds(10));
+        checkpoints.keepNewest().ifPresent(newest -> {
+            settings.set(StateRecoveryOptions.SAVEPOINT_PATH, newest.toString());
+            settings.set(StateRecoveryOptions.RESTORE_MODE, RecoveryClaimMode.CLAIM);
+        });
+        JobGraph graph = job.build(kafka, settings);
+        // The id names the checkpoints' folder. A new one at each start would leave an empty folder behind each time.
+        graph.setJobID(new JobID(job.jobName().hashCode(), 0));
+        jobs.add(cluster.submitJob(graph).get().getJobID());
+    }
+
+    void awaitRunning() {
+        if (!Waiting.until(TIME_TO_START, () -> jobs.stream().allMatch(this::running))) {
+            throw Failure.unreachable("the Flink jobs did not start");
+        }
+    }
+
+    @Override
+    public void close() throws ExecutionException, InterruptedException, TimeoutException {
+        try {
+            CompletableFuture.allOf(
+                            jobs.stream().map(cluster::triggerCheckpoint).toArray(CompletableFuture<?>[]::new))
+                    .get(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.warn("no last checkpoint, so the next start goes back to the one before: {}", Failure.reason(e));
+        }
+        cluster.closeAsync().get(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    private boolean running(JobID job) {
+        var graph = cluster.getExecutionGraph(job).join();
+        if (graph.getState().isGloballyTerminalState()) {
+            throw Failure.unreachable("the job " + graph.getJobName() + " failed ("
+                    + (graph.getFailureInfo() == null
+                            ? graph.getState()
+                            : Failure.reason(graph.getFailureInfo().getException()))
+                    + "). If its checkpoint is damaged, remove " + folder
+                    + ": the job then reads its topic from the start.");
+        }
+        List<ExecutionState> tasks = new ArrayList<>();
+        graph.getAllExecutionVertices().forEach(task -> tasks.add(task.getExecutionState()));
+        return !tasks.isEmpty() && tasks.stream().allMatch(ExecutionState.RUNNING::equals);
+    }
+}

@@ -1,0 +1,98 @@
+package dev.pgtremor.infra;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.jobs.Jobs;
+import dev.pgtremor.programs.Ports;
+import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.sinks.influx.InfluxSink;
+import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.KafkaSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.FutureTask;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The whole pipeline on this machine's loopback address. Its parts stop in the reverse order of their start. */
+public final class LocalStack implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalStack.class);
+
+    private final StackFolder folder;
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private boolean closed;
+
+    /** Starts nothing yet. The folder must have been claimed. */
+    public LocalStack(StackFolder folder) {
+        this.folder = folder;
+    }
+
+    /** What runs beside the stack's own parts, given Kafka and InfluxDB, and stops before them. */
+    public interface Guest {
+        AutoCloseable start(KafkaSettings kafka, String influxdbUrl);
+    }
+
+    /** Returns when everything runs, and other processes have been told so. After a failure, close it all the same. */
+    public synchronized StackAddress start(
+            Path influxdProgram, PortChoice kafkaPort, PortChoice influxdbPort, Guest guest) {
+        try {
+            if (closed) {
+                throw Failure.unreachable("it was stopped");
+            }
+            int brokerPort = kafkaPort.choose();
+            Influxd influxd =
+                    own(new Influxd(influxdProgram, folder.root().resolve("influxdb"), influxdbPort.choose()));
+            // Flink and the broker each take seconds to load, and neither needs the other for that.
+            FutureTask<LocalFlink> loading =
+                    new FutureTask<>(() -> LocalFlink.start(folder.root().resolve("flink")));
+            new Thread(loading, "flink-start").start();
+            own(Broker.start(folder.root().resolve("kafka"), brokerPort));
+            KafkaSettings kafka = new KafkaSettings(Ports.LOOPBACK + ":" + brokerPort);
+            LocalFlink flink = own(loading.get());
+            try (Cluster cluster = new Cluster(kafka)) {
+                cluster.createTopics();
+                for (Jobs job : Jobs.values()) {
+                    flink.submit(job, kafka, cluster.topicId(job.input()));
+                }
+            }
+            Influx influx = own(new Influx(influxd.url()));
+            influxd.awaitReady(influx);
+            influx.createDatabase();
+            parts.push(new InfluxSink(kafka, influx).run("local").subscribe()::dispose);
+            own(guest.start(kafka, influxd.url()));
+            flink.awaitRunning();
+            return announce(kafka, influxd);
+        } catch (Failure e) {
+            throw e;
+        } catch (Exception e) {
+            LOG.error("the stack did not start", e);
+            throw Failure.unreachable("the stack did not start (" + Failure.reason(e) + "); see " + folder.log(), e);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                LOG.warn("a part of the stack did not stop cleanly", e);
+            }
+        }
+    }
+
+    private StackAddress announce(KafkaSettings kafka, Influxd influxd) throws IOException {
+        StackAddress address =
+                new StackAddress(ProcessHandle.current().pid(), true, kafka.bootstrapServers(), influxd.url());
+        folder.announce(address);
+        parts.push(() -> folder.announce(new StackAddress(address.pid(), false, address.kafka(), address.influxdb())));
+        return address;
+    }
+
+    private <T extends AutoCloseable> T own(T part) {
+        parts.push(part);
+        return part;
+    }
+}

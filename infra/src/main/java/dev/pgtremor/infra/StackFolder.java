@@ -1,0 +1,101 @@
+package dev.pgtremor.infra;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.programs.Folders;
+import dev.pgtremor.programs.Waiting;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A local stack's files, and through them the way to find and stop it from another process. Loads no server class. */
+public record StackFolder(Path root) {
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(45);
+
+    public Path log() {
+        return root.resolve("stack.log");
+    }
+
+    /** The stack that is running here, ready or not. */
+    public Optional<StackAddress> address() {
+        try {
+            StackAddress address = Codec.decode(Files.readAllBytes(addressFile()), StackAddress.class);
+            // After a crash the file stays, and its pid may be anyone's by now. The lock does not stay.
+            return address.pid() == ProcessHandle.current().pid() || claimed()
+                    ? Optional.of(address)
+                    : Optional.empty();
+        } catch (IOException | UnreadableException none) {
+            return Optional.empty();
+        }
+    }
+
+    public Optional<StackAddress> ready() {
+        return address().filter(StackAddress::ready);
+    }
+
+    /** Stops the stack and waits until it is gone. Returns whether there was one. */
+    public boolean stop() {
+        Optional<ProcessHandle> stack = address().flatMap(address -> ProcessHandle.of(address.pid()));
+        stack.ifPresent(process -> {
+            process.destroy();
+            if (!Waiting.until(TIME_TO_STOP, () -> !claimed())) {
+                process.destroyForcibly();
+            }
+            // Until its parent collects it, a dead process still counts as alive, but has no command.
+            Waiting.until(Duration.ofSeconds(5), () -> process.info().command().isEmpty());
+        });
+        return stack.isPresent();
+    }
+
+    /** Whether another process has claimed the folder. The one that has must not ask: closing the file would drop its lock. */
+    public boolean claimed() {
+        try (FileChannel file = FileChannel.open(root.resolve("lock"), StandardOpenOption.READ)) {
+            return file.tryLock(0, Long.MAX_VALUE, true) == null;
+        } catch (IOException neverStarted) {
+            return false;
+        }
+    }
+
+    /** Takes the folder for this process until the result is closed; or returns nothing, if a stack has it. */
+    public Optional<Closeable> claim() throws IOException {
+        Folders.createPrivate(root);
+        FileChannel file = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        // Someone who only looks holds the lock for a moment too.
+        if (!Waiting.until(Duration.ofMillis(300), () -> lock(file))) {
+            file.close();
+            return Optional.empty();
+        }
+        announce(new StackAddress(ProcessHandle.current().pid(), false, "", ""));
+        return Optional.of(() -> {
+            try (file) {
+                Files.deleteIfExists(addressFile());
+            }
+        });
+    }
+
+    void announce(StackAddress address) throws IOException {
+        Files.move(
+                Files.write(root.resolve("address.new"), Codec.encode(address)),
+                addressFile(),
+                StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static boolean lock(FileChannel file) {
+        try {
+            return file.tryLock() != null;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path addressFile() {
+        return root.resolve("address.json");
+    }
+}

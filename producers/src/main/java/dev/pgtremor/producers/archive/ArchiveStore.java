@@ -1,0 +1,103 @@
+package dev.pgtremor.producers.archive;
+
+import dev.pgtremor.core.Failure;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The archives in a home, who is writing them, and where they have been published. */
+public final class ArchiveStore {
+    private static final Pattern ARCHIVE = Pattern.compile("(.+)\\.jsonl(\\.gz)?");
+
+    private final Path home;
+
+    public ArchiveStore(Path home) {
+        this.home = home;
+    }
+
+    public Path folder() {
+        return home.resolve("archives");
+    }
+
+    /** In the order of their names. */
+    public List<Path> archives() {
+        if (!Files.isDirectory(folder())) {
+            return List.of();
+        }
+        try (Stream<Path> files = Files.list(folder())) {
+            Map<String, Path> byName = new TreeMap<>();
+            // While gzip is at work both forms exist, and only the plain one is whole.
+            files.filter(file -> ARCHIVE.matcher(file.getFileName().toString()).matches())
+                    .sorted()
+                    .forEach(file -> byName.putIfAbsent(nameOf(file), file));
+            return List.copyOf(byName.values());
+        } catch (IOException e) {
+            throw Failure.badInput("cannot list the archives: " + Failure.reason(e), e);
+        }
+    }
+
+    /** The file's name without its endings, which is the run's id unless someone renamed it. */
+    public static String nameOf(Path archive) {
+        return ARCHIVE.matcher(archive.getFileName().toString()).replaceFirst("$1");
+    }
+
+    /** Begins a new archive, and marks it as being written until it is closed or this process dies. */
+    public ArchiveWriter create(String run, Consumer<String> warnings) {
+        try {
+            Files.createDirectories(folder());
+            Files.createDirectories(home.resolve("writers"));
+            // A file of its own: closing any descriptor of a file drops the process's lock on it.
+            FileChannel lock = FileChannel.open(lockFile(run), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            lock.lock();
+            Path file = Files.createFile(folder().resolve(run + ".jsonl"));
+            return new ArchiveWriter(file, new FileOutputStream(file.toFile()), warnings, () -> {
+                Files.deleteIfExists(lockFile(run));
+                lock.close();
+            });
+        } catch (IOException e) {
+            throw Failure.badInput(
+                    "cannot write an archive (" + Failure.reason(e)
+                            + "); point PGTREMOR_HOME at a folder that you can write to",
+                    e);
+        }
+    }
+
+    /** Whether a live process is still writing this archive. */
+    public boolean beingWritten(Path archive) {
+        try (FileChannel lock = FileChannel.open(lockFile(nameOf(archive)), StandardOpenOption.READ)) {
+            return lock.tryLock(0, Long.MAX_VALUE, true) == null;
+        } catch (OverlappingFileLockException ours) {
+            return true;
+        } catch (IOException noWriter) {
+            return false;
+        }
+    }
+
+    /** Whether all of an archive reached the topic with this id. A topic that was made anew has another id. */
+    public boolean published(Path archive, String topicId) {
+        return Files.exists(receipt(archive, topicId));
+    }
+
+    public void markPublished(Path archive, String topicId) throws IOException {
+        Files.createDirectories(home.resolve("published").resolve(topicId));
+        Files.write(receipt(archive, topicId), new byte[0]);
+    }
+
+    private Path receipt(Path archive, String topicId) {
+        return home.resolve("published").resolve(topicId).resolve(nameOf(archive));
+    }
+
+    private Path lockFile(String run) {
+        return home.resolve("writers").resolve(run + ".lock");
+    }
+}

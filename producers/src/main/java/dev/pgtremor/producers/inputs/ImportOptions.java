@@ -1,0 +1,10 @@
+package dev.pgtremor.producers.inputs;
+
+import dev.pgtremor.core.events.Labels;
+
+/**
+ * What a log does not say about itself.
+ *
+ * @param startMs epoch time to give a run whose lines carry none
+ */
+public record ImportOptions(Labels labels, double pauseFloorMs, long startMs) {}

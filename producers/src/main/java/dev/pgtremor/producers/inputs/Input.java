@@ -1,0 +1,65 @@
+package dev.pgtremor.producers.inputs;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.producers.archive.ArchiveReader;
+import dev.pgtremor.producers.archive.RunVisitor;
+import dev.pgtremor.producers.text.Lines;
+import dev.pgtremor.producers.text.SavedText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file to read, or standard input.
+ *
+ * @param file null for standard input
+ * @param named the user named it, rather than a folder that holds it
+ */
+public record Input(@Nullable Path file, boolean named) {
+    /** Someone whose file has more doubtful lines than this needs no list of them. */
+    private static final int MOST_WARNINGS = 50;
+
+    public String name() {
+        return file == null ? "standard input" : file.toString();
+    }
+
+    /** Hands on the runs in it, whatever its form. Fails if it has none. */
+    public void read(ImportOptions options, RunVisitor visitor, Consumer<Warning> warnings) {
+        AtomicLong count = new AtomicLong();
+        Consumer<Warning> limited = warning -> {
+            if (count.incrementAndGet() <= MOST_WARNINGS) {
+                warnings.accept(warning);
+            }
+        };
+        try (Lines lines = open()) {
+            String first = lines.peekText();
+            if (first == null) {
+                throw Failure.badInput(name() + " is empty; expected the output of pgbench or sysbench, or an archive");
+            }
+            if (ArchiveReader.begins(first)) {
+                ArchiveReader.read(lines, name(), visitor, limited);
+            } else if (new LogImport(lines, name(), options, visitor, limited).read() == 0) {
+                throw Failure.badInput(
+                        name()
+                                + " holds no benchmark run; expected progress lines or a summary of pgbench or sysbench, or an archive");
+            }
+            if (lines.truncated()) {
+                warnings.accept(new Warning(name(), lines.number(), "the compressed file breaks off here"));
+            }
+        } catch (IOException e) {
+            throw Failure.badInput("cannot read " + name() + " (" + Failure.reason(e) + ")", e);
+        }
+        if (count.get() > MOST_WARNINGS) {
+            warnings.accept(
+                    new Warning(name(), null, Figures.count(count.get() - MOST_WARNINGS, "more doubtful line")));
+        }
+    }
+
+    private Lines open() throws IOException {
+        return new Lines(file == null ? SavedText.decode(System.in) : SavedText.open(file));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pgtremor.producers.inputs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Payload;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Holds a run's payloads until its id is known, which is only at its end. A long run overflows into a temporary file. */
+final class Spool implements Closeable {
+    private static final int MOST_IN_MEMORY = 10_000;
+
+    private final List<Payload> recent = new ArrayList<>();
+    private @Nullable Path overflow;
+
+    void add(Payload payload) throws IOException {
+        recent.add(payload);
+        if (recent.size() == MOST_IN_MEMORY) {
+            if (overflow == null) {
+                overflow = Files.createTempFile("pgtremor-", ".spool");
+            }
+            try (OutputStream out =
+                    new BufferedOutputStream(Files.newOutputStream(overflow, StandardOpenOption.APPEND))) {
+                for (Payload each : recent) {
+                    out.write(Codec.encode(each));
+                    out.write('\n');
+                }
+            }
+            recent.clear();
+        }
+    }
+
+    void forEach(Consumer<Payload> action) throws IOException {
+        if (overflow != null) {
+            try (BufferedReader in = Files.newBufferedReader(overflow)) {
+                for (String line = in.readLine(); line != null; line = in.readLine()) {
+                    action.accept(Codec.decode(line.getBytes(UTF_8), Payload.class));
+                }
+            } catch (UnreadableException e) {
+                throw new IOException("the temporary file " + overflow + " was changed", e);
+            }
+        }
+        recent.forEach(action);
+    }
+
+    /** Empties it for the next run. */
+    @Override
+    public void close() throws IOException {
+        recent.clear();
+        if (overflow != null) {
+            Files.deleteIfExists(overflow);
+        }
+        overflow = null;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.pgtremor.producers.live;
+
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.runs.Numbering;
+import dev.pgtremor.core.runs.RunFollower;
+import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.ArchiveWriter;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+
+/** One run's writer: it numbers each event, appends it to the archive, and analyses it. */
+final class LiveRun {
+    private static final DateTimeFormatter ID_TIME =
+            DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    private final String id;
+    private final Numbering numbering;
+    private final ArchiveWriter archive;
+    private final RunFollower analysis;
+    private final Recorder.Observer observer;
+
+    LiveRun(RunStart start, long nowMs, ArchiveStore store, Recorder.Observer observer, Consumer<String> warnings) {
+        this.observer = observer;
+        id = ID_TIME.format(Instant.ofEpochMilli(nowMs)) + "-"
+                + HexFormat.of()
+                        .toHexDigits(ThreadLocalRandom.current().nextInt())
+                        .substring(2);
+        numbering = new Numbering(id, start.labels());
+        archive = store.create(id, warnings);
+        Event first = numbering.next(nowMs, Event.CLIENT, start);
+        archive.append(first);
+        analysis = new RunFollower(first);
+        observer.event(first);
+    }
+
+    String id() {
+        return id;
+    }
+
+    ArchiveWriter archive() {
+        return archive;
+    }
+
+    void add(long nowMs, String source, Payload data) {
+        Event event = numbering.next(nowMs, source, data);
+        archive.append(event);
+        observer.event(event);
+        analysis.accept(event).forEach(observer::finding);
+    }
+
+    RunReport end(long nowMs, RunEnd end) {
+        add(nowMs, Event.CLIENT, end);
+        archive.finish();
+        return analysis.finish();
+    }
+}

@@ -1,0 +1,78 @@
+package dev.pgtremor.producers.live;
+
+import dev.pgtremor.core.output.LineSplitter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.function.ObjIntConsumer;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Drains one of the benchmark's streams on a thread of its own, shows it to the user, and emits its lines. */
+final class Pipe {
+    /** Escaped as JSON, even a piece of nothing but control characters then fits into a Kafka record. */
+    private static final int LONGEST_LINE_BYTES = 64 * 1024;
+
+    private final InputStream in;
+    private final LineFilter filter;
+    private final ObjIntConsumer<byte[]> shown;
+    private final Allowance allowance;
+    private volatile long idleSinceNanos;
+
+    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, Allowance allowance) {
+        this.in = in;
+        filter = new LineFilter(hiddenPrefix);
+        this.shown = shown;
+        this.allowance = allowance;
+    }
+
+    /**
+     * Completes at the end of the stream; or when the benchmark is over and the stream has gone quiet, since a process
+     * that it left behind may keep the stream open for ever.
+     */
+    Flux<Signal> lines(Mono<?> over) {
+        Duration quiet = Duration.ofMillis(500);
+        Flux<Long> abandoned = over.thenMany(Flux.interval(quiet))
+                .filter(tick -> idleSinceNanos != 0 && System.nanoTime() - idleSinceNanos > quiet.toNanos());
+        return Flux.<Signal>create(this::drain, FluxSink.OverflowStrategy.BUFFER)
+                .subscribeOn(Schedulers.boundedElastic(), false)
+                .takeUntilOther(abandoned);
+    }
+
+    private void drain(FluxSink<Signal> sink) {
+        LineSplitter splitter = new LineSplitter(LONGEST_LINE_BYTES, line -> emit(sink, line, true));
+        byte[] buffer = new byte[8192];
+        for (int count = read(buffer); count >= 0; count = read(buffer)) {
+            show(filter.pass(buffer, count));
+            splitter.add(buffer, count);
+        }
+        show(filter.held());
+        emit(sink, splitter.rest(), false);
+        sink.complete();
+    }
+
+    private int read(byte[] buffer) {
+        idleSinceNanos = System.nanoTime();
+        try {
+            return in.read(buffer);
+        } catch (IOException closed) {
+            return -1;
+        } finally {
+            idleSinceNanos = 0;
+        }
+    }
+
+    private void show(byte[] bytes) {
+        if (bytes.length > 0) {
+            shown.accept(bytes, bytes.length);
+        }
+    }
+
+    private void emit(FluxSink<Signal> sink, String line, boolean finished) {
+        if (!line.isBlank() && allowance.take(line)) {
+            sink.next(new Signal.Output(line, finished));
+        }
+    }
+}

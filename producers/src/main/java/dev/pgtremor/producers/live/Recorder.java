@@ -1,0 +1,142 @@
+package dev.pgtremor.producers.live;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.output.Secrets;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.pgbench.PgbenchCommand;
+import dev.pgtremor.producers.publishing.LivePublisher;
+import dev.pgtremor.transport.KafkaSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * Runs a benchmark and records it.
+ *
+ * <p>The benchmark's pipes, the samplers and the publisher each have their own threads, and meet only in the archive.
+ * So a slow server, disk or Kafka never makes the benchmark wait.
+ */
+public final class Recorder {
+    /** Told of each event and finding as it happens, on the run's one writing thread. */
+    public interface Observer {
+        default void event(Event event) {}
+
+        default void finding(Finding finding) {}
+    }
+
+    /** The runs that the output held, which is one unless the command was a loop, and how the command ended. */
+    public record Outcome(List<RunReport> reports, RunEnd end) {
+        public Outcome {
+            reports = List.copyOf(reports);
+        }
+    }
+
+    /** A run is silent for two of these at most, well within the minute after which the spike job gives it up. */
+    private static final Duration HEARTBEAT = Duration.ofSeconds(5);
+
+    /** How long the user waits for Kafka once the benchmark is over. */
+    private static final Duration LAST_PUBLISHING = Duration.ofSeconds(6);
+
+    private final ArchiveStore store;
+    private final LivePublisher publisher;
+    private final Terminal terminal;
+    private final Clock clock;
+
+    public Recorder(ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Terminal terminal, Clock clock) {
+        this.store = store;
+        this.terminal = terminal;
+        this.clock = clock;
+        publisher = new LivePublisher(store, pipeline, terminal::note);
+    }
+
+    public Outcome record(Benchmark benchmark, RunOptions options, Observer observer) {
+        benchmark.requireProgram();
+        List<Mono<Void>> publishing = new ArrayList<>();
+        Disposable.Composite publishers = Disposables.composite();
+        try (Sampling sampling = new Sampling(benchmark, options, clock, terminal::note)) {
+            Secrets secrets = new Secrets(
+                    benchmark.words(),
+                    requireNonNullElse(
+                            sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", "")));
+            RunStart start = new RunStart(
+                    benchmark.pgbench().map(command -> "pgbench").orElse(null),
+                    options.labels(),
+                    benchmark.pgbench().map(PgbenchCommand::parameters).orElse(Parameters.NONE),
+                    secrets.hideInCommand(benchmark.words()),
+                    options.pauseFloorMs(),
+                    options.samplePeriod() == null
+                            ? null
+                            : options.samplePeriod().toMillis());
+            Transcript transcript = new Transcript(
+                    benchmark,
+                    () -> {
+                        LiveRun run = new LiveRun(start, clock.millis(), store, observer, terminal::note);
+                        Sinks.Empty<Void> done = Sinks.empty();
+                        publishers.add(publisher
+                                .publish(run.archive(), run.id())
+                                .doFinally(how -> {
+                                    run.archive().close();
+                                    done.tryEmitEmpty();
+                                })
+                                .subscribe());
+                        publishing.add(done.asMono());
+                        return run;
+                    },
+                    secrets,
+                    clock);
+            transcribe(benchmark, sampling.start(), transcript);
+            awaitPublishing(publishing);
+            return transcript.outcome();
+        } finally {
+            publishers.dispose();
+        }
+    }
+
+    private void transcribe(Benchmark benchmark, Sampling.Ticks ticks, Transcript transcript) {
+        Allowance allowance = new Allowance();
+        Flux<Signal> beats = Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> new Signal.Beat());
+        Flux.merge(ticks.samples(), beats, ticks.ready().thenMany(benchmark.watch(terminal, allowance)))
+                .takeUntil(Signal.Ended.class::isInstance)
+                .publishOn(Schedulers.boundedElastic())
+                .doOnNext(signal -> {
+                    transcript.accept(signal);
+                    if (signal instanceof Signal.Output output) {
+                        allowance.giveBack(output.line());
+                    }
+                })
+                .blockLast();
+        terminal.benchmarkEnded();
+        if (allowance.dropped() > 0) {
+            terminal.note(Figures.count(allowance.dropped(), "line") + " without figures came too fast to be archived");
+        }
+    }
+
+    private void awaitPublishing(List<Mono<Void>> publishing) {
+        if (!publisher.hasPipeline()) {
+            publisher.fellBehind("no stack is up");
+            return;
+        }
+        Mono.when(publishing)
+                .timeout(
+                        LAST_PUBLISHING,
+                        Mono.fromRunnable(() -> publisher.fellBehind("Kafka has not taken all of the run")))
+                .block();
+    }
+}

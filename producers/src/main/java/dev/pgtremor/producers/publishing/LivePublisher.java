@@ -1,0 +1,100 @@
+package dev.pgtremor.producers.publishing;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.ArchiveWriter;
+import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Sender;
+import dev.pgtremor.transport.Topic;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
+
+/**
+ * Publishes an archive while it is written. When Kafka is slow or away it only falls behind, and tries again until the
+ * run is over. What it could not publish by then is left to {@link Backlog}.
+ */
+public final class LivePublisher {
+    /** Each try at a remote Kafka costs a client's start, which the benchmark's machine should not pay too often. */
+    private static final Duration FIRST_RETRY = Duration.ofMillis(500);
+
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(4);
+
+    private final ArchiveStore store;
+    private final Supplier<Optional<KafkaSettings>> pipeline;
+    private final Consumer<String> notes;
+    private final AtomicBoolean told = new AtomicBoolean();
+
+    /** The pipeline is looked up anew at each try: a local stack may come up, or come back on another port. */
+    public LivePublisher(ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Consumer<String> notes) {
+        this.store = store;
+        this.pipeline = pipeline;
+        this.notes = notes;
+    }
+
+    /** Completes when all of the archive is in Kafka, or when it is finished and Kafka is away. Never fails. */
+    public Mono<Void> publish(ArchiveWriter archive, String run) {
+        Cursor cursor = new Cursor();
+        return Mono.defer(() -> attempt(archive, run, cursor))
+                .subscribeOn(Schedulers.boundedElastic())
+                .doOnError(error -> fellBehind(
+                        error instanceof Failure
+                                ? String.valueOf(error.getMessage())
+                                : "Kafka failed (" + Failure.reason(error) + ")"))
+                .retryWhen(Retry.backoff(Long.MAX_VALUE, FIRST_RETRY)
+                        .maxBackoff(LONGEST_RETRY)
+                        .filter(error -> !archive.finished()))
+                .onErrorComplete();
+    }
+
+    /** Whether there is a pipeline that is worth waiting for at the end of a run. */
+    public boolean hasPipeline() {
+        return pipeline.get().isPresent();
+    }
+
+    /** Tells the user, the first time only. */
+    public void fellBehind(String reason) {
+        if (!told.getAndSet(true)) {
+            notes.accept(reason + "; the run is recorded, and the next 'pgtremor up' publishes it");
+        }
+    }
+
+    private Mono<Void> attempt(ArchiveWriter archive, String run, Cursor cursor) {
+        KafkaSettings kafka = pipeline.get().orElseThrow(() -> Failure.unreachable("no stack is up"));
+        String topicId;
+        try (Cluster cluster = new Cluster(kafka)) {
+            topicId = cluster.topicId(Topic.TELEMETRY);
+        }
+        return Sender.send(kafka, ArchiveRecords.of(archive::follow, run, 0).skip(cursor.resume(topicId)))
+                .doOnNext(acknowledgement -> cursor.advance())
+                .then(Mono.fromCallable(() -> {
+                    store.markPublished(archive.file(), topicId);
+                    return run;
+                }))
+                .then();
+    }
+
+    /** How many events one topic has acknowledged. */
+    private static final class Cursor {
+        private String topicId = "";
+        private long acknowledged;
+
+        synchronized long resume(String currentTopicId) {
+            if (!currentTopicId.equals(topicId)) {
+                acknowledged = 0;
+            }
+            topicId = currentTopicId;
+            return acknowledged;
+        }
+
+        synchronized void advance() {
+            acknowledged++;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.pgtremor.producers.text;
+
+import dev.pgtremor.core.output.LineSplitter;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** A stream's lines, one at a time, with their numbers. */
+public final class Lines implements Closeable {
+    /** Above any event that pgtremor writes, and below Kafka's limit on a record. */
+    private static final int LONGEST_LINE_BYTES = 900_000;
+
+    private final InputStream in;
+    private final Deque<String> ready = new ArrayDeque<>();
+    private final LineSplitter splitter = new LineSplitter(LONGEST_LINE_BYTES, ready::add);
+    private final byte[] buffer = new byte[16 * 1024];
+    private long number;
+    private boolean exhausted;
+    private boolean lastUnfinished;
+    private boolean truncated;
+
+    public Lines(InputStream in) {
+        this.in = in;
+    }
+
+    /** Returns null at the end. */
+    public @Nullable String next() throws IOException {
+        fill();
+        number += ready.isEmpty() ? 0 : 1;
+        return ready.poll();
+    }
+
+    /** Passes over blank lines, and shows the next one without taking it. */
+    public @Nullable String peekText() throws IOException {
+        fill();
+        while (!ready.isEmpty() && ready.getFirst().isBlank()) {
+            next();
+            fill();
+        }
+        return ready.peek();
+    }
+
+    /** Of the line last taken, from 1. */
+    public long number() {
+        return number;
+    }
+
+    /** Whether the line last taken was the last of all, and had no line break. */
+    public boolean unfinished() {
+        return lastUnfinished && ready.isEmpty();
+    }
+
+    /** Whether the stream was compressed, and broke off before its end. */
+    public boolean truncated() {
+        return truncated;
+    }
+
+    @Override
+    public void close() throws IOException {
+        in.close();
+    }
+
+    private void fill() throws IOException {
+        while (ready.isEmpty() && !exhausted) {
+            int count = -1;
+            try {
+                count = in.read(buffer);
+            } catch (EOFException e) {
+                truncated = true;
+            }
+            if (count >= 0) {
+                splitter.add(buffer, count);
+            } else {
+                exhausted = true;
+                String rest = splitter.rest();
+                lastUnfinished = !rest.isEmpty();
+                if (lastUnfinished) {
+                    ready.add(rest);
+                }
+            }
+        }
+    }
+}

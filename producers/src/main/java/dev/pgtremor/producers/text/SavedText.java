@@ -1,0 +1,93 @@
+package dev.pgtremor.producers.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
+import java.io.Reader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPInputStream;
+
+/** Undoes gzip and UTF-16, going by the content and not by the name. */
+public final class SavedText {
+    private static final int SNIFFED_BYTES = 4;
+
+    private SavedText() {}
+
+    public static InputStream open(Path file) throws IOException {
+        InputStream raw = Files.newInputStream(file);
+        try {
+            return decode(raw);
+        } catch (IOException e) {
+            raw.close();
+            throw e;
+        }
+    }
+
+    public static InputStream decode(InputStream raw) throws IOException {
+        PushbackInputStream in = new PushbackInputStream(raw, SNIFFED_BYTES);
+        byte[] head = peek(in);
+        if (head[0] == 0x1f && head[1] == (byte) 0x8b) {
+            in = new PushbackInputStream(new GZIPInputStream(in, 1 << 16), SNIFFED_BYTES);
+            head = peek(in);
+        }
+        if ((head[0] == -1 && head[1] == -2) || (head[0] > 0 && head[1] == 0 && head[2] > 0 && head[3] == 0)) {
+            return new Recoded(new InputStreamReader(in, StandardCharsets.UTF_16LE));
+        }
+        if ((head[0] == -2 && head[1] == -1) || (head[0] == 0 && head[1] > 0 && head[2] == 0 && head[3] > 0)) {
+            return new Recoded(new InputStreamReader(in, StandardCharsets.UTF_16BE));
+        }
+        return in;
+    }
+
+    private static byte[] peek(PushbackInputStream in) throws IOException {
+        byte[] head = in.readNBytes(SNIFFED_BYTES);
+        in.unread(head);
+        return head.length == SNIFFED_BYTES ? head : new byte[SNIFFED_BYTES];
+    }
+
+    /** Characters as UTF-8. */
+    private static final class Recoded extends InputStream {
+        private final Reader reader;
+        private final char[] letters = new char[8193];
+        private ByteArrayInputStream chunk = new ByteArrayInputStream(new byte[0]);
+
+        Recoded(Reader reader) {
+            this.reader = reader;
+        }
+
+        @Override
+        public int read() throws IOException {
+            return fill() ? chunk.read() : -1;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            return fill() ? chunk.read(into, offset, length) : -1;
+        }
+
+        @Override
+        public void close() throws IOException {
+            reader.close();
+        }
+
+        private boolean fill() throws IOException {
+            if (chunk.available() == 0) {
+                int count = reader.read(letters, 0, letters.length - 1);
+                if (count <= 0) {
+                    return false;
+                }
+                if (Character.isHighSurrogate(letters[count - 1])) {
+                    count += Math.max(0, reader.read(letters, count, 1));
+                }
+                chunk = new ByteArrayInputStream(new String(letters, 0, count).getBytes(UTF_8));
+            }
+            return true;
+        }
+    }
+}

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.pgtremor</groupId>
+    <artifactId>pgtremor</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>pgtremor-programs</artifactId>
+  <description>Finding, fetching and supervising outside programs.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.pgtremor</groupId>
+      <artifactId>pgtremor-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,5 @@
+/** Finds, fetches and supervises outside programs. */
+@NullMarked
+package dev.pgtremor.programs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,112 @@
+package dev.pgtremor.sinks.influx;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerSample;
+import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.Snapshot;
+import java.util.List;
+
+/** Which points each event and snapshot becomes. Whatever can change later is a field, never a tag. */
+final class Schema {
+    private Schema() {}
+
+    static List<String> points(Event event) {
+        Payload data = event.data();
+        if (data instanceof Interval interval) {
+            return progress(event, interval);
+        }
+        if (data instanceof ServerSample sample) {
+            return sample("server", event).numbers(sample.values()).at(event.timeMs());
+        }
+        if (data instanceof HostSample sample) {
+            return sample("host", event).numbers(sample.values()).at(event.timeMs());
+        }
+        if (data instanceof WaitSample sample) {
+            double active = sample.backends().values().stream()
+                    .mapToDouble(Double::doubleValue)
+                    .sum();
+            return sample("waits", event)
+                    .number("active", active)
+                    .numbers(sample.backends())
+                    .at(event.timeMs());
+        }
+        return List.of();
+    }
+
+    static List<String> points(Snapshot snapshot) {
+        return snapshot instanceof RunResult result ? run(result) : finding((Finding) snapshot);
+    }
+
+    private static Point sample(String measurement, Event event) {
+        return new Point(measurement).tag("run", event.run());
+    }
+
+    private static List<String> progress(Event event, Interval interval) {
+        return new Point("progress")
+                .tag("experiment", event.experiment())
+                .tag("run", event.run())
+                .tag("source", event.source())
+                .tag("variant", event.variant())
+                .number("tps", interval.tps())
+                .number("latency_ms", interval.latencyMs())
+                .number("stddev_ms", interval.stddevMs())
+                .number("latency_p" + interval.percentile() + "_ms", interval.percentileMs())
+                .number("lag_ms", interval.lagMs())
+                .number("elapsed_s", interval.toS())
+                .whole("failed", interval.failed())
+                .whole("skipped", interval.skipped())
+                .whole("retried", interval.retried())
+                .whole("retries", interval.retries())
+                .at(event.timeMs());
+    }
+
+    private static List<String> run(RunResult run) {
+        return new Point("runs")
+                .tag("experiment", run.experiment())
+                .tag("run", run.id())
+                .tag("variant", run.variant())
+                .text("run_id", run.id())
+                .text("status", run.status().label())
+                .text("tool", run.tool())
+                .text("revision", run.revision())
+                .text("parameters", run.parameters().toString())
+                .number("clients", run.parameters().number("clients"))
+                .number("tps", run.tps())
+                .number("latency_ms", run.latencyMs())
+                .number("stddev_ms", run.stddevMs())
+                .number("elapsed_s", run.elapsedS())
+                .whole("intervals", run.intervals())
+                .whole("transactions", run.transactions())
+                .whole("start_ms", run.startMs())
+                .whole("version", run.version())
+                .at(run.startMs());
+    }
+
+    private static List<String> finding(Finding finding) {
+        double lengthS = requireNonNullElse(finding.toS(), 0.0) - requireNonNullElse(finding.fromS(), 0.0);
+        return new Point("findings")
+                .tag("experiment", finding.experiment())
+                .tag("id", finding.id())
+                .tag("run", finding.run())
+                .text("kind", finding.kind().label())
+                .text("state", finding.state().label())
+                .text("message", finding.message())
+                .text("cause", finding.cause())
+                .text("variant", finding.variant())
+                .number("from_s", finding.fromS())
+                .number("to_s", finding.toS())
+                // A field cannot be taken back, so 0 stands for "no single pause explains it".
+                .whole("pause_ms", requireNonNullElse(finding.pauseMs(), 0L))
+                .whole("start_ms", finding.timeMs())
+                .whole("end_ms", finding.timeMs() + Math.round(lengthS * 1000))
+                .whole("version", finding.version())
+                .at(finding.timeMs());
+    }
+}

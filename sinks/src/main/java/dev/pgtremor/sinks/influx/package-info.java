@@ -1,0 +1,5 @@
+/** Topics into InfluxDB. */
+@NullMarked
+package dev.pgtremor.sinks.influx;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.pgtremor.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgtremor.transport.Group;
+import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Topic;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/** The jobs' way in from Kafka, and back out. */
+final class Connectors {
+    private Connectors() {}
+
+    /** Without a checkpoint a job has no state, so it starts from the beginning, whatever its group once committed. */
+    static DataStream<Incoming> read(StreamExecutionEnvironment flink, KafkaSettings kafka, Group group) {
+        KafkaSource<Incoming> source = KafkaSource.<Incoming>builder()
+                .setProperties(kafka.consumer())
+                .setGroupId(group.id())
+                .setClientIdPrefix(group.id())
+                .setTopics(group.topics().stream().map(Topic::topicName).toList())
+                .setStartingOffsets(OffsetsInitializer.earliest())
+                .setProperty("register.consumer.metrics", "false")
+                .setDeserializer(new Reading())
+                .build();
+        return flink.fromSource(source, WatermarkStrategy.noWatermarks(), "kafka")
+                .uid("source");
+    }
+
+    /** At least once: a transaction would hold each finding back until the next checkpoint. */
+    static void write(DataStream<Outgoing> records, KafkaSettings kafka) {
+        records.sinkTo(KafkaSink.<Outgoing>builder()
+                        .setKafkaProducerConfig(kafka.producer())
+                        .setProperty("register.producer.metrics", "false")
+                        .setProperty("linger.ms", "0")
+                        .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+                        .setRecordSerializer(new Writing())
+                        .build())
+                .uid("sink")
+                .name("kafka");
+    }
+
+    private static final class Reading implements KafkaRecordDeserializationSchema<Incoming> {
+        private static final long serialVersionUID = 1;
+
+        @Override
+        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Incoming> out) {
+            out.collect(Incoming.of(record));
+        }
+
+        @Override
+        public TypeInformation<Incoming> getProducedType() {
+            return TypeInformation.of(Incoming.class);
+        }
+    }
+
+    private static final class Writing implements KafkaRecordSerializationSchema<Outgoing> {
+        private static final long serialVersionUID = 1;
+
+        /** Leaves the timestamp to the producer. Retention goes by it, so it must be the time of publishing. */
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(Outgoing record, KafkaSinkContext context, Long timestamp) {
+            return new ProducerRecord<>(record.topic(), record.key().getBytes(UTF_8), record.value());
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.pgtremor.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.transport.Position;
+import dev.pgtremor.transport.Rejection;
+import dev.pgtremor.transport.Topic;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/**
+ * A Kafka record on its way to the operator that owns its key. It is decoded there, so only bytes cross the network.
+ *
+ * @param seq from the headers; -1 without them
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared or shared
+public record Incoming(String key, long seq, long epoch, String origin, byte[] value) {
+    static Incoming of(ConsumerRecord<byte[], byte[]> record) {
+        Position position = Position.in(record.headers());
+        byte[] value = requireNonNullElse(record.value(), new byte[0]);
+        return position == null
+                ? new Incoming(
+                        record.key() == null ? "" : new String(record.key(), UTF_8),
+                        -1,
+                        0,
+                        Rejection.originOf(record),
+                        value)
+                : new Incoming(position.run(), position.seq(), position.epoch(), Rejection.originOf(record), value);
+    }
+
+    Outgoing rejected(String reason) {
+        return new Outgoing(
+                Topic.REJECTED.topicName(), key, Codec.encode(new Rejection(origin, reason, new String(value, UTF_8))));
+    }
+}

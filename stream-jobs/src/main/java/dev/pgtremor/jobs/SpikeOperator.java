@@ -1,0 +1,132 @@
+package dev.pgtremor.jobs;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.runs.RunAnalysis;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.state.ValueState;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.streaming.api.TimerService;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
+import org.apache.flink.util.Collector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hosts each run's analysis.
+ *
+ * <p>It takes only a run's next sequence number, so duplicates and a publisher that starts over change nothing. That
+ * holds until the run's state expires; after that, sending it again from 0 gives the same output again.
+ */
+final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoing> {
+    private static final long serialVersionUID = 1;
+
+    /** Many missed heartbeats. */
+    static final Duration LOST_AFTER = Duration.ofMinutes(1);
+
+    /** As long as the topics keep their records. */
+    static final Duration FORGOTTEN_AFTER = Duration.ofDays(7);
+
+    private transient @Nullable ValueState<RunState> stored;
+
+    /** When this instance first saw the clock. Silence before that may be the job's own absence. */
+    private transient long awakeMs;
+
+    @Override
+    public void open(OpenContext context) {
+        stored = getRuntimeContext().getState(new ValueStateDescriptor<>("run", new StateSerializer<>(RunState.class)));
+    }
+
+    @Override
+    public void processElement(Incoming record, Context context, Collector<Outgoing> out) throws IOException {
+        long nowMs = now(context.timerService());
+        if (record.seq() < 0) {
+            out.collect(record.rejected("it lacks the headers run and seq"));
+            return;
+        }
+        RunState run = requireNonNullElse(requireNonNull(stored).value(), new RunState());
+        if (record.epoch() > run.epoch && record.seq() == 0) {
+            run.epoch = record.epoch();
+            run.nextSeq = 0;
+            run.analysis = null;
+        }
+        if (record.epoch() != run.epoch || record.seq() != run.nextSeq) {
+            return;
+        }
+        run.nextSeq++;
+        run.heardMs = nowMs;
+        analyse(record, run, out);
+        if (run.timerMs == 0 || run.timerMs > nowMs + LOST_AFTER.toMillis()) {
+            wakeAt(nowMs + LOST_AFTER.toMillis(), run, context.timerService());
+        }
+        requireNonNull(stored).update(run);
+    }
+
+    @Override
+    public void onTimer(long timerMs, OnTimerContext context, Collector<Outgoing> out) throws IOException {
+        long nowMs = now(context.timerService());
+        RunState run = requireNonNull(stored).value();
+        if (run == null) {
+            return;
+        }
+        RunAnalysis analysis = run.analysis;
+        long lostMs = Math.max(run.heardMs, awakeMs) + LOST_AFTER.toMillis();
+        long forgottenMs = run.heardMs + FORGOTTEN_AFTER.toMillis();
+        if (analysis != null && !run.lost && nowMs >= lostMs) {
+            analysis.cutShort().forEach(snapshot -> out.collect(Outgoing.of(snapshot)));
+            run.lost = true;
+        }
+        boolean going = analysis != null && !run.lost;
+        if (!going && nowMs >= forgottenMs) {
+            requireNonNull(stored).clear();
+            return;
+        }
+        wakeAt(going ? lostMs : forgottenMs, run, context.timerService());
+        requireNonNull(stored).update(run);
+    }
+
+    private static void analyse(Incoming record, RunState run, Collector<Outgoing> out) {
+        Event event;
+        try {
+            event = Codec.decode(record.value(), Event.class);
+        } catch (UnreadableException e) {
+            out.collect(record.rejected(e.reason()));
+            return;
+        }
+        // An archive can be several joined into one file, so any start event begins a run.
+        if (event.data() instanceof RunStart) {
+            run.analysis = new RunAnalysis(event);
+        }
+        RunAnalysis analysis = run.analysis;
+        if (analysis == null) {
+            return;
+        }
+        analysis.accept(event).forEach(snapshot -> out.collect(Outgoing.of(snapshot)));
+        if (analysis.ended()) {
+            run.analysis = null;
+        } else if (run.lost) {
+            out.collect(Outgoing.of(analysis.running()));
+        }
+        run.lost = false;
+    }
+
+    private static void wakeAt(long timeMs, RunState run, TimerService timers) {
+        timers.deleteProcessingTimeTimer(run.timerMs);
+        timers.registerProcessingTimeTimer(timeMs);
+        run.timerMs = timeMs;
+    }
+
+    private long now(TimerService timers) {
+        long nowMs = timers.currentProcessingTime();
+        if (awakeMs == 0) {
+            awakeMs = nowMs;
+        }
+        return nowMs;
+    }
+}

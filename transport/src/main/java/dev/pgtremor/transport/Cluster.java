@@ -1,0 +1,130 @@
+package dev.pgtremor.transport;
+
+import dev.pgtremor.core.Failure;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+
+/** Questions and orders to the Kafka cluster as a whole. Every method blocks, and fails if Kafka does not answer. */
+public final class Cluster implements AutoCloseable {
+    /** Archives are the lasting record; the topics only have to bridge an outage. */
+    private static final Duration RETENTION = Duration.ofDays(7);
+
+    private final KafkaSettings kafka;
+    private final Admin admin;
+
+    public Cluster(KafkaSettings kafka) {
+        this.kafka = kafka;
+        try {
+            admin = Admin.create(kafka.admin());
+        } catch (KafkaException e) {
+            throw unreachable(kafka, e);
+        }
+    }
+
+    /** Makes those topics that are missing. */
+    public void createTopics() {
+        Set<String> existing = get(admin.listTopics().names());
+        Map<String, String> settings = Map.of(
+                "retention.ms",
+                String.valueOf(RETENTION.toMillis()),
+                "segment.ms",
+                String.valueOf(Duration.ofDays(1).toMillis()));
+        get(admin.createTopics(Stream.of(Topic.values())
+                        .filter(topic -> !existing.contains(topic.topicName()))
+                        .map(topic -> new NewTopic(topic.topicName(), Optional.of(topic.partitions()), Optional.empty())
+                                .configs(settings))
+                        .toList())
+                .all());
+    }
+
+    /** Changes when the topic is made anew, which voids whatever was noted about its contents. */
+    public String topicId(Topic topic) {
+        Uuid id = describe(List.of(topic)).iterator().next().topicId();
+        return new UUID(id.getMostSignificantBits(), id.getLeastSignificantBits()).toString();
+    }
+
+    /**
+     * How many records the groups have yet to commit. A group's input is measured only after those upstream of it were
+     * found done, so 0 means that all that was published before the call is stored.
+     */
+    public long lag() {
+        long lag = 0;
+        for (Group group : Group.values()) {
+            Map<TopicPartition, Long> ends = offsets(group.topics(), OffsetSpec.latest());
+            Map<TopicPartition, Long> starts = offsets(group.topics(), OffsetSpec.earliest());
+            Map<TopicPartition, OffsetAndMetadata> committed =
+                    get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata());
+            for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
+                OffsetAndMetadata done = committed.get(end.getKey());
+                lag += Math.max(
+                        0,
+                        end.getValue()
+                                - Math.max(starts.getOrDefault(end.getKey(), 0L), done == null ? 0 : done.offset()));
+            }
+        }
+        return lag;
+    }
+
+    /** How many records a topic holds. */
+    public long size(Topic topic) {
+        return sum(offsets(List.of(topic), OffsetSpec.latest())) - sum(offsets(List.of(topic), OffsetSpec.earliest()));
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Collection<TopicDescription> describe(List<Topic> topics) {
+        return get(admin.describeTopics(topics.stream().map(Topic::topicName).toList())
+                        .allTopicNames())
+                .values();
+    }
+
+    private Map<TopicPartition, Long> offsets(List<Topic> topics, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> wanted = new HashMap<>();
+        describe(topics)
+                .forEach(topic -> topic.partitions()
+                        .forEach(info -> wanted.put(new TopicPartition(topic.name(), info.partition()), which)));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        get(admin.listOffsets(wanted).all()).forEach((partition, info) -> offsets.put(partition, info.offset()));
+        return offsets;
+    }
+
+    private <T> T get(KafkaFuture<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw unreachable(kafka, e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unreachable(kafka, e);
+        }
+    }
+
+    private static Failure unreachable(KafkaSettings kafka, Exception cause) {
+        return Failure.unreachable(
+                "Kafka at " + kafka.bootstrapServers() + " cannot be used (" + Failure.reason(cause) + ")", cause);
+    }
+}
