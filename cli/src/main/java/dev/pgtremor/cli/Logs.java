@@ -24,6 +24,8 @@ final class Logs {
             Files.move(file, Path.of(file + ".1"), StandardCopyOption.REPLACE_EXISTING);
         }
         System.setProperty(SETTING + "logFile", file.toString());
+        // Flink's Kafka sink would complain of its own metric's name at every checkpoint.
+        System.setProperty(SETTING + "log.org.apache.flink.metrics.MetricGroup", "error");
         System.setProperty(SETTING + "showDateTime", "true");
         System.setProperty(SETTING + "dateTimeFormat", "yyyy-MM-dd HH:mm:ss.SSS");
         if ("off".equals(System.getProperty(SETTING + "defaultLogLevel"))) {

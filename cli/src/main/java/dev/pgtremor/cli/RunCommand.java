@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -58,7 +57,7 @@ final class RunCommand implements Callable<Integer> {
             description = "The benchmark with its arguments, or - to read its output from a pipe.")
     private List<String> words = List.of();
 
-    private final AtomicReference<String> signal = new AtomicReference<>("");
+    private volatile String signal = "";
 
     @Override
     public Integer call() throws IOException, InterruptedException {
@@ -75,13 +74,13 @@ final class RunCommand implements Callable<Integer> {
         Benchmark benchmark = new Benchmark(piped ? List.of() : words, callersEnvironment());
         benchmark.requireProgram();
         Signals.onStop(name -> {
-            signal.set(name);
+            signal = name;
             benchmark.interrupt(name);
         });
         int status = benchmark.pgbench().map(PgbenchCommand::isBenchmark).orElse(true)
                 ? watch(home.created(), benchmark, options)
                 : benchmark.runUnwatched();
-        if (signal.get().equals("INT") && status == SIGNAL_STATUS.getOrDefault("INT", 0)) {
+        if (signal.equals("INT") && status == SIGNAL_STATUS.getOrDefault("INT", 0)) {
             Signals.dieOfCtrlC();
         }
         return status;
@@ -101,7 +100,7 @@ final class RunCommand implements Callable<Integer> {
             throw Failure.badInput(
                     "standard input held no output of pgbench or sysbench. pgbench prints its progress on standard error, so use: pgbench -P 1 ... 2>&1 | pgtremor run -");
         }
-        return own != null ? own : SIGNAL_STATUS.getOrDefault(signal.get(), ExitStatus.DONE);
+        return own != null ? own : SIGNAL_STATUS.getOrDefault(signal, ExitStatus.DONE);
     }
 
     /** Undoes the launcher's change of locale. */

@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,7 +49,7 @@ public final class Influxd implements AutoCloseable {
             [http]
             log-enabled = false
             pprof-enabled = false
-            bind-address = "127.0.0.1:%d"
+            bind-address = "127.0.0.1:PORT"
             """;
 
     private final Path program;
@@ -65,7 +64,7 @@ public final class Influxd implements AutoCloseable {
         this.program = program.toAbsolutePath();
         this.folder = Folders.createPrivate(folder);
         this.port = port;
-        Files.writeString(folder.resolve("influxdb.conf"), String.format(Locale.ROOT, CONFIG, port));
+        Files.writeString(folder.resolve("influxdb.conf"), CONFIG.replace("PORT", String.valueOf(port)));
         Files.deleteIfExists(log());
         process = launch();
         supervisor = Schedulers.boundedElastic().schedulePeriodically(this::revive, 2, 2, TimeUnit.SECONDS);

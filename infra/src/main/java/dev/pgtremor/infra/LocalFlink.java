@@ -131,6 +131,13 @@ final class LocalFlink implements AutoCloseable {
         } catch (ExecutionException | TimeoutException e) {
             LOG.warn("no last checkpoint, so the next start goes back to the one before: {}", Failure.reason(e));
         }
+        // Otherwise the jobs would take the cluster's end for a failure, and try to restart.
+        for (JobID job : jobs) {
+            cluster.cancelJob(job)
+                    .thenCompose(cancelling -> cluster.requestJobResult(job))
+                    .handle((result, error) -> job)
+                    .get(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
+        }
         cluster.closeAsync().get(TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS);
     }
 

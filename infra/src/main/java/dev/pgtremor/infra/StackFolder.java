@@ -19,18 +19,23 @@ import java.util.Optional;
 public record StackFolder(Path root) {
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(45);
 
+    /** Two bytes of the lock file: one says that the folder is taken, the other that the address is the taker's. */
+    private static final long CLAIMED = 0;
+
+    private static final long ANNOUNCED = 1;
+
     public Path log() {
         return root.resolve("stack.log");
     }
 
     /** The stack that is running here, ready or not. */
     public Optional<StackAddress> address() {
+        // After a crash the file stays, and its pid may be anyone's by now. The lock does not stay.
+        if (!locked(ANNOUNCED)) {
+            return Optional.empty();
+        }
         try {
-            StackAddress address = Codec.decode(Files.readAllBytes(addressFile()), StackAddress.class);
-            // After a crash the file stays, and its pid may be anyone's by now. The lock does not stay.
-            return address.pid() == ProcessHandle.current().pid() || claimed()
-                    ? Optional.of(address)
-                    : Optional.empty();
+            return Optional.of(Codec.decode(Files.readAllBytes(addressFile()), StackAddress.class));
         } catch (IOException | UnreadableException none) {
             return Optional.empty();
         }
@@ -54,13 +59,9 @@ public record StackFolder(Path root) {
         return stack.isPresent();
     }
 
-    /** Whether another process has claimed the folder. The one that has must not ask: closing the file would drop its lock. */
+    /** Whether another process has claimed the folder. */
     public boolean claimed() {
-        try (FileChannel file = FileChannel.open(root.resolve("lock"), StandardOpenOption.READ)) {
-            return file.tryLock(0, Long.MAX_VALUE, true) == null;
-        } catch (IOException neverStarted) {
-            return false;
-        }
+        return locked(CLAIMED);
     }
 
     /** Takes the folder for this process until the result is closed; or returns nothing, if a stack has it. */
@@ -68,11 +69,12 @@ public record StackFolder(Path root) {
         Folders.createPrivate(root);
         FileChannel file = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         // Someone who only looks holds the lock for a moment too.
-        if (!Waiting.until(Duration.ofMillis(300), () -> lock(file))) {
+        if (!Waiting.until(Duration.ofMillis(300), () -> lock(file, CLAIMED))) {
             file.close();
             return Optional.empty();
         }
         announce(new StackAddress(ProcessHandle.current().pid(), false, "", ""));
+        file.lock(ANNOUNCED, 1, false);
         return Optional.of(() -> {
             try (file) {
                 Files.deleteIfExists(addressFile());
@@ -87,9 +89,18 @@ public record StackFolder(Path root) {
                 StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static boolean lock(FileChannel file) {
+    /** The process that holds the locks must not ask: closing the file would drop them. */
+    private boolean locked(long place) {
+        try (FileChannel file = FileChannel.open(root.resolve("lock"), StandardOpenOption.READ)) {
+            return file.tryLock(place, 1, true) == null;
+        } catch (IOException neverStarted) {
+            return false;
+        }
+    }
+
+    private static boolean lock(FileChannel file, long place) {
         try {
-            return file.tryLock() != null;
+            return file.tryLock(place, 1, false) != null;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

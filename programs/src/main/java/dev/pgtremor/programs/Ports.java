@@ -2,6 +2,7 @@ package dev.pgtremor.programs;
 
 import dev.pgtremor.core.Failure;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.util.OptionalInt;
@@ -22,7 +23,7 @@ public final class Ports {
 
     private static OptionalInt bind(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(LOOPBACK, port));
+            socket.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port));
             return OptionalInt.of(socket.getLocalPort());
         } catch (IOException busy) {
             return OptionalInt.empty();

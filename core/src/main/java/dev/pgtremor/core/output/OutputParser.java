@@ -92,6 +92,10 @@ public final class OutputParser {
                 if (line != null) {
                     boolean cut = !finished && line instanceof Line.Progress && cutInANumber(text);
                     take(cut ? new Line.Torn(true) : line, dialect, raw);
+                    // Another thread's error can land at the end of a progress line.
+                    if (line instanceof Line.Progress && text.contains(" aborted")) {
+                        take(new Line.Abort(), dialect, raw);
+                    }
                     return;
                 }
             }

@@ -5,7 +5,7 @@ record Judge(Normal normal, double pauseFloorMs) {
     /** A Poisson count that expects 17 is zero once in 24 million tries. */
     private static final double STALL_EXPECTED_TRANSACTIONS = 17;
 
-    /** Clients that wait for each answer are stalled once this many of their slow transactions would have fitted. */
+    /** Clients that are twice as regular as chance are stalled sooner: once this many of their slow transactions would have fitted. */
     private static final double STALL_SLOW_TRANSACTIONS = 4;
 
     /** Just under two periods, since times are printed to a tenth of a second. */
@@ -25,8 +25,8 @@ record Judge(Normal normal, double pauseFloorMs) {
     /** Few transactions have a skewed mean, so their chance gets a wider berth than the run's habits. */
     private static final double CHANCE_SIGMAS = 6;
 
-    /** Without a stddev, lost throughput is the only trace of a pause; less than a third is everyday noise. */
-    private static final double DIP = -StrictMath.log(2.0 / 3);
+    /** Without a stddev, lost throughput is the only trace of a pause; a third can go missing in a healthy run. */
+    private static final double DIP = -StrictMath.log(0.6);
 
     /** Whether so long without a transaction is more than slow transactions or sparse arrivals explain. */
     boolean stalled(double silentS, boolean rateLimited) {
@@ -36,6 +36,7 @@ record Judge(Normal normal, double pauseFloorMs) {
             return silentMs > usualMs + 2 * normal.stddevMs();
         }
         return !rateLimited
+                && normal.regular()
                 && usualMs > 0
                 && normal.tps().median() * silentS >= STALL_SLOW_TRANSACTIONS * 2
                 && silentMs > STALL_SLOW_TRANSACTIONS * (usualMs + 4 * normal.stddevMs());
@@ -60,7 +61,7 @@ record Judge(Normal normal, double pauseFloorMs) {
 
     boolean paused(Reading reading) {
         Pause pause = Pause.in(reading, normal);
-        return pause.odd() && pause.lengthMs() >= pauseFloorMs;
+        return pause.odd() && pause.surelyMs() >= pauseFloorMs;
     }
 
     /**
@@ -82,14 +83,17 @@ record Judge(Normal normal, double pauseFloorMs) {
             return missingMs >= 2 * pauseFloorMs
                     && fall > SPIKE_SIGMAS / Math.sqrt(Math.max(1, reading.transactions()));
         }
-        double sigmas = reading.transactions() < 100 ? CHANCE_SIGMAS * 2 : SPIKE_SIGMAS;
+        double sigmas = normal.few(reading) ? CHANCE_SIGMAS * 2 : SPIKE_SIGMAS;
         return fall > Math.max(DIP, sigmas * normal.tpsNoise(reading));
     }
 
     private boolean slow(Reading reading, double leastRise) {
         double rise = normal.latency().rise(reading.latencyMs());
         double share = leastRise / SPIKE_RISE;
-        double sigmas = normal.tps().median() * reading.spanS() < 100 ? CHANCE_SIGMAS : SPIKE_SIGMAS;
+        double sigmas = normal.few(reading) ? CHANCE_SIGMAS : SPIKE_SIGMAS;
+        if (normal.few(reading) && reading.mean() && Pause.in(reading, normal).surelyMs() < pauseFloorMs) {
+            return false;
+        }
         if (rise <= share * sigmas * normal.latencyNoise(reading)) {
             return false;
         }

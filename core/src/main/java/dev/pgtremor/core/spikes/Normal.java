@@ -12,6 +12,9 @@ record Normal(int intervals, Level tps, Level latency, Level scatter, double cli
     /** Noise that was judged from n intervals is taken (1 + this / n) times as large. */
     private static final double FEW_INTERVALS = 4;
 
+    /** The mean of this many is close to normally distributed, even for skewed latencies. */
+    private static final double FEW_TRANSACTIONS = 100;
+
     static Normal of(List<Reading> readings) {
         Level latency = Level.of(readings, Reading::latencyMs);
         return new Normal(
@@ -37,6 +40,16 @@ record Normal(int intervals, Level tps, Level latency, Level scatter, double cli
     /** Never less than that of a Poisson count. */
     double tpsNoise(Reading reading) {
         return Math.max(doubted(tps.noise()), 1 / Math.sqrt(expected(reading)));
+    }
+
+    /** Whether so few transactions are expected that one of them can sway the interval's figures. */
+    boolean few(Reading reading) {
+        return expected(reading) < FEW_TRANSACTIONS;
+    }
+
+    /** Whether throughput varies less than half as much as a Poisson count would. */
+    boolean regular() {
+        return doubted(tps.noise()) < 0.5 / Math.sqrt(tps.median() * periodS);
     }
 
     double doubted(double noise) {

@@ -6,17 +6,21 @@ package dev.pgtremor.core.spikes;
  * <p>When C clients all wait for p, the squared distances from the usual latency grow by C p² in sum, however many
  * other transactions there are. Under a rate limit λ, the λp transactions that queue up add λp³/3.
  *
- * @param odd the scatter is more than chance and this run's own habits explain
+ * @param surelyMs the length that remains when one slow transaction has been put down to chance
+ * @param odd the scatter is more than this run's own habits explain
  * @param explainsInterval the pause also accounts for the time that was lost, so this was no general slowdown
  */
-record Pause(double lengthMs, boolean odd, boolean explainsInterval) {
-    private static final Pause NONE = new Pause(0, false, false);
+record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInterval) {
+    private static final Pause NONE = new Pause(0, 0, false, false);
 
     /** The stddev must double. Real runs double it often, and the floor on the pause's length weeds those out. */
     private static final double LEAST_SCATTER_RISE = StrictMath.log(4);
 
-    /** The scatter of real runs has a long tail, which the floor covers, so a low bar will do here. */
-    private static final double SCATTER_SIGMAS = 2;
+    /** A low bar, since the pause must also be longer than the floor. */
+    private static final double SCATTER_SIGMAS = 3;
+
+    /** So far the mean of a few transactions may stray without counting as scatter. */
+    private static final double STRAY_SIGMAS = 5;
 
     /** One transaction in 50 million lies this far out in a log-normal tail. */
     private static final double TAIL_SIGMAS = 5.5;
@@ -37,24 +41,41 @@ record Pause(double lengthMs, boolean odd, boolean explainsInterval) {
         if (excess <= 0) {
             return NONE;
         }
-        double oddRise =
-                Math.max(LEAST_SCATTER_RISE, SCATTER_SIGMAS * normal.scatter().noise());
-        boolean odd = scatter > normal.scatter().median() * StrictMath.exp(oddRise)
-                && Math.sqrt(excess) > slowestByChanceMs(normal) - usualMs;
+        double oddScatter = normal.scatter().median()
+                * StrictMath.exp(Math.max(
+                        LEAST_SCATTER_RISE, SCATTER_SIGMAS * normal.scatter().noise()));
+        double stray = normal.few(reading)
+                ? Math.max(
+                        1,
+                        Math.min(
+                                reading.latencyMs() / usualMs,
+                                StrictMath.exp(STRAY_SIGMAS * normal.latencyNoise(reading))))
+                : 1;
+        boolean odd = reading.scatterAbout(usualMs * stray) > oddScatter * stray * stray;
+        double chanceMs = slowestByChanceMs(reading, normal) - usualMs;
+        double sureExcess = Math.max(0, excess - chanceMs * chanceMs);
         if (reading.rateLimited()) {
-            double queuedMs = StrictMath.cbrt(3 * excess / (normal.tps().median() / 1000));
-            return new Pause(Math.min(queuedMs, Math.sqrt(excess)), odd, false);
+            return new Pause(queuedMs(excess, normal), queuedMs(sureExcess, normal), odd, false);
         }
         double lengthMs = Math.sqrt(excess / normal.clients());
         double lostMs = reading.transactions() * (reading.latencyMs() - usualMs) / normal.clients();
-        return new Pause(lengthMs, odd, lengthMs >= LEAST_EXPLAINED_SHARE * lostMs);
+        return new Pause(
+                lengthMs, Math.sqrt(sureExcess / normal.clients()), odd, lengthMs >= LEAST_EXPLAINED_SHARE * lostMs);
+    }
+
+    /** When arrivals are sparse there is no queue, and a pause is as long as the one transaction that met it. */
+    private static double queuedMs(double excess, Normal normal) {
+        return Math.min(StrictMath.cbrt(3 * excess / (normal.tps().median() / 1000)), Math.sqrt(excess));
     }
 
     /** At a few transactions a second, one slow one doubles the stddev, and that is no event. */
-    private static double slowestByChanceMs(Normal normal) {
+    private static double slowestByChanceMs(Reading reading, Normal normal) {
         double usualMs = normal.latency().median();
-        double variance = StrictMath.log1p(normal.scatter().median() / (usualMs * usualMs));
+        // Clients whose counts are as erratic as chance have latencies that scatter by their own length.
+        boolean erratic = normal.few(reading) && !reading.rateLimited() && !normal.regular();
+        double stddevMs = Math.max(normal.stddevMs(), erratic ? usualMs : 0);
+        double variance = StrictMath.log1p(stddevMs * stddevMs / (usualMs * usualMs));
         double logNormalMs = usualMs * StrictMath.exp(TAIL_SIGMAS * Math.sqrt(variance) - variance / 2);
-        return Math.min(logNormalMs, usualMs + MOST_TAIL_STDDEVS * normal.stddevMs());
+        return Math.min(logNormalMs, usualMs + MOST_TAIL_STDDEVS * stddevMs);
     }
 }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -78,13 +79,15 @@ public final class Database {
         keywords.putIfAbsent("host", keywords.getOrDefault("hostaddr", database.defaultSocketFolder()));
         Path passwords = Path.of(
                 keywords.getOrDefault("passfile", home.resolve(".pgpass").toString()));
-        Stream.of(
-                        database.get("host"),
-                        SOCKET_FOLDERS.contains(database.get("host")) ? "localhost" : database.get("host"))
-                .flatMap(host -> LibpqFiles.password(
-                        passwords, List.of(host, database.get("port"), database.get("dbname"), database.get("user")))
-                        .stream())
-                .findFirst()
+        String host = database.get("host");
+        Set<String> hostNames = SOCKET_FOLDERS.contains(host) ? Set.of(host, "localhost") : Set.of(host);
+        LibpqFiles.password(
+                        passwords,
+                        List.of(
+                                hostNames,
+                                Set.of(database.get("port")),
+                                Set.of(database.get("dbname")),
+                                Set.of(database.get("user"))))
                 .ifPresent(password -> keywords.putIfAbsent("password", password));
         return database;
     }

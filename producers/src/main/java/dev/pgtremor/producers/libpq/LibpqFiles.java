@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -23,7 +24,7 @@ final class LibpqFiles {
     private LibpqFiles() {}
 
     /** The password on the first line that matches host, port, database and user. Like libpq, ignores a file that others can read. */
-    static Optional<String> password(Path file, List<String> wanted) {
+    static Optional<String> password(Path file, List<Set<String>> wanted) {
         if (!isPrivate(file)) {
             return Optional.empty();
         }
@@ -33,7 +34,7 @@ final class LibpqFiles {
                     && fields.lookingAt()
                     && IntStream.range(0, 4)
                             .allMatch(i -> fields.group(i + 1).equals("*")
-                                    || unescape(fields.group(i + 1)).equals(wanted.get(i)))) {
+                                    || wanted.get(i).contains(unescape(fields.group(i + 1))))) {
                 return Optional.of(unescape(fields.group(5)));
             }
         }

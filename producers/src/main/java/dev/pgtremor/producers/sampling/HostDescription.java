@@ -60,6 +60,6 @@ final class HostDescription {
 
     private static @Nullable Long number(String text, String key, long unit) {
         double[] numbers = KernelFiles.numbersAfter(text, key);
-        return numbers.length == 0 ? null : (long) numbers[0] * unit;
+        return numbers.length == 0 ? null : Math.round(numbers[0] * unit);
     }
 }

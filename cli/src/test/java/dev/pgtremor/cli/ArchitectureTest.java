@@ -1,0 +1,100 @@
+package dev.pgtremor.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Receiver;
+import dev.pgtremor.transport.Sender;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("test-classes") && !location.contains("-tests.jar"))
+            .importPackages("dev.pgtremor");
+
+    @ParameterizedTest
+    @CsvSource({
+        "core, ''",
+        "programs, core",
+        "postgres, core programs",
+        "transport, core",
+        "producers, core transport",
+        "jobs, core transport",
+        "sinks, core transport",
+        "infra, core programs transport jobs sinks"
+    })
+    void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
+        String[] forbidden = Stream.of("core programs postgres transport producers jobs sinks infra cli".split(" "))
+                .filter(other -> !other.equals(module) && !allowed.contains(other))
+                .map(other -> "dev.pgtremor." + other + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pgtremor." + module + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(forbidden)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void coreKnowsNoKafkaFlinkReactorJdbcOrFileSystem() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pgtremor.core..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka..",
+                        "org.apache.flink..",
+                        "reactor..",
+                        "java.sql..",
+                        "java.nio.file..",
+                        "java.nio.channels..",
+                        "java.net..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.io\\.(RandomAccess)?File.*")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theJobsUseTransportsNamesButNotItsClients() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.pgtremor.jobs..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Sender.class, Receiver.class, Cluster.class)
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAPackage("reactor..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void flinkAndTheBrokerStayOutOfWhatRunLoads() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("dev.pgtremor.jobs..", "dev.pgtremor.infra..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.flink..", "kafka..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void producersPackagesFormNoCycle() {
+        slices().matching("dev.pgtremor.producers.(*)..")
+                .should()
+                .beFreeOfCycles()
+                .check(PRODUCT);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.pgtremor.core.codec;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Heartbeat;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Parameters;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CodecTest {
+    @Property(seed = "3", tries = 200)
+    void anyLabelsComeBackUnchangedFromOneLine(@ForAll String text, @ForAll double number) throws UnreadableException {
+        Labels labels = new Labels(
+                text,
+                text,
+                text,
+                true,
+                Parameters.of(
+                        Map.of("a", text, "b", String.valueOf(number), "c", "007", "d", "0.000001", "e", "2.50")));
+        Event event = Recordings.events("run", labels, List.of()).get(0);
+        byte[] json = Codec.encode(event);
+
+        assertThat(json).doesNotContain((byte) '\n');
+        assertThat(Codec.decode(json, Event.class)).isEqualTo(event);
+    }
+
+    @Test
+    void theOrderOfFieldsAndUnknownOnesDoNotMatter() throws UnreadableException {
+        String json =
+                "{\"data\":{\"x\":1,\"type\":\"heartbeat\"},\"run\":\"r\",\"seq\":3,\"time_ms\":9,\"source\":\"s\",\"experiment\":\"e\",\"variant\":\"w\",\"new\":[],\"v\":1}";
+
+        assertThat(Codec.decode(json.getBytes(UTF_8), Event.class))
+                .isEqualTo(new Event("r", 3, 9, "s", "e", "w", new Heartbeat()));
+    }
+
+    @Test
+    void aNewerFormatIsRefusedByName() {
+        assertThatThrownBy(() -> Codec.decode("{\"v\":12,\"run\":\"r\"}".getBytes(UTF_8), Event.class))
+                .hasMessageContaining("format version 12");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "",
+                "null",
+                "[]",
+                "{}",
+                "{\"v\":1,",
+                "{\"v\":1,\"run\":\"r\"}",
+                "{\"v\":1,\"run\":\"../x\",\"source\":\"s\",\"experiment\":\"e\",\"variant\":\"w\",\"data\":{\"type\":\"heartbeat\"}}"
+            })
+    void whatIsNoEventIsUnreadable(String json) {
+        assertThatThrownBy(() -> Codec.decode(json.getBytes(UTF_8), Event.class))
+                .isInstanceOf(UnreadableException.class);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.pgtremor.core.spikes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.runs.RunFollower;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SpikeDetectorTest {
+    private final List<Interval> run = new ArrayList<>();
+
+    @Test
+    void secondSpikeRightAfterTheFirstIsFound() {
+        steady(10, 10_000).paused(900).steady(1, 10_000).paused(150).steady(3, 10_000);
+
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.SPIKE, 10.0, 11.0), tuple(Finding.Kind.SPIKE, 12.0, 13.0));
+    }
+
+    @Test
+    void aPauseBelowTheFloorIsNoFindingUnlessTheFloorIsLowered() {
+        steady(10, 10_000).paused(60);
+        SpikeDetector keen = new SpikeDetector(30);
+
+        assertThat(findings()).isEmpty();
+        assertThat(run.stream().flatMap(interval -> keen.accept(interval, 0).stream()))
+                .singleElement()
+                .satisfies(episode -> assertThat(episode.pauseMs()).isCloseTo(60, within(3L)));
+    }
+
+    @Test
+    void aSpikeIsRaisedAtItsFirstIntervalAndClosedUnderTheSameId() {
+        steady(8, 10_000).steady(3, 2000).steady(1, 10_000);
+        List<Event> events = Recordings.events("run", Labels.NONE, run);
+        RunFollower follower = new RunFollower(events.get(0));
+        List<Finding> said = events.stream()
+                .skip(1)
+                .flatMap(event -> follower.accept(event).stream())
+                .toList();
+
+        assertThat(said)
+                .extracting(Finding::state, Finding::toS)
+                .containsExactly(
+                        tuple(Finding.State.OPEN, 9.0),
+                        tuple(Finding.State.OPEN, 10.0),
+                        tuple(Finding.State.OPEN, 11.0),
+                        tuple(Finding.State.CLOSED, 11.0));
+        assertThat(said)
+                .extracting(Finding::id, Finding::timeMs, Finding::pauseMs)
+                .containsOnly(tuple("run.client.8000", Recordings.START_MS + 8000, null));
+        assertThat(said).extracting(Finding::version).isSorted().doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aStallIsFoundFromTheSecondIntervalAndOwnsTheLatencyAfterIt() {
+        steady(1, 10_000).silent(2).add(9000, 1.3, 44).steady(5, 10_000);
+
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.STALL, 1.0, 4.0));
+    }
+
+    @Test
+    void aStallAtTheVeryEndIsClosedWithTheRun() {
+        steady(10, 10_000).silent(2);
+
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::state)
+                .containsExactly(tuple(Finding.Kind.STALL, Finding.State.CLOSED));
+    }
+
+    @Test
+    void skippedTicksAreAStallButLinesCutFromALogAreNot() {
+        steady(10, 10_000);
+        run.add(Interval.of(10, 40, 10_000, 0.4, 0.2));
+        assertThat(findings()).isEmpty();
+
+        run.add(Interval.of(40, 47.3, 1400, 0.4, 0.2));
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.STALL, 40.0, 47.3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {2500, 7000, 15_000})
+    void aLevelThatStaysIsSaidOnceAndBecomesTheNormal(double tps) {
+        steady(30, 10_000).steady(60, tps);
+
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.SHIFT, 30.0, 40.0));
+    }
+
+    @Test
+    void aLevelThatFollowsAStallIsAFindingOfItsOwn() {
+        steady(30, 10_000).silent(2).steady(30, 2000);
+
+        assertThat(findings()).extracting(Finding::kind).containsExactly(Finding.Kind.STALL, Finding.Kind.SHIFT);
+    }
+
+    @Test
+    void aTinyStepInAFlatSeriesIsNoFinding() {
+        steady(30, 10_000).steady(30, 9000);
+
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void connectingWarmingUpAndAPartialLastIntervalAreNoFindings() {
+        silent(3).add(300, 5, 40).steady(8, 3000).steady(30, 10_000).add(900, 0.4, 0.2);
+
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void clientsThatLeaveAreNoShift() {
+        steady(30, 10_000);
+        IntStream.range(0, 30).forEach(i -> add(4000, 0.25, 0.1));
+
+        assertThat(findings()).isEmpty();
+    }
+
+    @Test
+    void withoutAStddevADipCountsOnlyIfTheRunGoesOn() {
+        IntStream.range(0, 12).forEach(i -> sysbench(900));
+        sysbench(300);
+        assertThat(findings()).isEmpty();
+
+        sysbench(900);
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.SPIKE, 12.0, 13.0));
+    }
+
+    @Test
+    void recordedFaultsAreFoundOnceEach() throws IOException {
+        int found = 0;
+        int wrong = 0;
+        for (String name : Recordings.WITH_FAULTS) {
+            JsonNode labels = new ObjectMapper().readTree(Recordings.text("faults/" + name + ".json"));
+            List<Finding> spare = new ArrayList<>(
+                    Recordings.report(Recordings.faultEvents(name)).findings());
+            for (JsonNode fault : labels.get("faults")) {
+                Optional<Finding> hit = spare.stream()
+                        .filter(finding ->
+                                Math.abs(finding.fromS() - fault.get("from_s").asDouble()) <= 1.5)
+                        .findFirst();
+                hit.ifPresent(spare::remove);
+                found += hit.isPresent() ? 1 : 0;
+                wrong += hit.isPresent() ? 0 : 1;
+            }
+            // Where the hypervisor took the CPU, the disturbance was real.
+            wrong += (int) spare.stream()
+                    .filter(finding -> labels.get("cpu_steal_pct")
+                                    .get(finding.fromS().intValue())
+                                    .asInt()
+                            < 5)
+                    .count();
+        }
+
+        assertThat(2.0 * found / (2 * found + wrong)).as("F1").isGreaterThan(0.95);
+    }
+
+    private List<Finding> findings() {
+        return Recordings.findings(run);
+    }
+
+    /** Four clients at full speed. */
+    private SpikeDetectorTest steady(int seconds, double tps) {
+        IntStream.range(0, seconds).forEach(i -> add(tps, 4000 / tps, 2000 / tps));
+        return this;
+    }
+
+    private SpikeDetectorTest silent(int seconds) {
+        IntStream.range(0, seconds).forEach(i -> run.add(Interval.of(run.size(), run.size() + 1, 0, null, null)));
+        return this;
+    }
+
+    private SpikeDetectorTest paused(double ms) {
+        double count = 10 * (1000 - ms);
+        return add(count, 4000 / count, Math.sqrt(0.04 + 4 * ms * ms / count));
+    }
+
+    private SpikeDetectorTest add(double tps, double latencyMs, double stddevMs) {
+        run.add(Interval.of(run.size(), run.size() + 1, tps, latencyMs, stddevMs));
+        return this;
+    }
+
+    private void sysbench(double tps) {
+        run.add(new Interval(
+                run.size(), run.size() + 1, tps, null, null, 7.43, 95, false, null, null, null, null, null, 8));
+    }
+}

@@ -1,0 +1,169 @@
+package dev.pgtremor.jobs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.runs.RunAnalysis;
+import dev.pgtremor.transport.Rejection;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
+import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
+import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class SpikeOperatorTest {
+    private static final long MINUTE_MS = 60_000;
+
+    private final List<Event> events = Recordings.faultEvents("tpcb-faults");
+    private KeyedOneInputStreamOperatorTestHarness<String, Incoming, Outgoing> job;
+
+    @BeforeEach
+    void start() throws Exception {
+        restart(null, 1);
+    }
+
+    @AfterEach
+    void stop() throws Exception {
+        job.close();
+    }
+
+    @Test
+    void duplicatesGapsAndAPublisherThatStartsOverChangeNothing() throws Exception {
+        send(events.subList(0, 20), 0);
+        send(events.subList(25, 40), 0);
+        send(events, 0);
+        send(events, 0);
+
+        assertThat(snapshots()).isEqualTo(expected(0));
+    }
+
+    @Test
+    void aCheckpointInMidEpisodeCarriesItOn() throws Exception {
+        send(events.subList(0, 20), 0);
+        assertThat(snapshots()).last().extracting("state").isEqualTo(Finding.State.OPEN);
+        int before = snapshots().size();
+
+        restart(job.snapshot(1, 1), 1);
+        send(events.subList(20, events.size()), 0);
+
+        assertThat(snapshots()).isEqualTo(expected(before));
+    }
+
+    @Test
+    void aNewEpochEmitsTheRunAgainUnderTheSameIds() throws Exception {
+        send(events, 0);
+        job.getOutput().clear();
+        send(events, 1);
+
+        assertThat(snapshots()).isEqualTo(expected(0));
+    }
+
+    @Test
+    void anUnreadableRecordIsRejectedAndLeavesNoGap() throws Exception {
+        send(events.subList(0, 5), 0);
+        job.processElement(new Incoming("tpcb-faults", 5, 0, "here", "garbage".getBytes(UTF_8)), 0);
+        send(events.subList(6, events.size()), 0);
+
+        assertThat(job.extractOutputValues())
+                .filteredOn(record -> record.topic().equals("pgtremor.rejected"))
+                .singleElement()
+                .satisfies(record -> assertThat(
+                                Codec.decode(record.value(), Rejection.class).content())
+                        .isEqualTo("garbage"));
+        assertThat(lastResult().status()).isEqualTo(RunStatus.COMPLETE);
+    }
+
+    @Test
+    void aSilentRunIsGivenUpAndMayComeBack() throws Exception {
+        send(events.subList(0, 20), 0);
+        job.setProcessingTime(MINUTE_MS - 1);
+        assertThat(lastResult().status()).isEqualTo(RunStatus.RUNNING);
+
+        job.setProcessingTime(MINUTE_MS + 1);
+        assertThat(lastResult())
+                .isEqualTo(Recordings.report(events.subList(0, 20)).result());
+        assertThat(lastResult().status()).isEqualTo(RunStatus.INCOMPLETE);
+
+        send(events.subList(20, 21), 0);
+        assertThat(lastResult().status()).isEqualTo(RunStatus.RUNNING);
+    }
+
+    @Test
+    void theJobsOwnAbsenceDoesNotMakeARunLost() throws Exception {
+        send(events.subList(0, 20), 0);
+        restart(job.snapshot(1, 1), 30 * MINUTE_MS);
+        assertThat(snapshots()).isEmpty();
+
+        job.setProcessingTime(32 * MINUTE_MS);
+        assertThat(lastResult().status()).isEqualTo(RunStatus.INCOMPLETE);
+    }
+
+    @Test
+    void aFinishedRunsStateExpires() throws Exception {
+        send(events, 0);
+        job.setProcessingTime(2 * MINUTE_MS);
+        assertThat(job.numKeyedStateEntries()).isEqualTo(1);
+
+        job.setProcessingTime(SpikeOperator.FORGOTTEN_AFTER.toMillis() + 1);
+        assertThat(job.numKeyedStateEntries() + job.numProcessingTimeTimers()).isZero();
+    }
+
+    private void restart(OperatorSubtaskState checkpoint, long nowMs) throws Exception {
+        if (job != null) {
+            job.close();
+        }
+        job = new KeyedOneInputStreamOperatorTestHarness<>(
+                new KeyedProcessOperator<>(new SpikeOperator()), Incoming::key, Types.STRING);
+        job.setup(TypeInformation.of(Outgoing.class)
+                .createSerializer(job.getExecutionConfig().getSerializerConfig()));
+        if (checkpoint != null) {
+            job.initializeState(checkpoint);
+        }
+        job.open();
+        job.setProcessingTime(nowMs);
+    }
+
+    private void send(List<Event> some, long epoch) throws Exception {
+        for (Event event : some) {
+            job.processElement(new Incoming(event.run(), event.seq(), epoch, "here", Codec.encode(event)), 0);
+        }
+    }
+
+    private List<Snapshot> expected(int skipped) {
+        RunAnalysis analysis = new RunAnalysis(events.get(0));
+        return events.stream()
+                .flatMap(event -> analysis.accept(event).stream())
+                .skip(skipped)
+                .toList();
+    }
+
+    private List<Snapshot> snapshots() throws UnreadableException {
+        List<Snapshot> snapshots = new ArrayList<>();
+        for (Outgoing record : job.extractOutputValues()) {
+            if (!record.topic().equals("pgtremor.rejected")) {
+                snapshots.add(Codec.decode(record.value(), Snapshot.class));
+            }
+        }
+        return snapshots;
+    }
+
+    private RunResult lastResult() throws UnreadableException {
+        return (RunResult) snapshots().stream()
+                .filter(RunResult.class::isInstance)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+    }
+}
