@@ -71,9 +71,12 @@ record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInte
     /** At a few transactions a second, one slow one doubles the stddev, and that is no event. */
     private static double slowestByChanceMs(Reading reading, Normal normal) {
         double usualMs = normal.latency().median();
-        // Clients whose counts are as erratic as chance have latencies that scatter by their own length.
-        boolean erratic = normal.few(reading) && !reading.rateLimited() && !normal.regular();
-        double stddevMs = Math.max(normal.stddevMs(), erratic ? usualMs : 0);
+        // The stddev of a few transactions says little; how far their mean strays between intervals may say more.
+        double variation = normal.few(reading)
+                ? normal.doubted(normal.latency().noise())
+                        * Math.sqrt(normal.tps().median() * normal.periodS())
+                : 0;
+        double stddevMs = Math.max(normal.stddevMs(), Math.min(1, variation) * usualMs);
         double variance = StrictMath.log1p(stddevMs * stddevMs / (usualMs * usualMs));
         double logNormalMs = usualMs * StrictMath.exp(TAIL_SIGMAS * Math.sqrt(variance) - variance / 2);
         return Math.min(logNormalMs, usualMs + MOST_TAIL_STDDEVS * stddevMs);
