@@ -23,6 +23,9 @@
         <include>com.kohlschutter.junixsocket:*</include>
         <include>info.picocli:*</include>
         <include>io.projectreactor:*</include>
+        <include>org.apache.commons:commons-numbers-*</include>
+        <include>org.apache.commons:commons-rng-*</include>
+        <include>org.apache.commons:commons-statistics-*</include>
         <include>org.apache.kafka:kafka-clients</include>
         <include>org.postgresql:*</include>
         <include>org.reactivestreams:*</include>
@@ -39,6 +42,9 @@
         <exclude>com.kohlschutter.junixsocket:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>io.projectreactor:*</exclude>
+        <exclude>org.apache.commons:commons-numbers-*</exclude>
+        <exclude>org.apache.commons:commons-rng-*</exclude>
+        <exclude>org.apache.commons:commons-statistics-*</exclude>
         <exclude>org.apache.kafka:kafka-clients</exclude>
         <exclude>org.postgresql:*</exclude>
         <exclude>org.reactivestreams:*</exclude>

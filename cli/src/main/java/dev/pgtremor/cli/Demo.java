@@ -15,6 +15,7 @@ import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.producers.live.Benchmark;
 import dev.pgtremor.producers.live.Recorder;
 import dev.pgtremor.producers.live.RunOptions;
@@ -26,7 +27,6 @@ import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Topic;
 import java.io.OutputStream;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
@@ -134,8 +134,7 @@ final class Demo {
     }
 
     private void holdLock() {
-        try (Connection connection =
-                        DriverManager.getConnection(server.jdbcUrl(), ThrowawayServer.USER, server.password());
+        try (Connection connection = Database.of(Map.of(), server.environment()).connect("demo");
                 Statement statement = connection.createStatement()) {
             statement.execute("begin; lock table pgbench_accounts; select pg_sleep(" + LOCK_MS / 1000.0 + "); commit");
         } catch (SQLException e) {

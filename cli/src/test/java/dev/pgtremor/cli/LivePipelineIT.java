@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.postgres.ThrowawayServer;
+import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,8 +62,7 @@ class LivePipelineIT {
                 "-T",
                 "20");
         await().atMost(Product.PATIENCE).until(() -> run.err().contains("progress: 9."));
-        try (Connection connection =
-                DriverManager.getConnection(server.jdbcUrl(), ThrowawayServer.USER, server.password())) {
+        try (Connection connection = Database.of(Map.of(), server.environment()).connect("test")) {
             connection.createStatement().execute("begin; lock table pgbench_accounts; select pg_sleep(0.4); commit");
         }
 

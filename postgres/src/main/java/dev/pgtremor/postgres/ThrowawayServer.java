@@ -24,8 +24,8 @@ import java.util.UUID;
  * <p>Over TCP it demands a random password, so other users of the machine cannot get in.
  */
 public final class ThrowawayServer implements AutoCloseable {
-    public static final String USER = "postgres";
-    public static final String DATABASE = "postgres";
+    private static final String USER = "postgres";
+    private static final String DATABASE = "postgres";
 
     private static final Duration TIME_TO_START = Duration.ofSeconds(60);
 
@@ -121,10 +121,6 @@ public final class ThrowawayServer implements AutoCloseable {
 
     public String pgbench() {
         return installation.program("pgbench").toString();
-    }
-
-    public String jdbcUrl() {
-        return "jdbc:postgresql://" + Ports.LOOPBACK + ":" + port + "/" + DATABASE;
     }
 
     /** This process's environment, with libpq's variables pointing here and nowhere else. */

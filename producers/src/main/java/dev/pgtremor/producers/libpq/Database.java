@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,6 +113,8 @@ public final class Database {
     }
 
     public Connection connect(String applicationName) throws SQLException {
+        // pgjdbc sends the JVM's time zone, and a server that does not know its name refuses. All of them know GMT.
+        TimeZone.setDefault(TimeZone.getTimeZone("GMT"));
         Properties properties = new Properties();
         Stream.of("user", "password", "options", "sslmode", "sslrootcert", "sslcert", "sslkey")
                 .filter(keywords::containsKey)

@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -151,6 +150,6 @@ class ServerSamplerTest {
     }
 
     private static Connection connect() throws SQLException {
-        return DriverManager.getConnection(server.jdbcUrl(), ThrowawayServer.USER, server.password());
+        return Database.of(Map.of(), server.environment()).connect("test");
     }
 }
