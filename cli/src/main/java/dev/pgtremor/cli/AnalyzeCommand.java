@@ -1,20 +1,25 @@
 package dev.pgtremor.cli;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.inputs.PastRuns;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(name = "analyze", description = "Finds what disturbed past runs.")
+@Command(name = "analyze", description = "Finds what disturbed past runs, and how much they vary from run to run.")
 final class AnalyzeCommand implements Callable<Integer> {
     @Mixin
     private LabelOptions labels;
+
+    @Mixin
+    private TableFlags tables;
 
     @Mixin
     private Print print;
@@ -30,22 +35,29 @@ final class AnalyzeCommand implements Callable<Integer> {
             paramLabel = "INPUT",
             arity = "1..*",
             description =
-                    "A log or an archive, a folder of them, -, a run's id, last, EXPERIMENT or EXPERIMENT/VARIANT.")
+                    "A log, an archive, a table or a file of numbers; a folder of them; -; a run's id, last, EXPERIMENT or EXPERIMENT/VARIANT.")
     private List<String> inputs = List.of();
 
     @Override
     public Integer call() {
-        PastRuns past = Home.load().pastRuns(labels.labels(), pauseFloor);
+        Home home = Home.load();
+        PastRuns past = home.pastRuns(labels.labels(), pauseFloor, tables.options(List.of(), null), 0);
         inputs.forEach(past::add);
-        Print.warnings(past.warnings());
+        List<Series> series = Series.of(past.counting());
+        List<Warning> warnings = Stream.concat(
+                        past.warnings().stream(), series.stream().flatMap(one -> one.warning().stream()))
+                .toList();
+        Print.warnings(warnings);
         if (!past.reports().isEmpty()) {
             print.result(
-                    RunsDocument.of(past.reports(), past.warnings()),
-                    () -> past.reports().stream()
-                            .map(report -> RunText.details(past.sourceOf(report), report))
-                            .collect(joining("\n")));
+                    RunsDocument.of(past.reports(), home.archives().exclusions().excludedRuns(), series, warnings),
+                    () -> RunText.analysis(past, series));
         }
         past.requireAll();
+        if (past.reports().isEmpty()) {
+            throw Failure.badInput(
+                    String.join(", ", inputs) + " holds lock counts but no run; 'pgtremor compare' reads those");
+        }
         return ExitStatus.DONE;
     }
 }

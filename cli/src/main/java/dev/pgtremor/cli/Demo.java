@@ -1,5 +1,7 @@
 package dev.pgtremor.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.codec.Codec;
@@ -8,9 +10,12 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.results.VerdictSnapshot;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.postgres.ThrowawayServer;
@@ -45,12 +50,14 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
-/** A real run with a table lock in the middle. All that it shows has come back out of the pipeline. */
+/** A real run with a table lock in the middle, then a small experiment. All that it shows has come back out of the pipeline. */
 final class Demo {
     private static final String EXPERIMENT = "demo-lock";
     private static final int RUN_SECONDS = 14;
     private static final int LOCK_AFTER_SECOND = 9;
     private static final int LOCK_MS = 400;
+    private static final int REPEATS = 5;
+    private static final int REPEAT_SECONDS = 2;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final ArchiveStore archives;
@@ -59,8 +66,8 @@ final class Demo {
     private final ThrowawayServer server;
     private final Consumer<String> show;
 
-    /** The demo's JSON: the run, its findings as InfluxDB has them, and its points there by measurement. */
-    record Outcome(String run, List<Map<String, Object>> findings, Map<String, Long> points) {}
+    /** The demo's JSON: the run, its findings as InfluxDB has them, its points there by measurement, and the experiment's verdict. */
+    record Outcome(String run, List<Map<String, Object>> findings, Map<String, Long> points, Comparison verdict) {}
 
     Demo(ArchiveStore archives, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
         this.archives = archives;
@@ -116,6 +123,42 @@ final class Demo {
         return report;
     }
 
+    private Comparison experiment() {
+        long beganMs = System.currentTimeMillis();
+        // A name of its own, or the runs of earlier demos would count too.
+        String name = "demo-protocol-" + beganMs / 1000;
+        Print.note(
+                "prepared against simple protocol: " + REPEATS + " runs of " + REPEAT_SECONDS + " s each, interleaved");
+        for (int i = 0; i < 2 * REPEATS; i++) {
+            // ABBA, so that a steady drift favours neither.
+            String variant = (i + 1) / 2 % 2 == 0 ? "simple" : "prepared";
+            Terminal silent = new Terminal(OutputStream.nullOutputStream(), OutputStream.nullOutputStream());
+            RunResult run = record(
+                            new Labels(name, variant, null, false, Parameters.NONE),
+                            List.of("-c", "2", "-M", variant, "-T", String.valueOf(REPEAT_SECONDS)),
+                            silent,
+                            new Recorder.Observer() {})
+                    .result();
+            Print.note(
+                    String.format(Locale.ROOT, "  %-8s %s tps", variant, Figures.rounded(requireNonNull(run.tps()))));
+        }
+        Comparison verdict = Receiver.since(kafka, Topic.FINDINGS, beganMs)
+                .concatMap(Demo::decoded)
+                .ofType(VerdictSnapshot.class)
+                .filter(snapshot -> snapshot.experiment().equals(name))
+                .map(VerdictSnapshot::comparison)
+                .filter(comparison ->
+                        comparison.baseline().runs() + comparison.candidate().runs() == 2 * REPEATS)
+                .next()
+                .timeout(
+                        PATIENCE,
+                        Mono.error(Failure.unreachable("no verdict came through the pipeline; see 'pgtremor status'")))
+                .blockOptional()
+                .orElseThrow();
+        show.accept("\n>>> the verdict, through Kafka and Flink:\n" + ComparisonText.Format.TEXT.print(verdict));
+        return verdict;
+    }
+
     private RunReport record(Labels labels, List<String> arguments, Terminal terminal, Recorder.Observer observer) {
         List<String> command = Stream.concat(Stream.of(server.pgbench(), "-n", "-S"), arguments.stream())
                 .toList();
@@ -162,7 +205,7 @@ final class Demo {
                 "SELECT id, kind, from_s, to_s, pause_ms, message FROM findings WHERE run = '" + run + "'");
         findings.forEach(row ->
                 show.accept("    " + row.get("kind") + " at " + row.get("from_s") + " s: " + row.get("message")));
-        return new Outcome(run, findings, points);
+        return new Outcome(run, findings, points, experiment());
     }
 
     private static long count(Influx influx, String measurement, String field, String run) {

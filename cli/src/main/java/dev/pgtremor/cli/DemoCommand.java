@@ -13,7 +13,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description =
-                "Runs pgbench on a throwaway PostgreSQL, locks a table in mid-run, and shows what the pipeline makes of it.")
+                "Runs pgbench on a throwaway PostgreSQL, first with a table lock in mid-run and then as a small experiment, and shows what the pipeline makes of both.")
 final class DemoCommand implements Callable<Integer> {
     @Mixin
     private Print print;

@@ -8,16 +8,18 @@ import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.infra.StackFolder;
 import dev.pgtremor.producers.publishing.Backlog;
 import dev.pgtremor.programs.Waiting;
-import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.sinks.alerts.AlertSink;
+import dev.pgtremor.sinks.alerts.Recipient;
 import dev.pgtremor.transport.KafkaSettings;
-import dev.pgtremor.transport.Topic;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import reactor.core.Disposable;
+import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
 
 /** Holds the local stack in this process, wired to the home's archives, until a signal ends it. */
@@ -34,6 +36,7 @@ final class ForegroundStack {
 
     static void hold(Home home, Consumer<StackAddress> whenReady) throws IOException, InterruptedException {
         Settings settings = home.settings();
+        List<Recipient> recipients = settings.recipients();
         StackFolder folder = home.stack();
         Optional<Closeable> claim = folder.claim();
         while (claim.isEmpty()) {
@@ -57,21 +60,28 @@ final class ForegroundStack {
                     Influxd.find(settings.influxd(), home.tools()),
                     settings.kafkaPort(),
                     settings.influxdbPort(),
-                    (kafka, influxdb) -> publishBacklog(home, kafka)));
+                    (kafka, influxdb) -> serve(home, recipients, kafka)));
             stop.await();
         }
     }
 
-    private static AutoCloseable publishBacklog(Home home, KafkaSettings kafka) {
-        Backlog backlog;
-        try (Cluster cluster = new Cluster(kafka)) {
-            backlog = new Backlog(home.archives(), kafka, cluster.topicId(Topic.TELEMETRY));
-        }
+    private static AutoCloseable serve(Home home, List<Recipient> recipients, KafkaSettings kafka) {
+        Disposable.Composite running = Disposables.composite();
+        // Before the backlog, since a new receiver hears only of what is published after it was set up.
+        recipients.forEach(recipient -> running.add(
+                new AlertSink(kafka, recipient, home.settings().home().resolve("alerts"), finding -> null)
+                        .run("local")
+                        .subscribe()));
+        running.add(publishBacklog(Backlog.open(home.archives(), kafka)));
+        return running::dispose;
+    }
+
+    private static Disposable publishBacklog(Backlog backlog) {
         Mono<Void> first = backlog.publish().cache();
         Disposable watching = first.thenMany(
                         Mono.delay(BACKLOG_PERIOD).then(backlog.publish()).repeat())
                 .subscribe();
         first.timeout(FIRST_BACKLOG, Mono.empty()).block();
-        return watching::dispose;
+        return watching;
     }
 }

@@ -2,6 +2,7 @@ package dev.pgtremor.cli;
 
 import dev.pgtremor.cli.settings.Settings;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.infra.DetachedStack;
 import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.infra.StackAddress;
@@ -49,14 +50,14 @@ record Home(Settings settings) {
                 .map(KafkaSettings::new);
     }
 
-    PastRuns pastRuns(Labels labels, @Nullable String pauseFloorFlag) {
+    PastRuns pastRuns(Labels labels, @Nullable String pauseFloorFlag, TableOptions tables, double skipS) {
         return new PastRuns(
-                archives(),
-                new ImportOptions(labels, settings.pauseFloorMs(pauseFloorFlag), System.currentTimeMillis()));
+                archives(), new ImportOptions(labels, settings.pauseFloorMs(pauseFloorFlag), 0), tables, skipS);
     }
 
     /** The local stack, started in the background unless it runs already. */
     StackAddress upDetached() throws IOException {
+        settings.recipients(); // a mistake there is named even if the stack runs already
         Optional<StackAddress> running = stack().ready();
         if (running.isPresent()) {
             return running.get();

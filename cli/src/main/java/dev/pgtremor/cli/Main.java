@@ -24,7 +24,9 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             RunCommand.class,
             AnalyzeCommand.class,
+            CompareCommand.class,
             RunsCommand.class,
+            AlertsCommand.class,
             UpCommand.class,
             DownCommand.class,
             StatusCommand.class
@@ -41,6 +43,7 @@ public final class Main {
         Main main = new Main();
         CommandLine commands = new CommandLine(main)
                 .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler(Main::misused)
                 .setExecutionExceptionHandler((error, command, parsed) -> main.failed(error));
         // All that follows the benchmark's name is the benchmark's.

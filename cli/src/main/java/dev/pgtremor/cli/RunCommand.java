@@ -11,6 +11,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -32,6 +33,9 @@ final class RunCommand implements Callable<Integer> {
 
     @Mixin
     private LabelOptions labels;
+
+    @Mixin
+    private Gate gate;
 
     @Mixin
     private Print print;
@@ -73,6 +77,7 @@ final class RunCommand implements Callable<Integer> {
                 home.settings().pauseFloorMs(pauseFloor));
         Benchmark benchmark = new Benchmark(piped ? List.of() : words, callersEnvironment());
         benchmark.requireProgram();
+        gate.prepare(home);
         Signals.onStop(name -> {
             signal = name;
             benchmark.interrupt(name);
@@ -92,7 +97,7 @@ final class RunCommand implements Callable<Integer> {
         Recorder.Outcome outcome = new Recorder(home.archives(), home::pipeline, terminal, Clock.systemUTC())
                 .record(benchmark, options, new Announcer(terminal::note));
         outcome.reports().forEach(report -> RunText.summary(report).forEach(terminal::note));
-        print.result(RunsDocument.of(outcome.reports(), List.of()), () -> "");
+        print.result(RunsDocument.of(outcome.reports(), Set.of(), List.of(), List.of()), () -> "");
         Integer own = outcome.end().exitStatus();
         if (own == null
                 && !outcome.end().interrupted()
@@ -100,7 +105,10 @@ final class RunCommand implements Callable<Integer> {
             throw Failure.badInput(
                     "standard input held no output of pgbench or sysbench. pgbench prints its progress on standard error, so use: pgbench -P 1 ... 2>&1 | pgtremor run -");
         }
-        return own != null ? own : SIGNAL_STATUS.getOrDefault(signal, ExitStatus.DONE);
+        int status = own != null ? own : SIGNAL_STATUS.getOrDefault(signal, ExitStatus.DONE);
+        return status == ExitStatus.DONE && gate.shut(home, outcome.reports(), terminal::note)
+                ? ExitStatus.MATCHED
+                : status;
     }
 
     /** Undoes the launcher's change of locale. */

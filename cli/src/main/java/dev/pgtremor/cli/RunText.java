@@ -1,13 +1,17 @@
 package dev.pgtremor.cli;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.inputs.PastRuns;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -15,8 +19,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs in words. */
 final class RunText {
@@ -34,7 +40,30 @@ final class RunText {
                         + (report.findings().isEmpty() ? "" : "; 'pgtremor analyze " + run.id() + "' lists them"));
     }
 
-    static String details(String source, RunReport report) {
+    /** Each run that has more to it than a number, then each series that has more than one run or a finding. */
+    static String analysis(PastRuns past, List<Series> all) {
+        Stream<String> runs = past.reports().stream()
+                .filter(report ->
+                        report.result().tool() != null || past.reports().size() == 1)
+                .map(report -> details(past.sourceOf(report), report));
+        Stream<String> series = all.stream()
+                .filter(one -> one.runs().size() > 1
+                        || one.runs().get(0).tool() == null
+                        || !one.findings(all).isEmpty())
+                .map(one -> {
+                    SeriesSummary summary = one.summary();
+                    return "series " + Figures.printable(one.name()) + "\n  " + Figures.count(summary.runs(), "run")
+                            + (summary.failed() > 0 ? " and " + summary.failed() + " failed" : "") + ": mean "
+                            + Figures.rounded(requireNonNull(summary.meanTps())) + " tps"
+                            + (summary.cvPct() == null ? "" : ", CV " + Figures.fixed(summary.cvPct(), 1) + "%") + "\n"
+                            + one.findings(all).stream()
+                                    .map(finding -> "  " + finding.describe() + "\n")
+                                    .collect(joining());
+                });
+        return Stream.concat(runs, series).collect(joining("\n"));
+    }
+
+    private static String details(String source, RunReport report) {
         RunResult run = report.result();
         List<String> lines = new ArrayList<>(
                 List.of(Figures.printable(source), "  " + requireNonNullElse(run.tool(), "run") + " " + figures(run)));
@@ -51,7 +80,7 @@ final class RunText {
         return String.join("\n", lines) + "\n";
     }
 
-    static String table(List<RunReport> reports) {
+    static String table(List<RunReport> reports, Set<String> excluded) {
         TextTable table =
                 new TextTable("run", "started", "experiment", "variant", "status", ">clients", ">tps", ">findings");
         for (RunReport report : reports) {
@@ -61,7 +90,7 @@ final class RunText {
                     STARTED.format(Instant.ofEpochMilli(run.startMs())),
                     run.experiment(),
                     run.variant(),
-                    run.status().label(),
+                    excluded.contains(run.id()) ? "excluded" : run.status().label(),
                     requireNonNullElse(run.parameters().get("clients"), "-"),
                     run.tps() == null ? "-" : Figures.rounded(run.tps()),
                     String.valueOf(report.findings().size()));

@@ -1,12 +1,24 @@
 package dev.pgtremor.cli;
 
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Exclusion;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.producers.inputs.InputResolver;
 import dev.pgtremor.producers.inputs.PastRuns;
+import dev.pgtremor.producers.publishing.Backlog;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "runs", description = "Lists the archived runs, oldest first.")
+@Command(
+        name = "runs",
+        description = "Lists the archived runs, oldest first.",
+        subcommands = {RunsCommand.Exclude.class, RunsCommand.Include.class})
 final class RunsCommand implements Callable<Integer> {
     @Mixin
     private Print print;
@@ -14,14 +26,65 @@ final class RunsCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Home home = Home.load();
-        PastRuns past = home.pastRuns(Labels.NONE, null).addArchive();
+        PastRuns past = home.pastRuns(Labels.NONE, null, TableOptions.USUAL, 0).addArchive();
         Print.warnings(past.warnings());
         if (past.reports().isEmpty()) {
             Print.note("no runs in " + home.archives().folder() + " yet; 'pgtremor run -- pgbench ...' records one");
         }
+        Set<String> excluded = home.archives().exclusions().excludedRuns();
         print.result(
-                RunsDocument.of(past.reports(), past.warnings()),
-                () -> past.reports().isEmpty() ? "" : RunText.table(past.reports()));
+                RunsDocument.of(past.reports(), excluded, Series.of(past.counting()), past.warnings()),
+                () -> past.reports().isEmpty() ? "" : RunText.table(past.reports(), excluded));
         return ExitStatus.DONE;
+    }
+
+    abstract static class Mark implements Callable<Integer> {
+        @Mixin
+        private Print print;
+
+        @CommandLine.Parameters(paramLabel = "RUN", description = "A run's id, or last.")
+        private String run = "";
+
+        private final boolean excluded;
+
+        Mark(boolean excluded) {
+            this.excluded = excluded;
+        }
+
+        @Override
+        public Integer call() {
+            Home home = Home.load();
+            Exclusion exclusion = home.archives()
+                    .exclusions()
+                    .record(new InputResolver(home.archives()).startOfRun(run), excluded, System.currentTimeMillis());
+            try {
+                Backlog.open(home.archives(), home.pipeline().orElseThrow(() -> Failure.unreachable("no stack is up")))
+                        .publishExclusions()
+                        .block();
+            } catch (Failure e) {
+                Print.note(e.getMessage() + "; the next 'pgtremor up' tells the pipeline");
+            }
+            print.result(
+                    Map.of("run", exclusion.id(), "excluded", excluded),
+                    () -> "run " + exclusion.id()
+                            + (excluded ? " no longer counts in its series\n" : " counts in its series\n"));
+            return ExitStatus.DONE;
+        }
+    }
+
+    @Command(
+            name = "exclude",
+            description = "Takes a spoiled run out of its series and of every verdict. Its archive stays.")
+    static final class Exclude extends Mark {
+        Exclude() {
+            super(true);
+        }
+    }
+
+    @Command(name = "include", description = "Lets an excluded run count again.")
+    static final class Include extends Mark {
+        Include() {
+            super(false);
+        }
     }
 }

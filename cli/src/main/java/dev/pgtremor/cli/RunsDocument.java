@@ -1,27 +1,49 @@
 package dev.pgtremor.cli;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of analyze and runs. Scripts rely on these names. */
-record RunsDocument(List<RunEntry> runs, List<Warning> warnings) {
-    static RunsDocument of(List<RunReport> reports, List<Warning> warnings) {
-        return new RunsDocument(reports.stream().map(RunEntry::of).toList(), warnings);
+record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<Warning> warnings) {
+    static RunsDocument of(List<RunReport> reports, Set<String> excluded, List<Series> series, List<Warning> warnings) {
+        return new RunsDocument(
+                reports.stream()
+                        .map(report -> RunEntry.of(
+                                report, excluded.contains(report.result().id())))
+                        .toList(),
+                series.stream()
+                        .map(one -> new SeriesEntry(
+                                one.key().id(),
+                                one.key().experiment(),
+                                one.summary(),
+                                one.findings(series).stream()
+                                        .map(FindingEntry::of)
+                                        .toList()))
+                        .toList(),
+                warnings);
     }
+
+    record SeriesEntry(
+            String id, String experiment, @JsonUnwrapped SeriesSummary summary, List<FindingEntry> findings) {}
 
     record RunEntry(
             String id,
             @Nullable String tool,
             @Nullable String toolVersion,
             RunStatus status,
+            boolean excluded,
             String experiment,
             String variant,
             @Nullable String revision,
@@ -36,13 +58,14 @@ record RunsDocument(List<RunEntry> runs, List<Warning> warnings) {
             @Nullable ServerInfo server,
             @Nullable HostInfo host,
             List<FindingEntry> findings) {
-        static RunEntry of(RunReport report) {
+        static RunEntry of(RunReport report, boolean excluded) {
             RunResult run = report.result();
             return new RunEntry(
                     run.id(),
                     run.tool(),
                     run.toolVersion(),
                     run.status(),
+                    excluded,
                     run.experiment(),
                     run.variant(),
                     run.revision(),

@@ -49,9 +49,8 @@ record Status(
         String kafka = pipeline.get().bootstrapServers();
         String influxdb = local.map(StackAddress::influxdb).orElse(null);
         try (Cluster cluster = new Cluster(pipeline.get())) {
-            int unpublished = new Backlog(home.archives(), pipeline.get(), cluster.topicId(Topic.TELEMETRY))
-                    .waiting()
-                    .size();
+            int unpublished =
+                    Backlog.open(home.archives(), pipeline.get()).waiting().size();
             String problem = influxdb == null || answers(influxdb)
                     ? null
                     : "InfluxDB does not answer; see " + home.stack().log();

@@ -26,6 +26,11 @@ public final class Figures {
                 .toPlainString();
     }
 
+    /** Such as "+2.3%". */
+    public static String signedPct(double pct) {
+        return (pct >= 0 ? "+" : "-") + fixed(Math.abs(pct), Math.abs(pct) < 1000 ? 1 : 0) + "%";
+    }
+
     /** Such as "1 run" or "2 runs". */
     public static String count(long count, String noun) {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Topic;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -71,7 +72,8 @@ final class Connectors {
         /** Leaves the timestamp to the producer. Retention goes by it, so it must be the time of publishing. */
         @Override
         public ProducerRecord<byte[], byte[]> serialize(Outgoing record, KafkaSinkContext context, Long timestamp) {
-            return new ProducerRecord<>(record.topic(), record.key().getBytes(UTF_8), record.value());
+            return Quiet.mark(
+                    new ProducerRecord<>(record.topic(), record.key().getBytes(UTF_8), record.value()), record.quiet());
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.transport.Position;
+import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -13,24 +14,28 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
  * A Kafka record on its way to the operator that owns its key. It is decoded there, so only bytes cross the network.
  *
  * @param seq from the headers; -1 without them
+ * @param publishedMs the record's timestamp
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared or shared
-public record Incoming(String key, long seq, long epoch, String origin, byte[] value) {
+public record Incoming(String key, long seq, long epoch, boolean quiet, long publishedMs, String origin, byte[] value) {
     static Incoming of(ConsumerRecord<byte[], byte[]> record) {
         Position position = Position.in(record.headers());
-        byte[] value = requireNonNullElse(record.value(), new byte[0]);
-        return position == null
-                ? new Incoming(
-                        record.key() == null ? "" : new String(record.key(), UTF_8),
-                        -1,
-                        0,
-                        Rejection.originOf(record),
-                        value)
-                : new Incoming(position.run(), position.seq(), position.epoch(), Rejection.originOf(record), value);
+        String key = position != null ? position.run() : record.key() == null ? "" : new String(record.key(), UTF_8);
+        return new Incoming(
+                key,
+                position == null ? -1 : position.seq(),
+                position == null ? 0 : position.epoch(),
+                Quiet.in(record),
+                record.timestamp(),
+                Rejection.originOf(record),
+                requireNonNullElse(record.value(), new byte[0]));
     }
 
     Outgoing rejected(String reason) {
         return new Outgoing(
-                Topic.REJECTED.topicName(), key, Codec.encode(new Rejection(origin, reason, new String(value, UTF_8))));
+                Topic.REJECTED.topicName(),
+                key,
+                false,
+                Codec.encode(new Rejection(origin, reason, new String(value, UTF_8))));
     }
 }

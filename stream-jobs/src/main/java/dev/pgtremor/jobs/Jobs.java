@@ -9,20 +9,21 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
 /** Builds the jobs, the same for the local stack as for a cluster. */
 public enum Jobs {
-    SPIKES(Topic.TELEMETRY);
+    SPIKES(Group.SPIKE_JOB),
+    FLUCTUATION(Group.FLUCTUATION_JOB);
 
     /** The number of key groups. State cannot be restored under another. */
     private static final int MAX_PARALLELISM = 128;
 
-    private final Topic input;
+    private final Group group;
 
-    Jobs(Topic input) {
-        this.input = input;
+    Jobs(Group group) {
+        this.group = group;
     }
 
     public String jobName() {
@@ -31,7 +32,7 @@ public enum Jobs {
 
     /** The topic whose offsets its checkpoints hold. */
     public Topic input() {
-        return input;
+        return group.topics().get(0);
     }
 
     /** Builds the job under the host's settings, which say where checkpoints go and which one to resume from. */
@@ -46,12 +47,19 @@ public enum Jobs {
         // A finding must not wait in a half-full network buffer.
         settings.set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ZERO);
         StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings);
-        DataStream<Outgoing> output = Connectors.read(flink, kafka, Group.SPIKE_JOB)
-                .keyBy(Incoming::key)
-                .process(new SpikeOperator())
-                .uid("spikes")
-                .name("spikes");
-        Connectors.write(output, kafka);
+        KeyedProcessFunction<String, Incoming, Outgoing> operator =
+                switch (this) {
+                    case SPIKES -> new SpikeOperator();
+                    case FLUCTUATION -> new FluctuationOperator();
+                };
+        String uid = name().toLowerCase(Locale.ROOT);
+        Connectors.write(
+                Connectors.read(flink, kafka, group)
+                        .keyBy(Incoming::key)
+                        .process(operator)
+                        .uid(uid)
+                        .name(uid),
+                kafka);
         return flink.getStreamGraph().getJobGraph();
     }
 }

@@ -17,6 +17,9 @@ final class RunState {
     /** It fell silent, and was declared incomplete. It may yet come back. */
     boolean lost;
 
+    /** It is a replay that is to alert no one. */
+    boolean quiet;
+
     /** Null before its start and after its end. */
     @Nullable
     RunAnalysis analysis;

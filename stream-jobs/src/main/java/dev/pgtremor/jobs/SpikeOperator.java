@@ -61,6 +61,7 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
         }
         run.nextSeq++;
         run.heardMs = nowMs;
+        run.quiet = record.quiet();
         analyse(record, run, out);
         if (run.timerMs == 0 || run.timerMs > nowMs + LOST_AFTER.toMillis()) {
             wakeAt(nowMs + LOST_AFTER.toMillis(), run, context.timerService());
@@ -79,7 +80,7 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
         long lostMs = Math.max(run.heardMs, awakeMs) + LOST_AFTER.toMillis();
         long forgottenMs = run.heardMs + FORGOTTEN_AFTER.toMillis();
         if (analysis != null && !run.lost && nowMs >= lostMs) {
-            analysis.cutShort().forEach(snapshot -> out.collect(Outgoing.of(snapshot)));
+            analysis.cutShort().forEach(snapshot -> out.collect(Outgoing.of(snapshot, run.quiet)));
             run.lost = true;
         }
         boolean going = analysis != null && !run.lost;
@@ -107,11 +108,11 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
         if (analysis == null) {
             return;
         }
-        analysis.accept(event).forEach(snapshot -> out.collect(Outgoing.of(snapshot)));
+        analysis.accept(event).forEach(snapshot -> out.collect(Outgoing.of(snapshot, run.quiet)));
         if (analysis.ended()) {
             run.analysis = null;
         } else if (run.lost) {
-            out.collect(Outgoing.of(analysis.running()));
+            out.collect(Outgoing.of(analysis.running(), run.quiet));
         }
         run.lost = false;
     }

@@ -74,7 +74,7 @@ class SpikeOperatorTest {
     @Test
     void anUnreadableRecordIsRejectedAndLeavesNoGap() throws Exception {
         send(events.subList(0, 5), 0);
-        job.processElement(new Incoming("tpcb-faults", 5, 0, "here", "garbage".getBytes(UTF_8)), 0);
+        job.processElement(new Incoming("tpcb-faults", 5, 0, false, 0, "here", "garbage".getBytes(UTF_8)), 0);
         send(events.subList(6, events.size()), 0);
 
         assertThat(job.extractOutputValues())
@@ -138,7 +138,7 @@ class SpikeOperatorTest {
 
     private void send(List<Event> some, long epoch) throws Exception {
         for (Event event : some) {
-            job.processElement(new Incoming(event.run(), event.seq(), epoch, "here", Codec.encode(event)), 0);
+            job.processElement(new Incoming(event.run(), event.seq(), epoch, false, 0, "here", Codec.encode(event)), 0);
         }
     }
 

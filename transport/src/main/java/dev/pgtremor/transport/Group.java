@@ -6,6 +6,7 @@ import java.util.Locale;
 /** The consumer groups that lie between a published event and InfluxDB, upstream first. */
 public enum Group {
     SPIKE_JOB(Topic.TELEMETRY),
+    FLUCTUATION_JOB(Topic.RUNS),
     INFLUXDB_SINK(Topic.TELEMETRY, Topic.RUNS, Topic.FINDINGS);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of

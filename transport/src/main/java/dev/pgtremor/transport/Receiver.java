@@ -33,7 +33,7 @@ public final class Receiver {
 
     /**
      * Hands each batch to an effect, and commits its offsets only once the effect has completed: at least once.
-     * Never completes.
+     * Never completes. When nothing comes, the effect gets an empty batch every few seconds.
      *
      * @param member a name that stays the same across restarts, so that the group need not wait for a dead member
      */
@@ -68,8 +68,8 @@ public final class Receiver {
     private Mono<Void> consume(List<Topic> topics, Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
         List<String> names = topics.stream().map(Topic::topicName).toList();
         Mono<Void> commit = run(consumer::commitAsync);
-        Mono<Void> round = poll().filter(batch -> !batch.isEmpty())
-                .flatMap(batch -> effect.apply(batch).then(commit));
+        Mono<Void> round = poll().flatMap(batch ->
+                batch.isEmpty() ? effect.apply(batch) : effect.apply(batch).then(commit));
         return run(() -> consumer.subscribe(names)).thenMany(round.repeat()).then();
     }
 

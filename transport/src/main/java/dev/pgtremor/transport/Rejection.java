@@ -1,8 +1,11 @@
 package dev.pgtremor.transport;
 
 import dev.pgtremor.core.codec.Codec;
+import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
  * A record of the rejected topic.
@@ -23,7 +26,14 @@ public record Rejection(String origin, String reason, String content) {
         return record.topic() + "-" + record.partition() + "@" + record.offset();
     }
 
-    public ProducerRecord<byte[], byte[]> toRecord() {
-        return new ProducerRecord<>(Topic.REJECTED.topicName(), Codec.encode(this));
+    public static Mono<Void> send(KafkaSettings kafka, List<Rejection> rejections) {
+        return rejections.isEmpty()
+                ? Mono.empty()
+                : Sender.send(
+                                kafka,
+                                Flux.fromIterable(rejections)
+                                        .map(rejection -> new ProducerRecord<>(
+                                                Topic.REJECTED.topicName(), Codec.encode(rejection))))
+                        .then();
     }
 }

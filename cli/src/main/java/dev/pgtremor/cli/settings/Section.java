@@ -19,14 +19,17 @@ import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** A YAML mapping whose keys have been checked. Errors name the line, and never quote it: it may hold a secret. */
 final class Section {
     private final Path file;
+    private final String place;
     private final Map<String, Node> entries = new HashMap<>();
 
     private Section(Path file, @Nullable Node node, List<String> known) {
         this.file = file;
+        place = node == null ? file.toString() : at(node);
         if (node == null || isEmpty(node)) {
             return;
         }
@@ -72,6 +75,26 @@ final class Section {
 
     Optional<Value> value(String key) {
         return node(key).map(node -> scalar(key, node));
+    }
+
+    /** The file and the line at which it begins. */
+    String place() {
+        return place;
+    }
+
+    /** A single value counts as a list of one. */
+    List<Value> values(String key) {
+        return items(key).stream().map(node -> scalar(key, node)).toList();
+    }
+
+    List<Section> sections(String key, List<String> known) {
+        return items(key).stream().map(node -> new Section(file, node, known)).toList();
+    }
+
+    private List<Node> items(String key) {
+        return node(key)
+                .map(node -> node instanceof SequenceNode list ? list.getValue() : List.of(node))
+                .orElse(List.of());
     }
 
     private Optional<Node> node(String key) {

@@ -3,6 +3,7 @@ package dev.pgtremor.cli.settings;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.infra.PortChoice;
+import dev.pgtremor.sinks.alerts.Recipient;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One home and its settings. Each key of config.yaml is also a variable: kafka_port is PGTREMOR_KAFKA_PORT. */
 public final class Settings {
-    private static final List<String> KEYS =
-            List.of("kafka", "kafka_port", "influxdb_port", "influxd", "postgres_bin", "sample", "pause_floor_ms");
+    private static final List<String> KEYS = List.of(
+            "kafka", "kafka_port", "influxdb_port", "influxd", "postgres_bin", "sample", "pause_floor_ms", "alerts");
 
     /** Any faster, and the sampler would be a load of its own. */
     private static final Duration SHORTEST_SAMPLE_PERIOD = Duration.ofMillis(100);
@@ -87,6 +88,10 @@ public final class Settings {
         return value("--pause-floor-ms", flag, "pause_floor_ms")
                 .map(Value::number)
                 .orElse(RunStart.DEFAULT_PAUSE_FLOOR_MS);
+    }
+
+    public List<Recipient> recipients() {
+        return Recipients.in(config, environment);
     }
 
     private PortChoice port(String key, int usual) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +27,24 @@ public record Value(String text, String origin) {
             throw wrong("a port from 1 to 65535");
         }
         return Integer.parseInt(text);
+    }
+
+    /** An http or https URL. The error says what it was meant to be, and does not show it. */
+    public URI webAddress(String what) {
+        Failure wrong = Failure.badInput(
+                origin + ": " + what
+                        + " must begin with http:// or https:// and a host name, and hold no spaces (it is not shown here, for it may be a secret)");
+        try {
+            URI url = new URI(text.strip());
+            if (url.getHost() == null
+                    || url.getPort() > 65535
+                    || !String.valueOf(url.getScheme()).matches("https?")) {
+                throw wrong;
+            }
+            return url;
+        } catch (URISyntaxException quotesTheText) {
+            throw wrong;
+        }
     }
 
     public double number() {

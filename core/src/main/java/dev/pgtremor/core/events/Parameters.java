@@ -7,11 +7,18 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A workload: clients, scale, script and so on. Names are in lower snake case, and numbers are numbers in JSON. */
@@ -20,6 +27,22 @@ public record Parameters(SortedMap<String, String> values) {
 
     /** Only spellings that come back from JSON unchanged. */
     private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}|-?(0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]");
+
+    /** Numbers by size, and before words. */
+    public static final Comparator<String> VALUE_ORDER = Comparator.<String>comparingDouble(
+                    value -> NUMBER.matcher(value).matches() ? Double.parseDouble(value) : Double.POSITIVE_INFINITY)
+            .thenComparing(Comparator.naturalOrder());
+
+    /** The order of a sweep's points, in which clients change fastest. */
+    public static final Comparator<Parameters> ORDER =
+            (first, second) -> Stream.concat(first.values.keySet().stream(), second.values.keySet().stream())
+                    .sorted(Comparator.<String, Integer>comparing(List.of("clients", "threads")::indexOf)
+                            .thenComparing(Comparator.naturalOrder()))
+                    .mapToInt(name -> VALUE_ORDER.compare(
+                            first.values.getOrDefault(name, ""), second.values.getOrDefault(name, "")))
+                    .filter(order -> order != 0)
+                    .findFirst()
+                    .orElse(0);
 
     public Parameters {
         values = Collections.unmodifiableSortedMap(new TreeMap<>(values));
@@ -46,6 +69,22 @@ public record Parameters(SortedMap<String, String> values) {
     public @Nullable Double number(String name) {
         String value = values.get(name);
         return value != null && NUMBER.matcher(value).matches() ? Double.valueOf(value) : null;
+    }
+
+    /** The names whose values are not the same in all of these. */
+    public static SortedSet<String> varying(List<Parameters> all) {
+        return all.stream()
+                .flatMap(one -> one.values.keySet().stream())
+                .distinct()
+                .filter(name ->
+                        all.stream().map(one -> one.get(name)).distinct().count() > 1)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public Parameters only(Predicate<String> names) {
+        SortedMap<String, String> kept = new TreeMap<>(values);
+        kept.keySet().removeIf(names.negate());
+        return new Parameters(kept);
     }
 
     /** These parameters, and those of the others that these lack. */

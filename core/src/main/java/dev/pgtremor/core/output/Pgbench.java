@@ -41,6 +41,7 @@ final class Pgbench implements Dialect {
                             (draft, found) -> draft.parameters.put("script", PgbenchScripts.named(found.group(1))))
                     .opening(),
             parameter("scaling factor:", COUNT, "scale"),
+            Rule.of("rate limit schedule lag:", "", (draft, found) -> draft.parameters.put("rate", "unknown")),
             parameter("partition method:", "(\\w+)", "partition_method"),
             parameter("partitions:", COUNT, "partitions"),
             parameter("query mode:", "(simple|extended|prepared)", "query_mode"),

@@ -1,10 +1,13 @@
 package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,7 @@ public record Finding(
         @Nullable Long pauseMs,
         @Nullable String cause,
         String message)
-        implements Snapshot {
+        implements Conclusion {
     public enum State {
         OPEN,
         CLOSED;
@@ -41,7 +44,28 @@ public record Finding(
     public enum Kind {
         SPIKE,
         STALL,
-        SHIFT;
+        SHIFT,
+        FLUCTUATION,
+        OUTLIER_RUN,
+        REGRESSION,
+        IMPROVEMENT,
+        RUNNING_SLOW,
+        COLLAPSE;
+
+        /** Whether it is a stretch of one run, and not a conclusion from several. */
+        public boolean withinRun() {
+            return this == SPIKE || this == STALL || this == SHIFT;
+        }
+
+        /** Fails with the list of kinds, after saying where the word stood. */
+        public static Kind named(String label, String origin) {
+            return Stream.of(values())
+                    .filter(kind -> kind.label().equalsIgnoreCase(label.strip()))
+                    .findFirst()
+                    .orElseThrow(() -> Failure.badInput(
+                            origin + ": '" + Figures.printable(label) + "' is no kind of finding; the kinds are "
+                                    + Stream.of(values()).map(Kind::label).collect(joining(", "))));
+        }
 
         @JsonValue
         public String label() {
@@ -56,6 +80,24 @@ public record Finding(
         requireNonNull(experiment, "experiment is missing");
         requireNonNull(variant, "variant is missing");
         requireNonNull(message, "message is missing");
+    }
+
+    /** An open finding that has no version or time yet. */
+    public static Finding acrossRuns(
+            String id, Kind kind, String experiment, String variant, @Nullable String run, String message) {
+        return new Finding(id, 0, State.OPEN, kind, experiment, variant, run, 0, null, null, null, null, message);
+    }
+
+    @Override
+    public Finding stamped(long version, long timeMs) {
+        return new Finding(
+                id, version, state, kind, experiment, variant, run, timeMs, fromS, toS, pauseMs, cause, message);
+    }
+
+    @Override
+    public Finding withdrawn() {
+        return new Finding(
+                id, version, State.CLOSED, kind, experiment, variant, run, timeMs, fromS, toS, pauseMs, cause, message);
     }
 
     /** One line for a person, such as "spike at 31-32 s: paused 505 ms; ...". */

@@ -3,9 +3,9 @@ package dev.pgtremor.core.results;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.events.HostInfo;
+import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.ServerInfo;
-import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A run so far, or in the end.
  *
+ * @param startMs epoch time; 0 where the input does not tell
  * @param elapsedS the end of its latest interval
  * @param durationS the time that was asked for
  * @param tps the tool's own figure without connection time, else the time-weighted mean of the intervals
- * @param stalledS time in which no transaction completed
- * @param waits the mean number of backends in each wait event
+ *
  */
 public record RunResult(
         String id,
@@ -40,12 +40,10 @@ public record RunResult(
         @Nullable Double latencyMs,
         @Nullable Double stddevMs,
         @Nullable Double latencyP99Ms,
-        double stalledS,
         long unreadableLines,
-        @Nullable Long samplePeriodMs,
         @Nullable ServerInfo server,
         @Nullable HostInfo host,
-        Map<String, Double> waits)
+        Course course)
         implements Snapshot {
     public RunResult {
         requireNonNull(id, "id is missing");
@@ -53,6 +51,51 @@ public record RunResult(
         requireNonNull(experiment, "experiment is missing");
         requireNonNull(variant, "variant is missing");
         requireNonNull(parameters, "parameters is missing");
-        waits = Collections.unmodifiableSortedMap(new TreeMap<>(waits));
+        requireNonNull(course, "course is missing");
+    }
+
+    /** A run that is known only as figures in a table. No throughput at all is a failure. */
+    public static RunResult ofFigures(
+            String id,
+            String variant,
+            Parameters parameters,
+            @Nullable Double tps,
+            @Nullable Double latencyMs,
+            @Nullable Double latencyP99Ms) {
+        RunStatus status = tps != null && tps == 0 ? RunStatus.ABORTED : RunStatus.COMPLETE;
+        return new RunResult(
+                id,
+                0,
+                status,
+                null,
+                null,
+                Labels.DEFAULT,
+                variant,
+                null,
+                false,
+                parameters,
+                0,
+                0,
+                null,
+                0,
+                null,
+                tps,
+                null,
+                latencyMs,
+                null,
+                latencyP99Ms,
+                0,
+                null,
+                null,
+                Course.UNKNOWN);
+    }
+
+    /** What must be equal for two runs to be pooled: the parameters, and the tool. */
+    public Parameters workload() {
+        return tool == null ? parameters : parameters.over(new Parameters(new TreeMap<>(Map.of("tool", tool))));
+    }
+
+    public long endMs() {
+        return startMs + Math.round(elapsedS * 1000);
     }
 }

@@ -24,13 +24,11 @@ import java.util.TreeMap;
  * back in between. A snapshot's version is the sequence number of the event that brought it about.
  */
 public final class RunAnalysis {
-    /** The running mean is reported at this many seconds, and at each doubling. */
-    private static final double FIRST_STAGE_S = 5;
 
     private final Event first;
     private final Tally tally = new Tally();
     private final Map<String, SpikeDetector> detectors = new TreeMap<>();
-    private double nextStageS = FIRST_STAGE_S;
+    private int stagesTold;
     private long nextSeq;
     private boolean ended;
 
@@ -57,8 +55,8 @@ public final class RunAnalysis {
                 changed.add(finding(event.source(), episode, event.seq()));
                 tally.addStall(episode.open() ? 0 : episode.stalledS());
             }
-            if (tally.elapsedS() >= nextStageS) {
-                nextStageS = FIRST_STAGE_S * 2 * Long.highestOneBit((long) (tally.elapsedS() / FIRST_STAGE_S));
+            if (tally.stages() > stagesTold) {
+                stagesTold = tally.stages();
                 changed.add(result(event.seq(), RunStatus.RUNNING));
             }
         } else if (event.data() instanceof RunStart) {

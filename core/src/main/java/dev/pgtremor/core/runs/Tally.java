@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostInfo;
+import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
@@ -14,6 +15,7 @@ import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Course;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import java.util.Map;
@@ -33,6 +35,8 @@ final class Tally {
     private final Map<String, Double> waitSums = new TreeMap<>();
     private Summary summary = NO_SUMMARY;
     private long waitSamples;
+    private long stealSamples;
+    private double stealSum;
     private long unreadableLines;
     private boolean toolFailed;
     private double stalledS;
@@ -46,6 +50,9 @@ final class Tally {
         } else if (data instanceof WaitSample waits) {
             waitSamples++;
             waits.backends().forEach((event, backends) -> waitSums.merge(event, backends, Double::sum));
+        } else if (data instanceof HostSample sample && sample.values().containsKey("cpu_steal_pct")) {
+            stealSamples++;
+            stealSum += sample.values().get("cpu_steal_pct");
         } else if (data instanceof ToolLine line) {
             unreadableLines += line.kind() == ToolLine.Kind.UNREADABLE ? 1 : 0;
             toolFailed |= line.kind() == ToolLine.Kind.ERROR;
@@ -64,8 +71,8 @@ final class Tally {
         stalledS += seconds;
     }
 
-    double elapsedS() {
-        return totals.elapsedS();
+    int stages() {
+        return totals.stageTps().size();
     }
 
     /** How the run stands if nothing more comes. */
@@ -85,6 +92,15 @@ final class Tally {
         Map<String, Double> waits = new TreeMap<>();
         waitSums.forEach((event, sum) -> waits.put(event, sum / waitSamples));
         Double p99Ms = Objects.equals(summary.percentile(), 99) ? summary.percentileMs() : null;
+        Parameters parameters = labels.params().over(start.parameters()).over(summary.parameters());
+        Course course = new Course(
+                totals.rateLimited() || parameters.get("rate") != null,
+                totals.stageTps(),
+                totals.tpsCvPct(),
+                stalledS + openStallS,
+                start.samplePeriodMs(),
+                stealSamples == 0 ? null : stealSum / stealSamples,
+                waits);
         return new RunResult(
                 first.run(),
                 version,
@@ -95,7 +111,7 @@ final class Tally {
                 labels.variant(),
                 labels.revision(),
                 labels.asBaseline(),
-                labels.params().over(start.parameters()).over(summary.parameters()),
+                parameters,
                 first.timeMs(),
                 totals.elapsedS(),
                 summary.durationS(),
@@ -106,12 +122,10 @@ final class Tally {
                 either(summary.latencyMs(), totals.latencyMs()),
                 either(summary.stddevMs(), totals.stddevMs()),
                 p99Ms,
-                stalledS + openStallS,
                 unreadableLines,
-                start.samplePeriodMs(),
                 server,
                 host,
-                waits);
+                course);
     }
 
     private static <T> @Nullable T either(@Nullable T preferred, @Nullable T fallback) {

@@ -3,6 +3,9 @@ package dev.pgtremor.core.runs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.results.Course;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sums over a run's intervals, for when the tool's summary is missing or still to come. */
@@ -14,15 +17,27 @@ final class Totals {
     private double timedTransactions;
     private double latencySum;
     private double latencySquares;
+    private double tpsSquares;
+    private boolean rateLimited;
+    private final List<Double> stageTps = new ArrayList<>();
 
     void add(Interval interval) {
         intervals++;
         elapsedS = Math.max(elapsedS, interval.toS());
+        rateLimited |= interval.rateLimited();
+        sum(interval);
+        while (elapsedS >= Course.stageEndS(stageTps.size())) {
+            stageTps.add(requireNonNullElse(tps(), 0.0));
+        }
+    }
+
+    private void sum(Interval interval) {
         if (transactions == 0 && interval.tps() == 0) {
             return; // still connecting
         }
         coveredS += interval.spanS();
         transactions += interval.transactions();
+        tpsSquares += interval.transactions() * interval.tps();
         Double latencyMs = interval.latencyMs();
         if (latencyMs != null) {
             double stddevMs = requireNonNullElse(interval.stddevMs(), 0.0);
@@ -30,6 +45,21 @@ final class Totals {
             latencySum += interval.transactions() * latencyMs;
             latencySquares += interval.transactions() * (stddevMs * stddevMs + latencyMs * latencyMs);
         }
+    }
+
+    boolean rateLimited() {
+        return rateLimited;
+    }
+
+    List<Double> stageTps() {
+        return List.copyOf(stageTps);
+    }
+
+    @Nullable
+    Double tpsCvPct() {
+        return intervals < 2 || transactions == 0
+                ? null
+                : 100 * Math.sqrt(Math.max(0, tpsSquares * coveredS / (transactions * transactions) - 1));
     }
 
     long intervals() {

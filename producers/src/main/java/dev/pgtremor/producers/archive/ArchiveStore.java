@@ -3,6 +3,7 @@ package dev.pgtremor.producers.archive;
 import dev.pgtremor.core.Failure;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -83,18 +84,25 @@ public final class ArchiveStore {
         }
     }
 
-    /** Whether all of an archive reached the topic with this id. A topic that was made anew has another id. */
-    public boolean published(Path archive, String topicId) {
-        return Files.exists(receipt(archive, topicId));
+    public ExclusionStore exclusions() {
+        return new ExclusionStore(home.resolve("exclusions"));
     }
 
-    public void markPublished(Path archive, String topicId) throws IOException {
-        Files.createDirectories(home.resolve("published").resolve(topicId));
-        Files.write(receipt(archive, topicId), new byte[0]);
+    /** Whether all of something, such as an archive, reached the topic with this id. A topic that was made anew has another id. */
+    public boolean published(String name, String topicId) {
+        return Files.exists(receipts(topicId).resolve(name));
     }
 
-    private Path receipt(Path archive, String topicId) {
-        return home.resolve("published").resolve(topicId).resolve(nameOf(archive));
+    public void markPublished(String name, String topicId) {
+        try {
+            Files.write(Files.createDirectories(receipts(topicId)).resolve(name), new byte[0]);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Path receipts(String topicId) {
+        return home.resolve("published").resolve(topicId);
     }
 
     private Path lockFile(String run) {

@@ -5,6 +5,6 @@ import dev.pgtremor.core.events.Labels;
 /**
  * What a log does not say about itself.
  *
- * @param startMs epoch time to give a run whose lines carry none
+ * @param startMs epoch time to give a run whose lines carry none; 0 to leave it unknown
  */
 public record ImportOptions(Labels labels, double pauseFloorMs, long startMs) {}

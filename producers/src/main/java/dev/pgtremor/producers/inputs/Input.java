@@ -9,8 +9,10 @@ import dev.pgtremor.producers.text.Lines;
 import dev.pgtremor.producers.text.SavedText;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,36 +29,65 @@ public record Input(@Nullable Path file, boolean named) {
         return file == null ? "standard input" : file.toString();
     }
 
-    /** Hands on the runs in it, whatever its form. Fails if it has none. */
-    public void read(ImportOptions options, RunVisitor visitor, Consumer<Warning> warnings) {
+    /**
+     * Hands on the runs in it, and returns whether there were any.
+     *
+     * @param text gets each line too, unless it is an archive: it may turn out to be a table
+     */
+    public boolean read(ImportOptions options, RunVisitor visitor, Consumer<String> text, Consumer<Warning> warnings) {
         AtomicLong count = new AtomicLong();
         Consumer<Warning> limited = warning -> {
             if (count.incrementAndGet() <= MOST_WARNINGS) {
                 warnings.accept(warning);
             }
         };
+        boolean found = true;
         try (Lines lines = open()) {
             String first = lines.peekText();
             if (first == null) {
-                throw Failure.badInput(name() + " is empty; expected the output of pgbench or sysbench, or an archive");
+                throw Failure.badInput(
+                        name() + " is empty; expected the output of pgbench or sysbench, an archive, or a table");
             }
+            LongStream.range(0, lines.number()).forEach(blank -> text.accept(""));
             if (ArchiveReader.begins(first)) {
                 ArchiveReader.read(lines, name(), visitor, limited);
-            } else if (new LogImport(lines, name(), options, visitor, limited).read() == 0) {
-                throw Failure.badInput(
-                        name()
-                                + " holds no benchmark run; expected progress lines or a summary of pgbench or sysbench, or an archive");
+            } else {
+                found = new LogImport(lines, name(), options, visitor, limited).read(text) > 0;
             }
             if (lines.truncated()) {
                 warnings.accept(new Warning(name(), lines.number(), "the compressed file breaks off here"));
             }
         } catch (IOException e) {
-            throw Failure.badInput("cannot read " + name() + " (" + Failure.reason(e) + ")", e);
+            throw cannotRead(e);
         }
         if (count.get() > MOST_WARNINGS) {
             warnings.accept(
                     new Warning(name(), null, Figures.count(count.get() - MOST_WARNINGS, "more doubtful line")));
         }
+        return found;
+    }
+
+    /** All its lines, for a file that is meant to be a table. */
+    public List<String> text() {
+        TableText text = new TableText(name());
+        try (Lines lines = open()) {
+            for (String line = lines.next(); line != null && text.add(line); ) {
+                line = lines.next();
+            }
+            return text.lines();
+        } catch (IOException e) {
+            throw cannotRead(e);
+        }
+    }
+
+    Failure holdsNoRun() {
+        return Failure.badInput(
+                name()
+                        + " holds no benchmark run; expected progress lines or a summary of pgbench or sysbench, an archive, a table, or bare numbers");
+    }
+
+    private Failure cannotRead(IOException cause) {
+        return Failure.badInput("cannot read " + name() + " (" + Failure.reason(cause) + ")", cause);
     }
 
     private Lines open() throws IOException {

@@ -44,24 +44,33 @@ public final class InputResolver {
         return archives.stream().map(file -> new Input(file, true)).toList();
     }
 
+    /** The start of the one archived run that an id, or "last", names. */
+    public Event startOfRun(String word) {
+        return archived(word).stream()
+                .map(ArchiveReader::startOf)
+                .filter(start -> word.equals("last") || word.equals(start.run()))
+                .findFirst()
+                .orElseThrow(() -> Failure.badInput("there is no run " + Figures.printable(word) + " in "
+                        + store.folder() + "; 'pgtremor runs' lists them"));
+    }
+
+    List<Path> ofExperiment(String name) {
+        return byStart().stream()
+                .filter(run -> run.start().experiment().equals(name))
+                .map(Started::file)
+                .toList();
+    }
+
+    private record Started(Path file, Event start) {}
+
     private List<Path> archived(String word) {
-        List<Path> all = store.archives();
-        List<Path> byName = all.stream()
+        List<Path> byName = store.archives().stream()
                 .filter(file -> ArchiveStore.nameOf(file).equals(word))
                 .toList();
         if (!byName.isEmpty()) {
             return byName;
         }
-        record Started(Path file, Event start) {}
-        List<Started> runs = new ArrayList<>();
-        for (Path file : all) {
-            try {
-                runs.add(new Started(file, ArchiveReader.startOf(file)));
-            } catch (Failure damaged) {
-                // It cannot be the one that is meant. 'runs' reports it.
-            }
-        }
-        runs.sort(Comparator.comparingLong(run -> run.start().timeMs()));
+        List<Started> runs = byStart();
         if (word.equals("last") && !runs.isEmpty()) {
             return List.of(runs.get(runs.size() - 1).file());
         }
@@ -73,6 +82,19 @@ public final class InputResolver {
                         .contains(word))
                 .map(Started::file)
                 .toList();
+    }
+
+    private List<Started> byStart() {
+        List<Started> runs = new ArrayList<>();
+        for (Path file : store.archives()) {
+            try {
+                runs.add(new Started(file, ArchiveReader.startOf(file)));
+            } catch (Failure damaged) {
+                // It cannot be the one that is meant. 'runs' reports it.
+            }
+        }
+        runs.sort(Comparator.comparingLong(run -> run.start().timeMs()));
+        return runs;
     }
 
     private static List<Input> inFolder(Path folder) {

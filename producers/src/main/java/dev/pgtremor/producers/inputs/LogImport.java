@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  * findings too, however the file was saved or named.
  */
 final class LogImport implements OutputParser.Listener {
+    static final String ID_PREFIX = "log-";
+
     private final Lines lines;
     private final String source;
     private final ImportOptions options;
@@ -48,10 +50,11 @@ final class LogImport implements OutputParser.Listener {
     }
 
     /** Returns how many runs there were. */
-    int read() throws IOException {
+    int read(Consumer<String> text) throws IOException {
         try (spool) {
             OutputParser parser = OutputParser.ofAnyRuns(this);
             for (String line = lines.next(); line != null; line = lines.next()) {
+                text.accept(line);
                 if (lines.unfinished()) {
                     parser.unfinishedLine(line);
                 } else {
@@ -93,7 +96,7 @@ final class LogImport implements OutputParser.Listener {
     public void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last) {
         try (spool) {
             if (recognised) {
-                String run = "log-"
+                String run = ID_PREFIX
                         + figures.add(Codec.encode(summary))
                                 .add(Codec.encode(options.labels()))
                                 .add(String.valueOf(runs++))

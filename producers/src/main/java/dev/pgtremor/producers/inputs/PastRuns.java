@@ -1,46 +1,56 @@
 package dev.pgtremor.producers.inputs;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Failure;
-import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.locks.LockCounts;
+import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
-import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.tables.BareNumbers;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.core.tables.TableRuns;
+import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.producers.archive.ArchiveStore;
-import dev.pgtremor.producers.archive.RunVisitor;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Analyses inputs one after another. One that cannot be read does not keep the others from being read. */
 public final class PastRuns {
     private final ArchiveStore store;
     private final ImportOptions options;
+    private final TableOptions tables;
+    private final double skipS;
     private final List<RunReport> reports = new ArrayList<>();
     private final List<Warning> warnings = new ArrayList<>();
-    private final Map<String, String> sources = new HashMap<>();
+    private final Map<RunReport, String> sources = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
+    private final LockCounts locks = new LockCounts();
 
-    public PastRuns(ArchiveStore store, ImportOptions options) {
+    public PastRuns(ArchiveStore store, ImportOptions options, TableOptions tables, double skipS) {
         this.store = store;
         this.options = options;
+        this.tables = tables;
+        this.skipS = skipS;
     }
 
     /** Reads what a word on the command line stands for. */
     public PastRuns add(String word) {
-        int before = reports.size() + failures.size();
+        long before = reports.size() + locks.acquisitions() + failures.size();
         try {
             new InputResolver(store).resolve(word).forEach(this::add);
         } catch (Failure e) {
             failures.add(e);
         }
-        if (reports.size() + failures.size() == before) {
-            failures.add(Failure.badInput("no file in " + word + " holds a benchmark run"));
+        if (reports.size() + locks.acquisitions() + failures.size() == before) {
+            failures.add(Failure.badInput(word + " holds no benchmark run"));
         }
         return this;
     }
@@ -52,13 +62,37 @@ public final class PastRuns {
         return this;
     }
 
+    public PastRuns addExperiment(String name) {
+        new InputResolver(store).ofExperiment(name).forEach(file -> add(new Input(file, false)));
+        return this;
+    }
+
     public List<RunReport> reports() {
         return List.copyOf(reports);
     }
 
+    /** Each run once, however often it was named, and none that the user has excluded. */
+    public List<RunResult> counting() {
+        Set<String> excluded = store.exclusions().excludedRuns();
+        Set<String> seen = new HashSet<>();
+        // Two logs with the same figures have one id, and may still be two runs.
+        return reports.stream()
+                .filter(report -> !excluded.contains(report.result().id())
+                        && seen.add(report.result().id()
+                                + (report.result().id().startsWith(LogImport.ID_PREFIX) ? sourceOf(report) : "")
+                                + report.result().variant()))
+                .map(RunReport::result)
+                .toList();
+    }
+
+    /** All of it as one side of a comparison. */
+    public Arm asArm(String name) {
+        return new Arm(name, counting(), locks.blocksPerAcquisition());
+    }
+
     /** The name of the input that a run came from. */
     public String sourceOf(RunReport report) {
-        return sources.getOrDefault(report.result().id(), "");
+        return sources.getOrDefault(report, "");
     }
 
     public List<Warning> warnings() {
@@ -75,41 +109,46 @@ public final class PastRuns {
 
     private void add(Input input) {
         boolean live = input.file() != null && store.beingWritten(input.file());
+        TableText text = new TableText(input.name());
+        long acquisitions = locks.acquisitions();
+        Consumer<String> eachLine = line -> {
+            text.add(line);
+            locks.line(line);
+        };
         try {
-            input.read(options, new Analyser(input.name(), live), warnings::add);
+            if (!input.read(options, new Analyser(live, skipS, report -> keep(report, input)), eachLine, warnings::add)
+                    && locks.acquisitions() == acquisitions) {
+                figures(input, text.lines()).forEach(run -> keep(new RunReport(run, List.of()), input));
+            }
         } catch (Failure e) {
-            if (input.named()) {
-                failures.add(e);
+            String message = String.valueOf(e.getMessage());
+            if (input.named() || message.contains("--skip")) {
+                failures.add(message.contains(input.name()) ? e : Failure.badInput(input.name() + ": " + message, e));
             } else {
-                warnings.add(new Warning(input.name(), null, "passed over: " + e.getMessage()));
+                warnings.add(new Warning(input.name(), null, "passed over: " + message));
             }
         }
     }
 
-    private final class Analyser implements RunVisitor {
-        private final String source;
-        private final boolean live;
-        private @Nullable RunFollower run;
-
-        Analyser(String source, boolean live) {
-            this.source = source;
-            this.live = live;
+    private List<RunResult> figures(Input input, List<String> text) {
+        // A folder of logs often holds a sheet of their results too, which would count each run twice.
+        List<RunResult> runs = BareNumbers.read(input.name(), text, tables)
+                .or(() -> input.named()
+                        ? TableRuns.read(input.name(), text, tables, warnings::add)
+                                .map(arms -> arms.stream()
+                                        .flatMap(arm -> arm.runs().stream())
+                                        .toList())
+                        : Optional.empty())
+                .filter(found -> !found.isEmpty())
+                .orElseThrow(input::holdsNoRun);
+        if (skipS > 0) {
+            throw Failure.badInput(input.name() + " has no progress lines, which --skip needs");
         }
+        return runs;
+    }
 
-        @Override
-        public void begin(Event first) {
-            run = new RunFollower(first);
-            sources.putIfAbsent(first.run(), source);
-        }
-
-        @Override
-        public void event(Event event) {
-            requireNonNull(run).accept(event);
-        }
-
-        @Override
-        public void end() {
-            reports.add(live ? requireNonNull(run).soFar() : requireNonNull(run).finish());
-        }
+    private void keep(RunReport report, Input input) {
+        reports.add(report);
+        sources.put(report, input.name());
     }
 }

@@ -1,17 +1,25 @@
 package dev.pgtremor.producers.publishing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.text.SavedText;
+import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Sender;
+import dev.pgtremor.transport.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -33,21 +41,49 @@ public final class Backlog {
     /** The size at which each damaged archive was given up; one that is still being copied in gets another try. */
     private final Map<Path, Long> damaged = new ConcurrentHashMap<>();
 
-    public Backlog(ArchiveStore store, KafkaSettings kafka, String topicId) {
+    private Backlog(ArchiveStore store, KafkaSettings kafka, String topicId) {
         this.store = store;
         this.kafka = kafka;
         this.topicId = topicId;
     }
 
+    /** Fails if Kafka does not answer. */
+    public static Backlog open(ArchiveStore store, KafkaSettings kafka) {
+        try (Cluster cluster = new Cluster(kafka)) {
+            return new Backlog(store, kafka, cluster.topicId(Topic.TELEMETRY));
+        }
+    }
+
     public List<Path> waiting() {
+        // By name, which starts with the time: the jobs then see the runs much as they happened.
         return store.archives().stream()
-                .filter(file -> !store.published(file, topicId) && !store.beingWritten(file))
+                .filter(file -> !store.published(ArchiveStore.nameOf(file), topicId) && !store.beingWritten(file))
                 .toList();
+    }
+
+    /** Publishes the exclusions that the pipeline has not heard of. */
+    public Mono<Void> publishExclusions() {
+        Function<Exclusion, String> receipt = exclusion -> exclusion.id() + "@" + exclusion.version();
+        return Flux.defer(() -> Flux.fromIterable(store.exclusions().all()))
+                .subscribeOn(Schedulers.boundedElastic())
+                .filter(exclusion -> !store.published(receipt.apply(exclusion), topicId))
+                .concatMap(exclusion -> Sender.send(
+                                kafka,
+                                Flux.just(new ProducerRecord<>(
+                                        Topic.RUNS.topicName(),
+                                        exclusion.experiment().getBytes(UTF_8),
+                                        Codec.encode(exclusion))))
+                        .doOnComplete(() -> store.markPublished(receipt.apply(exclusion), topicId)))
+                .then();
     }
 
     /** Publishes all that is waiting now. What fails is logged, and waits for the next time. */
     public Mono<Void> publish() {
-        return Flux.defer(() -> Flux.fromIterable(waiting()))
+        // Exclusions first, or a spoiled run would count for a moment, and could raise an alert.
+        return publishExclusions()
+                .doOnError(error -> LOG.warn("cannot publish the exclusions: {}", Failure.reason(error)))
+                .onErrorComplete()
+                .thenMany(Flux.defer(() -> Flux.fromIterable(waiting())))
                 .subscribeOn(Schedulers.boundedElastic())
                 .filter(file -> !Objects.equals(damaged.get(file), file.toFile().length()))
                 .concatMap(file -> publish(file)
@@ -62,7 +98,7 @@ public final class Backlog {
         return Mono.fromCallable(() -> ArchiveReader.startOf(file).run())
                 .flatMapMany(run -> Sender.send(kafka, ArchiveRecords.of(() -> SavedText.open(file), run, 0)))
                 .then(Mono.fromCallable(() -> {
-                    store.markPublished(file, topicId);
+                    store.markPublished(ArchiveStore.nameOf(file), topicId);
                     return file;
                 }));
     }

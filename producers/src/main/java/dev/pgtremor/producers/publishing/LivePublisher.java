@@ -73,11 +73,7 @@ public final class LivePublisher {
         }
         return Sender.send(kafka, ArchiveRecords.of(archive::follow, run, 0).skip(cursor.resume(topicId)))
                 .doOnNext(acknowledgement -> cursor.advance())
-                .then(Mono.fromCallable(() -> {
-                    store.markPublished(archive.file(), topicId);
-                    return run;
-                }))
-                .then();
+                .then(Mono.fromRunnable(() -> store.markPublished(run, topicId)));
     }
 
     /** How many events one topic has acknowledged. */

@@ -12,6 +12,7 @@ import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import java.io.ByteArrayOutputStream;
@@ -128,6 +129,7 @@ class PastRunsTest {
     }
 
     private PastRuns past() {
-        return new PastRuns(new ArchiveStore(home), new ImportOptions(Labels.NONE, 75, Recordings.START_MS));
+        return new PastRuns(
+                new ArchiveStore(home), new ImportOptions(Labels.NONE, 75, Recordings.START_MS), TableOptions.USUAL, 0);
     }
 }

@@ -62,6 +62,11 @@ final class Point {
         return this;
     }
 
+    Point flag(String name, boolean value) {
+        field(name).append(value);
+        return this;
+    }
+
     /** Null is written as empty: points merge, so a field that is left out would keep its old value. */
     Point text(String name, @Nullable String value) {
         String shown = Figures.printable(cut(requireNonNullElse(value, ""), LONGEST_STRING));

@@ -8,9 +8,12 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.results.VerdictSnapshot;
 import java.util.List;
 
 /** Which points each event and snapshot becomes. Whatever can change later is a field, never a tag. */
@@ -41,7 +44,24 @@ final class Schema {
     }
 
     static List<String> points(Snapshot snapshot) {
-        return snapshot instanceof RunResult result ? run(result) : finding((Finding) snapshot);
+        if (snapshot instanceof RunResult result) {
+            return run(result);
+        }
+        if (snapshot instanceof SeriesSnapshot series) {
+            return AcrossRunsSchema.points(series);
+        }
+        if (snapshot instanceof VerdictSnapshot verdict) {
+            return AcrossRunsSchema.points(verdict);
+        }
+        if (snapshot instanceof Exclusion word) {
+            return new Point("runs")
+                    .tag("experiment", word.experiment())
+                    .tag("run", word.id())
+                    .tag("variant", word.variant())
+                    .flag("excluded", word.excluded())
+                    .at(word.startMs());
+        }
+        return finding((Finding) snapshot);
     }
 
     private static Point sample(String measurement, Event event) {

@@ -1,0 +1,54 @@
+package dev.pgtremor.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.cli.settings.Settings;
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.sinks.alerts.Courier;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "alerts",
+        description = "Works with the alert receivers in config.yaml.",
+        subcommands = AlertsCommand.Test.class)
+final class AlertsCommand {
+    private AlertsCommand() {}
+
+    /** The JSON for one receiver. */
+    record Trial(String name, boolean delivered, @Nullable String problem) {}
+
+    @Command(name = "test", description = "Sends a test alert to each receiver. Exits with 4 if any does not take it.")
+    static final class Test implements Callable<Integer> {
+        @Mixin
+        private Print print;
+
+        @Override
+        public Integer call() {
+            Settings settings = Settings.load();
+            if (settings.recipients().isEmpty()) {
+                throw Failure.badInput("there are no receivers; list them under 'alerts:' in "
+                        + settings.home().resolve("config.yaml"));
+            }
+            List<Trial> trials = settings.recipients().stream()
+                    .map(recipient -> {
+                        Optional<String> problem = new Courier(recipient).test(Instant.now());
+                        return new Trial(recipient.name(), problem.isEmpty(), problem.orElse(null));
+                    })
+                    .toList();
+            print.result(
+                    Map.of("receivers", trials),
+                    () -> trials.stream()
+                            .map(trial -> trial.name() + ": "
+                                    + (trial.delivered() ? "delivered" : "failed: " + trial.problem()) + "\n")
+                            .collect(joining()));
+            return trials.stream().allMatch(Trial::delivered) ? ExitStatus.DONE : ExitStatus.UNREACHABLE;
+        }
+    }
+}

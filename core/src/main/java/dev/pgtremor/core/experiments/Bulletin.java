@@ -1,0 +1,51 @@
+package dev.pgtremor.core.experiments;
+
+import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.VerdictSnapshot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Remembers which conclusions have been told, and turns new ones into the snapshots that must follow. Its fields are a stored format. */
+public final class Bulletin {
+    private final Map<String, Conclusion> told = new TreeMap<>();
+    private long version;
+
+    /**
+     * Returns what is new, changed or withdrawn.
+     *
+     * @param timeMs the time for conclusions that are drawn for the first time
+     * @param leastVersion keeps versions growing even if this memory is lost, when it is a time
+     */
+    public List<Conclusion> update(List<Conclusion> current, long timeMs, long leastVersion) {
+        version = Math.max(version + 1, leastVersion);
+        Map<String, Conclusion> wanted = new TreeMap<>();
+        told.forEach((id, earlier) -> wanted.put(id, earlier.withdrawn()));
+        current.forEach(conclusion -> wanted.put(conclusion.id(), conclusion));
+        List<Conclusion> changed = new ArrayList<>();
+        wanted.forEach((id, drawn) -> {
+            Conclusion earlier = told.get(id);
+            Conclusion now = drawn instanceof VerdictSnapshot verdict && earlier instanceof VerdictSnapshot before
+                    ? verdict.withAtLeast(before.slots())
+                    : drawn;
+            if (earlier == null
+                    || !now.stamped(earlier.version(), earlier.timeMs()).equals(earlier)) {
+                changed.add(now.stamped(version, earlier == null ? timeMs : earlier.timeMs()));
+            }
+        });
+        changed.forEach(conclusion -> told.put(conclusion.id(), conclusion));
+        return changed;
+    }
+
+    /** Forgets withdrawn findings about runs that are no longer kept, which cannot come back. */
+    public void forgetAllBut(Predicate<String> keptRun) {
+        told.values()
+                .removeIf(conclusion -> conclusion instanceof Finding finding
+                        && finding.state() == Finding.State.CLOSED
+                        && finding.run() != null
+                        && !keptRun.test(finding.run()));
+    }
+}

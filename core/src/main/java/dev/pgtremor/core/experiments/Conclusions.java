@@ -1,0 +1,106 @@
+package dev.pgtremor.core.experiments;
+
+import dev.pgtremor.core.Digest;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.SeriesSnapshot;
+import dev.pgtremor.core.results.VerdictSnapshot;
+import dev.pgtremor.core.verdicts.Arm;
+import dev.pgtremor.core.verdicts.Comparisons;
+import dev.pgtremor.core.verdicts.Rules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** All that an experiment's runs say. A pure function of the set of runs; the snapshots come without version and time. */
+public final class Conclusions {
+    private Conclusions() {}
+
+    /** Takes the runs that are not excluded, in the order of their start. */
+    public static List<Conclusion> of(String experiment, List<RunResult> runs, String baselineVariant, Rules rules) {
+        List<Conclusion> all = new ArrayList<>();
+        List<Series> series = Series.of(runs);
+        for (Series one : series) {
+            all.add(new SeriesSnapshot(one.key().id(), 0, 0, true, experiment, one.summary()));
+            all.addAll(one.findings(series));
+        }
+        Map<String, List<RunResult>> byVariant =
+                runs.stream().collect(Collectors.groupingBy(RunResult::variant, TreeMap::new, Collectors.toList()));
+        List<RunResult> baseline = byVariant.getOrDefault(baselineVariant, List.of());
+        byVariant.forEach((variant, own) -> {
+            own.stream()
+                    .filter(run -> run.status() == RunStatus.RUNNING)
+                    .forEach(run -> Pace.at(run.course().stageTps().size() - 1, run, own, baseline)
+                            .ifPresent(all::add));
+            if (!variant.equals(baselineVariant)
+                    && !finished(own).isEmpty()
+                    && !finished(baseline).isEmpty()) {
+                all.addAll(verdict(
+                        experiment,
+                        new Arm(baselineVariant, finished(baseline)),
+                        new Arm(variant, finished(own)),
+                        rules));
+            }
+        });
+        return all;
+    }
+
+    private static List<Conclusion> verdict(String experiment, Arm baseline, Arm candidate, Rules rules) {
+        String id =
+                "verdict-" + new Digest().add(experiment).add(candidate.name()).hex();
+        Comparison comparison = Comparisons.compare(baseline, candidate, rules);
+        VerdictSnapshot snapshot = new VerdictSnapshot(
+                id, 0, 0, true, experiment, comparison.points().size(), comparison);
+        if (!proven(comparison, baseline, candidate, rules)) {
+            return List.of(snapshot);
+        }
+        Finding.Kind kind = comparison.verdict().worse() ? Finding.Kind.REGRESSION : Finding.Kind.IMPROVEMENT;
+        String runs = " From " + Figures.count(comparison.candidate().runs(), "run") + " against "
+                + comparison.baseline().runs() + ".";
+        return List.of(
+                snapshot,
+                Finding.acrossRuns(
+                        id + ".change",
+                        kind,
+                        experiment,
+                        candidate.name(),
+                        null,
+                        comparison.message().substring(comparison.message().indexOf(": ") + 2) + runs));
+    }
+
+    /**
+     * Whether the verdict is a change, and the evidence sufficed at some time since it has been. Going back over the runs,
+     * instead of remembering, keeps a finding from flapping and yet leaves it a function of the set of runs.
+     */
+    public static boolean proven(Comparison latest, Arm baseline, Arm candidate, Rules rules) {
+        List<RunResult> before = new ArrayList<>(baseline.runs());
+        List<RunResult> after = new ArrayList<>(candidate.runs());
+        Comparison then = latest;
+        while (then.verdict().changed()
+                && then.verdict().worse() == latest.verdict().worse()) {
+            if (then.evidence() >= rules.enoughEvidence()) {
+                return true;
+            }
+            if (Comparisons.onlyCandidateFailed(then)) {
+                return Comparisons.onlyCandidateFailed(latest);
+            }
+            List<RunResult> newest =
+                    Experiment.BY_START.compare(before.get(before.size() - 1), after.get(after.size() - 1)) > 0
+                            ? before
+                            : after;
+            newest.remove(newest.size() - 1);
+            then = Comparisons.compare(new Arm(baseline.name(), before), new Arm(candidate.name(), after), rules);
+        }
+        return false;
+    }
+
+    private static List<RunResult> finished(List<RunResult> runs) {
+        return runs.stream().filter(run -> run.status() != RunStatus.RUNNING).toList();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.pgtremor.core.experiments;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Exclusion;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.verdicts.Rules;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of one experiment. Its fields are a stored format.
+ *
+ * <p>Its conclusions are the same for any order in which snapshots come, and for duplicates.
+ */
+public final class Experiment {
+    public static final Comparator<RunResult> BY_START =
+            Comparator.comparingLong(RunResult::startMs).thenComparing(RunResult::id);
+
+    /** A run that was given up and one that came back can share a version. */
+    private static final Comparator<RunResult> NEWER = Comparator.comparingLong(RunResult::version)
+            .thenComparing(run -> run.status() != RunStatus.INCOMPLETE)
+            .thenComparing(RunResult::status);
+
+    private final String name;
+    private final Map<String, RunResult> runs = new TreeMap<>();
+    private final Map<String, Exclusion> exclusions = new TreeMap<>();
+
+    /** By variant, the latest start of a run that its series no longer keeps. A late word that it is running is ignored. */
+    private final Map<String, Long> droppedUpToMs = new TreeMap<>();
+
+    /** These two decide the baseline, even after their series has dropped them. */
+    private @Nullable RunResult earliest;
+
+    private @Nullable RunResult latestAsBaseline;
+
+    @JsonCreator
+    public Experiment(@JsonProperty("name") String name) {
+        this.name = name;
+    }
+
+    /** Takes a run's result or an exclusion. */
+    public void accept(Snapshot snapshot) {
+        if (snapshot instanceof Exclusion exclusion) {
+            exclusions.merge(
+                    exclusion.id(),
+                    exclusion,
+                    BinaryOperator.maxBy(
+                            Comparator.comparingLong(Exclusion::version).thenComparing(Exclusion::excluded)));
+        } else if (snapshot instanceof RunResult run) {
+            runs.merge(run.id(), run, BinaryOperator.maxBy(NEWER));
+            if (earliest == null || BY_START.compare(run, earliest) < 0) {
+                earliest = run;
+            }
+            if (run.asBaseline() && (latestAsBaseline == null || BY_START.compare(run, latestAsBaseline) > 0)) {
+                latestAsBaseline = run;
+            }
+            dropOldRuns();
+        }
+    }
+
+    public boolean keeps(String run) {
+        return runs.containsKey(run);
+    }
+
+    public @Nullable String baselineVariant() {
+        RunResult deciding = latestAsBaseline != null ? latestAsBaseline : earliest;
+        return deciding == null ? null : deciding.variant();
+    }
+
+    /** Those that are not excluded, in the order of their start. */
+    public List<RunResult> counting() {
+        return runs.values().stream()
+                .filter(run -> !exclusions.containsKey(run.id())
+                        || !exclusions.get(run.id()).excluded())
+                .sorted(BY_START)
+                .toList();
+    }
+
+    public List<Conclusion> conclusions(Rules rules) {
+        String baseline = baselineVariant();
+        return baseline == null ? List.of() : Conclusions.of(name, counting(), baseline, rules);
+    }
+
+    /** The findings that one of its runs has a part in: as itself, in its series, or in its variant's verdict. */
+    public List<Finding> findingsAbout(RunResult run, Rules rules) {
+        Function<@Nullable String, List<RunResult>> of = variant -> counting().stream()
+                .filter(other -> other.variant().equals(variant))
+                .toList();
+        Stream<Finding> drawn = conclusions(rules).stream()
+                .filter(Finding.class::isInstance)
+                .map(Finding.class::cast)
+                .filter(finding -> finding.run() != null
+                        ? finding.run().equals(run.id())
+                        : finding.kind() == Finding.Kind.FLUCTUATION
+                                ? finding.id().startsWith(Series.Key.of(run).id())
+                                : finding.variant().equals(run.variant()));
+        return Stream.concat(drawn, Pace.ever(run, of.apply(run.variant()), of.apply(baselineVariant())).stream())
+                .toList();
+    }
+
+    private void dropOldRuns() {
+        Set<String> kept = Series.newest(List.copyOf(runs.values())).stream()
+                .map(RunResult::id)
+                .collect(Collectors.toSet());
+        runs.values().stream()
+                .filter(run -> !kept.contains(run.id()))
+                .forEach(run -> droppedUpToMs.merge(run.variant(), run.startMs(), Math::max));
+        runs.values()
+                .removeIf(run -> !kept.contains(run.id())
+                        || (run.status() == RunStatus.RUNNING
+                                && run.startMs() <= droppedUpToMs.getOrDefault(run.variant(), -1L)));
+    }
+}

@@ -1,0 +1,96 @@
+package dev.pgtremor.core.experiments;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.stats.Estimate;
+import dev.pgtremor.core.stats.Sample;
+import dev.pgtremor.core.verdicts.Circumstances;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+
+/** Runs that stand apart from their series. They stay in it: dropping a run is the user's decision. */
+final class Outliers {
+    private static final int LEAST_RUNS = 3;
+    private static final double MAD_TO_SIGMA = 1.4826;
+
+    /** For ten runs or more. The MAD of fewer is often tiny by luck, so the bar rises as they get fewer. */
+    private static final double SIGMAS = 5;
+
+    /** A run that is closer to the median than this is not worth a look, however steady the others. */
+    private static final double LEAST_DISTANCE = StrictMath.log(1.08);
+
+    private static final double NOTABLE_STEAL_PCT = 3;
+
+    private Outliers() {}
+
+    static List<Finding> in(Series series) {
+        double[] logs = series.logTps();
+        if (logs.length < LEAST_RUNS) {
+            return List.of();
+        }
+        double median = Sample.median(DoubleStream.of(logs));
+        double sigma = MAD_TO_SIGMA * Sample.median(DoubleStream.of(logs).map(value -> Math.abs(value - median)));
+        double bar = Math.max(LEAST_DISTANCE, SIGMAS * Math.max(1, 10.0 / logs.length) * sigma);
+        int[] apart = IntStream.range(0, logs.length)
+                .filter(i -> Math.abs(logs[i] - median) > bar)
+                .toArray();
+        // Any more of them are a second mode.
+        if (apart.length > Math.max(1, logs.length / 5)) {
+            return List.of();
+        }
+        return IntStream.of(apart)
+                .mapToObj(i -> {
+                    RunResult run = series.runs().get(i);
+                    String message = "run " + (i + 1) + " of " + series.name() + " (" + run.id() + ") has "
+                            + Figures.rounded(StrictMath.exp(logs[i])) + " tps, "
+                            + Figures.signedPct(Estimate.percent(logs[i] - median)) + " against the median; "
+                            + whatDiffered(run, series);
+                    return series.finding(run.id() + ".apart", Finding.Kind.OUTLIER_RUN, run.id(), message);
+                })
+                .toList();
+    }
+
+    private static String whatDiffered(RunResult run, Series series) {
+        List<RunResult> others =
+                series.runs().stream().filter(other -> !other.equals(run)).toList();
+        List<String> notes = new ArrayList<>();
+        Circumstances.between(others, List.of(run)).stream()
+                .filter(difference ->
+                        !List.of(difference.baseline().split(", ", -1)).contains(difference.candidate()))
+                .forEach(difference -> notes.add(
+                        difference.name() + " was " + difference.candidate() + ", not " + difference.baseline()));
+        if (run.course().stalledS() > 0) {
+            notes.add("it stalled for " + Figures.rounded(run.course().stalledS()) + " s");
+        }
+        Double stealPct = run.course().stealPct();
+        if (stealPct != null
+                && stealPct
+                        > NOTABLE_STEAL_PCT
+                                + Sample.of(Sample.known(
+                                                others, other -> other.course().stealPct()))
+                                        .mean()) {
+            notes.add("the hypervisor took " + Figures.rounded(stealPct) + "% of the CPU");
+        }
+        ServerInfo server = run.server();
+        if (server != null
+                && others.stream()
+                                .map(RunResult::server)
+                                .filter(Objects::nonNull)
+                                .map(ServerInfo::startedMs)
+                                .distinct()
+                                .toList()
+                                .size()
+                        == 1
+                && others.stream()
+                        .noneMatch(other ->
+                                other.server() != null && other.server().startedMs() == server.startedMs())) {
+            notes.add("it alone had another server start");
+        }
+        return notes.isEmpty() ? "nothing else is known to differ" : String.join("; ", notes);
+    }
+}

@@ -1,0 +1,116 @@
+package dev.pgtremor.core.results;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.pgtremor.core.events.Parameters;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A candidate against a baseline. This is also the JSON of compare, so scripts rely on these names.
+ *
+ * @param message the verdict in one sentence
+ * @param changePct the candidate's metric against the baseline's: a ratio of geometric means, each point weighing the same
+ * @param evidence an e-value against "no difference", which stays valid however often one looks
+ * @param furtherRuns about how many more would settle an inconclusive verdict; null where no sensible number would
+ * @param worst the point with the worst change, in a sweep
+ * @param onset from this value of the sweep's axis on, every point is surely worse
+ */
+public record Comparison(
+        Verdict verdict,
+        String message,
+        Metric metric,
+        @Nullable Double changePct,
+        @Nullable List<Double> intervalPct,
+        double confidencePct,
+        double evidence,
+        @Nullable Integer furtherRuns,
+        Spread spread,
+        Side baseline,
+        Side candidate,
+        @Nullable Parameters worst,
+        @Nullable Parameters onset,
+        List<Point> points,
+        int unpairedPoints,
+        List<Wait> waits,
+        List<Difference> differences,
+        List<Caveat> caveats) {
+    public Comparison {
+        requireNonNull(verdict, "verdict is missing");
+        requireNonNull(metric, "metric is missing");
+        requireNonNull(spread, "spread is missing");
+        requireNonNull(baseline, "baseline is missing");
+        requireNonNull(candidate, "candidate is missing");
+        points = List.copyOf(points);
+        waits = List.copyOf(waits);
+        differences = List.copyOf(differences);
+        caveats = List.copyOf(caveats);
+    }
+
+    /** The candidate's run-to-run noise against the baseline's. */
+    public enum Spread {
+        STEADIER,
+        NOISIER,
+        SAME,
+        UNKNOWN;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * One side. Its figures are geometric means over the points that both sides have.
+     *
+     * @param runs all that count, also at unpaired points
+     * @param cvPct between the runs of a point; the root mean square over the points
+     */
+    public record Side(
+            String name,
+            int runs,
+            int failed,
+            @Nullable Double tps,
+            @Nullable Double latencyMs,
+            @Nullable Double stddevMs,
+            @Nullable Double cvPct,
+            @Nullable Parameters peak) {}
+
+    /** One set of parameters that both sides ran. Its interval is widened for the number of points. */
+    public record Point(
+            Parameters parameters,
+            Cell baseline,
+            Cell candidate,
+            double changePct,
+            List<Double> intervalPct,
+            Verdict verdict) {}
+
+    /**
+     * One side's runs at one point.
+     *
+     * @param value the geometric mean of the metric
+     * @param sdPct the standard deviation of the metric's logarithm, which is close to the CV
+     */
+    public record Cell(int runs, double value, @Nullable Double sdPct) {}
+
+    /**
+     * Where the waiting was.
+     *
+     * @param unit "share" of the active backends' time, or "blocks_per_acquisition"
+     * @param changePct null where the baseline had none
+     */
+    public record Wait(
+            String name,
+            String unit,
+            double baseline,
+            double candidate,
+            @Nullable Double changePct) {}
+
+    /** A parameter, setting, version or fact of the host in which the sides differ. */
+    public record Difference(String name, String baseline, String candidate) {}
+
+    /** Something that the interval does not cover. */
+    public record Caveat(String kind, String message) {}
+}

@@ -1,0 +1,30 @@
+package dev.pgtremor.core.results;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** What is compared. */
+public enum Metric {
+    TPS,
+    LATENCY,
+    P99;
+
+    @JsonValue
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    public @Nullable Double of(RunResult run) {
+        return switch (this) {
+            case TPS -> run.tps();
+            case LATENCY -> run.latencyMs();
+            case P99 -> run.latencyP99Ms();
+        };
+    }
+
+    /** 1 where more is better, and -1 where less is. */
+    public int goodSign() {
+        return this == TPS ? 1 : -1;
+    }
+}

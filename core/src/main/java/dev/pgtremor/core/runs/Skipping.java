@@ -1,0 +1,57 @@
+package dev.pgtremor.core.runs;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+
+/** A run's figures without its first seconds. */
+public final class Skipping {
+    private final double skipS;
+    private final Totals later = new Totals();
+
+    public Skipping(double skipS) {
+        this.skipS = skipS;
+    }
+
+    public void add(Payload data) {
+        if (data instanceof Interval interval && interval.toS() > skipS) {
+            later.add(interval.over(Math.max(skipS, interval.fromS()), interval.toS()));
+        }
+    }
+
+    /** Fails if a complete run has nothing left. Figures that only the summary gave become unknown. */
+    public RunResult applyTo(RunResult run) {
+        if (run.status() == RunStatus.COMPLETE && later.intervals() == 0) {
+            throw Failure.badInput("a run has no progress lines after its first " + Figures.rounded(skipS)
+                    + " s, so --skip leaves nothing of it");
+        }
+        return new RunResult(
+                run.id(),
+                run.version(),
+                run.status(),
+                run.tool(),
+                run.toolVersion(),
+                run.experiment(),
+                run.variant(),
+                run.revision(),
+                run.asBaseline(),
+                run.parameters(),
+                run.startMs(),
+                run.elapsedS(),
+                run.durationS(),
+                later.intervals(),
+                later.transactions(),
+                later.tps(),
+                null,
+                later.latencyMs(),
+                later.stddevMs(),
+                null,
+                run.unreadableLines(),
+                run.server(),
+                run.host(),
+                run.course());
+    }
+}

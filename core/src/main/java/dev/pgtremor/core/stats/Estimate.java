@@ -1,0 +1,50 @@
+package dev.pgtremor.core.stats;
+
+import java.util.stream.DoubleStream;
+import org.apache.commons.statistics.distribution.NormalDistribution;
+import org.apache.commons.statistics.distribution.TDistribution;
+
+/**
+ * A difference between logarithms, and how sure it is.
+ *
+ * @param freedom infinite where the noise was assumed, and not measured
+ * @param weight the number of runs whose plain mean would be as sure
+ */
+public record Estimate(double value, double error, double freedom, double weight) {
+    /** Changes from about one to about twenty times the noise, as variances of the mixture's normal priors. */
+    private static final double[] EFFECT_VARIANCES = {1, 8, 64, 512};
+
+    /** Half the width of the interval that misses the truth with this probability. */
+    public double margin(double alpha) {
+        return quantile(1 - alpha / 2, freedom) * error;
+    }
+
+    /**
+     * An e-value: the Bayes factor of the t-statistic, mixed over sizes of effect. If there is no difference, the chance
+     * that it ever reaches 100 is at most 1%, however often it is looked at. Assumed noise is no evidence.
+     */
+    public double evidence() {
+        if (Double.isInfinite(freedom)) {
+            return 1;
+        }
+        double ratio = value * value / (error * error * freedom);
+        return DoubleStream.of(EFFECT_VARIANCES)
+                .map(prior -> 1 + weight * prior)
+                .map(widening -> Math.min(
+                        1e15,
+                        StrictMath.pow((1 + ratio) / (1 + ratio / widening), (freedom + 1) / 2) / Math.sqrt(widening)))
+                .average()
+                .orElseThrow();
+    }
+
+    public static double quantile(double probability, double freedom) {
+        return Double.isInfinite(freedom)
+                ? NormalDistribution.of(0, 1).inverseCumulativeProbability(probability)
+                : TDistribution.of(freedom).inverseCumulativeProbability(probability);
+    }
+
+    /** A difference between logarithms as a change in percent, kept finite. */
+    public static double percent(double logRatio) {
+        return 100 * StrictMath.expm1(Math.min(logRatio, 50));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.pgtremor.core.tables;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** The ways in which cells are set apart, from the most telling to the least. */
+enum Delimiter {
+    BAR,
+    TAB,
+    SEMICOLON,
+    COMMA,
+    GAP,
+    SPACE;
+
+    private static final Pattern CLUTTER = Pattern.compile("\\e\\[[0-9;?]*[A-Za-z]|^(?:\\s*>)+ ?|[\\u200b\\ufeff]");
+    private static final Pattern DECORATION =
+            Pattern.compile("[\\s|+:=_─-╿-]*|\\s*(?:```|~~~|#(?!\\S)|//|sep=.).*|\\s*\\(\\d+ \\p{L}+\\)\\s*");
+
+    /** A line without mail quoting and colours; empty for a rule, a fence, a comment or psql's count of rows. */
+    static String tidy(String line) {
+        String text = CLUTTER.matcher(line)
+                .replaceAll("")
+                .replaceAll("[│┃║]", "|")
+                .replaceAll("(?<=\\d)[\\u00a0\\u202f\\u2009](?=\\d{3}(?!\\d))", "'")
+                .replaceAll("[\\u00a0\\u202f\\u2009]", " ");
+        return !text.contains("|") && DECORATION.matcher(text).matches() ? "" : text;
+    }
+
+    /** Whether a line is only the rule under a header, or a row of empty cells. */
+    static boolean rule(String line) {
+        return line.matches("[\\s|+:=;,\"─-╿-]*") && !line.isBlank();
+    }
+
+    boolean loose() {
+        return this == GAP || this == SPACE;
+    }
+
+    List<String> split(String line) {
+        List<String> cells =
+                switch (this) {
+                    case BAR ->
+                        List.of(line.strip()
+                                .replaceAll("^\\||(?<!\\\\)\\|$", "")
+                                .split("(?<!\\\\)\\|", -1));
+                    case TAB -> quoted(line, '\t');
+                    case SEMICOLON -> quoted(line, ';');
+                    case COMMA -> quoted(line, ',');
+                    case GAP -> List.of(line.strip().split("\\s{2,}|\\t", -1));
+                    case SPACE -> List.of(line.strip().split("\\s+", -1));
+                };
+        return cells.stream()
+                .map(cell -> this == BAR ? withoutMarkdown(cell.strip()) : cell.strip())
+                .toList();
+    }
+
+    private static String withoutMarkdown(String cell) {
+        return cell.replaceAll("^(\\*\\*|`)(.+)\\1$", "$2").replaceAll("\\\\(\\p{Punct})", "$1");
+    }
+
+    private static List<String> quoted(String line, char separator) {
+        List<String> cells = new ArrayList<>();
+        StringBuilder cell = new StringBuilder();
+        boolean inQuotes = false;
+        for (int i = 0; i < line.length(); i++) {
+            char next = line.charAt(i);
+            if (next == '"' && (inQuotes || cell.toString().isBlank() || line.charAt(i - 1) == '"')) {
+                if (!inQuotes && i > 0 && line.charAt(i - 1) == '"') {
+                    cell.append('"');
+                }
+                inQuotes = !inQuotes;
+            } else if (next == separator && !inQuotes) {
+                cells.add(cell.toString());
+                cell.setLength(0);
+            } else {
+                cell.append(next);
+            }
+        }
+        cells.add(cell.toString());
+        return cells;
+    }
+}

@@ -1,0 +1,267 @@
+package dev.pgtremor.core.tables;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.verdicts.Arm;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Reads runs from a table: long, with a column "variant"; or wide, with a column for each variant. */
+public final class TableRuns {
+    private static final String VARIANT = "variant";
+    private static final Pattern REPEAT = Pattern.compile("run|run_(no|nr|id|number)|repeat|iteration|");
+    private static final Pattern TOTAL = Pattern.compile("(?i)(avg|average|mean|geomean|median|total|sum)[.:]?");
+    private static final Map<Metric, List<String>> METRIC_COLUMNS = Map.of(
+            Metric.TPS,
+            List.of("tps"),
+            Metric.LATENCY,
+            List.of("latency", "latency_ms"),
+            Metric.P99,
+            List.of("p99", "p99_ms", "latency_p99_ms"));
+
+    private final Table table;
+    private final TableOptions options;
+    private final Consumer<Warning> warnings;
+    private final List<String> names;
+
+    private TableRuns(Table table, TableOptions options, Consumer<Warning> warnings) {
+        this.table = table;
+        this.options = options;
+        this.warnings = warnings;
+        names = table.header().cells();
+    }
+
+    /** One arm for each of the sides that the options name, or for each variant; nothing if the text holds no table. */
+    public static Optional<List<Arm>> read(
+            String source, List<String> text, TableOptions options, Consumer<Warning> warnings) {
+        Predicate<List<String>> wanted = header -> Table.indexOf(header, VARIANT) >= 0
+                || OwnTable.isHeader(header)
+                || options.sides().stream().allMatch(side -> Table.indexOf(header, side) >= 0);
+        return Table.find(source, text, wanted, warnings)
+                .map(table -> OwnTable.isHeader(table.header().cells())
+                        ? OwnTable.read(table, text, options)
+                        : new TableRuns(table, options, warnings).arms());
+    }
+
+    private List<Arm> arms() {
+        boolean wide = Table.indexOf(names, VARIANT) < 0
+                || (!options.sides().isEmpty()
+                        && options.sides().stream().allMatch(side -> Table.indexOf(names, side) >= 0));
+        return wide ? wide() : tall();
+    }
+
+    private List<Arm> wide() {
+        List<Integer> named = options.sides().stream().map(table::column).toList();
+        List<Integer> by = !options.by().isEmpty()
+                ? options.by().stream().map(table::column).toList()
+                : IntStream.range(0, names.size())
+                        .filter(i -> !names.get(i).isEmpty()
+                                || table.rows().stream()
+                                        .anyMatch(row -> !row.cells().get(i).isEmpty()))
+                        .limit(1)
+                        .filter(i -> !named.contains(i) && !isRepeat(i))
+                        .boxed()
+                        .toList();
+        List<Integer> sides = !named.isEmpty()
+                ? named
+                : IntStream.range(0, names.size())
+                        .filter(i -> !by.contains(i)
+                                && !isRepeat(i)
+                                && table.rows().stream()
+                                        .anyMatch(row -> Numerals.looksNumeric(
+                                                row.cells().get(i))))
+                        .boxed()
+                        .toList();
+        Numerals numerals = numerals(sides);
+        List<Row> rows = withoutTotals(by);
+        warnOfPooling(rows, by, sides);
+        return sides.stream()
+                .map(side -> new Arm(
+                        names.get(side),
+                        rows.stream()
+                                .filter(row -> !missing(row, side))
+                                .map(row -> {
+                                    double value = numerals.figure(row.cells().get(side), row.line(), names.get(side));
+                                    return run(
+                                            table.source() + ":" + row.line(),
+                                            names.get(side),
+                                            parameters(row, by, numerals),
+                                            Map.of(requireNonNullElse(options.metric(), Metric.TPS), value));
+                                })
+                                .toList()))
+                .toList();
+    }
+
+    private List<Arm> tall() {
+        int variant = table.column(VARIANT);
+        Map<Metric, Integer> figures = new EnumMap<>(Metric.class);
+        METRIC_COLUMNS.forEach((metric, spellings) -> spellings.stream()
+                .filter(name -> Table.indexOf(names, name) >= 0)
+                .findFirst()
+                .ifPresent(name -> figures.put(metric, table.column(name))));
+        if (figures.isEmpty()) {
+            figures.put(Metric.TPS, table.column("tps"));
+        }
+        List<Integer> by = !options.by().isEmpty()
+                ? options.by().stream().map(table::column).toList()
+                : IntStream.range(0, names.size())
+                        .filter(i -> i != variant && !figures.containsValue(i) && !isRepeat(i))
+                        .boxed()
+                        .toList();
+        Numerals numerals = numerals(figures.values());
+        List<Row> rows = withoutTotals(List.of(variant));
+        List<String> variants = rows.stream()
+                .map(row -> row.cells().get(variant))
+                .filter(name -> !name.isEmpty())
+                .distinct()
+                .toList();
+        rows.stream()
+                .filter(row -> row.cells().get(variant).isEmpty())
+                .findFirst()
+                .ifPresent(row -> {
+                    throw Failure.badInput(table.source() + ":" + row.line() + ": this row names no variant");
+                });
+        List<String> sides = options.sides().isEmpty()
+                ? variants
+                : options.sides().stream()
+                        .map(side -> {
+                            int index = Table.indexOf(variants, side);
+                            if (index < 0) {
+                                throw Failure.badInput(table.source() + ":"
+                                        + table.header().line() + ": no row has the variant '" + Figures.printable(side)
+                                        + "'; the variants are " + Figures.printable(String.join(", ", variants)));
+                            }
+                            return variants.get(index);
+                        })
+                        .toList();
+        // "Master" and "master" are one variant, unless they are the very two that are to be compared.
+        boolean caseTells = sides.stream()
+                        .map(side -> side.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                < sides.size();
+        return sides.stream()
+                .map(side -> new Arm(
+                        side,
+                        rows.stream()
+                                .filter(row -> caseTells
+                                        ? row.cells().get(variant).equals(side)
+                                        : row.cells().get(variant).equalsIgnoreCase(side))
+                                .flatMap(row -> {
+                                    Map<Metric, Double> values = new EnumMap<>(Metric.class);
+                                    figures.forEach((metric, column) -> {
+                                        if (!missing(row, column)) {
+                                            values.put(
+                                                    metric,
+                                                    numerals.figure(
+                                                            row.cells().get(column), row.line(), names.get(column)));
+                                        }
+                                    });
+                                    return values.isEmpty()
+                                            ? Stream.empty()
+                                            : Stream.of(run(
+                                                    table.source() + ":" + row.line(),
+                                                    side,
+                                                    parameters(row, by, numerals),
+                                                    values));
+                                })
+                                .toList()))
+                .toList();
+    }
+
+    static RunResult run(String id, String variant, Parameters parameters, Map<Metric, Double> values) {
+        return RunResult.ofFigures(
+                id, variant, parameters, values.get(Metric.TPS), values.get(Metric.LATENCY), values.get(Metric.P99));
+    }
+
+    /** Rows that share their parameters are repeats, unless a column that was not named says otherwise. */
+    private void warnOfPooling(List<Row> rows, List<Integer> by, List<Integer> sides) {
+        int firstSide = sides.stream().mapToInt(Integer::intValue).min().orElse(0);
+        Map<List<String>, List<Row>> groups = rows.stream()
+                .collect(Collectors.groupingBy(
+                        row -> by.stream().map(row.cells()::get).toList()));
+        IntStream.range(0, options.by().isEmpty() ? firstSide : 0)
+                .filter(i -> !by.contains(i)
+                        && !isRepeat(i)
+                        && groups.values().stream()
+                                .anyMatch(group -> group.stream()
+                                                .map(row -> row.cells().get(i))
+                                                .distinct()
+                                                .count()
+                                        > 1))
+                .findFirst()
+                .ifPresent(i -> warnings.accept(new Warning(
+                        table.source(),
+                        table.header().line(),
+                        "rows that differ in the column " + names.get(i)
+                                + " are taken for repeats; if it is a parameter, name it in --by")));
+    }
+
+    private List<Row> withoutTotals(List<Integer> labels) {
+        List<Row> rows = new ArrayList<>();
+        for (Row row : table.rows()) {
+            if (Stream.concat(Stream.of(0), labels.stream())
+                    .anyMatch(i -> TOTAL.matcher(row.cells().get(i)).matches())) {
+                warnings.accept(
+                        new Warning(table.source(), row.line(), "this row sums up the others, and was left out"));
+            } else {
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    private boolean missing(Row row, int column) {
+        String cell = row.cells().get(column);
+        if (cell.isEmpty()) {
+            warnings.accept(
+                    new Warning(table.source(), row.line(), "there is no figure in the column " + names.get(column)));
+        }
+        return cell.matches("[-–—]?");
+    }
+
+    private boolean isRepeat(int column) {
+        return REPEAT.matcher(Parameters.name(names.get(column))).matches()
+                && !(column == 0 && names.get(0).isEmpty() && Table.indexOf(names, VARIANT) < 0);
+    }
+
+    private Parameters parameters(Row row, List<Integer> by, Numerals numerals) {
+        Map<String, String> values = new HashMap<>();
+        by.forEach(i -> values.put(
+                names.get(i).isEmpty() ? "point" : names.get(i),
+                numerals.parameter(row.cells().get(i))));
+        return Parameters.of(values);
+    }
+
+    private Numerals numerals(Collection<Integer> figureColumns) {
+        // The file's other columns of figures also show which decimal mark it uses; its first is a parameter.
+        boolean wide = Table.indexOf(names, VARIANT) < 0;
+        return new Numerals(
+                table.source(),
+                table.rows().stream()
+                        .flatMap(row -> IntStream.range(0, names.size())
+                                .filter(i -> figureColumns.contains(i) || (wide && i > 0))
+                                .mapToObj(row.cells()::get))
+                        .toList(),
+                options.decimalMark(),
+                table.delimiter() == Delimiter.SEMICOLON);
+    }
+}

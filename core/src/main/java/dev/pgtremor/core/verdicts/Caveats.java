@@ -1,0 +1,177 @@
+package dev.pgtremor.core.verdicts;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.stats.Estimate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a comparison's interval does not cover. */
+final class Caveats {
+    /** Beyond this, it matters whether connecting is counted. */
+    private static final double CONNECT_GAP = 1.05;
+
+    private static final int MOST_NAMED = 3;
+
+    private final Pairing pairing;
+    private final List<RunResult> baseline;
+    private final List<RunResult> candidate;
+    private final List<Comparison.Caveat> found = new ArrayList<>();
+
+    Caveats(Pairing pairing) {
+        this.pairing = pairing;
+        baseline = pairing.runs(Pairing.Pair::baseline);
+        candidate = pairing.runs(Pairing.Pair::candidate);
+    }
+
+    void add(String kind, String message) {
+        found.add(new Comparison.Caveat(kind, message));
+    }
+
+    void addLeftOut(Arm all, Arm latest) {
+        long cutShort = latest.runs().stream()
+                .filter(run -> run.status() == RunStatus.INCOMPLETE)
+                .count();
+        if (cutShort > 0) {
+            add(
+                    "incomplete-runs",
+                    all.name() + " has " + Figures.count(cutShort, "run")
+                            + " that ended before the summary, and that count neither as results nor as failures");
+        }
+        long older = all.runs().stream()
+                .filter(run ->
+                        run.status() != RunStatus.RUNNING && !latest.runs().contains(run))
+                .count();
+        if (older > 0) {
+            add(
+                    "older-revisions",
+                    "only the latest revision of " + all.name() + " counts, which leaves out "
+                            + Figures.count(older, "run"));
+        }
+    }
+
+    List<Comparison.Caveat> finish(@Nullable Measurement measurement, Rules rules) {
+        if (!pairing.unpaired().isEmpty()) {
+            Set<String> varying = Parameters.varying(Stream.concat(
+                            pairing.unpaired().stream(),
+                            pairing.pairs().stream().map(Pairing.Pair::parameters))
+                    .toList());
+            add(
+                    "unpaired",
+                    "only one side has results at "
+                            + pairing.unpaired().stream()
+                                    .limit(MOST_NAMED)
+                                    .map(point -> point.only(name -> varying.isEmpty() || varying.contains(name))
+                                            .toString())
+                                    .collect(joining("; "))
+                            + (pairing.unpaired().size() > MOST_NAMED ? "; and more" : ""));
+        }
+        if (measurement != null) {
+            if (!measurement.repeated()) {
+                add(
+                        "single-run",
+                        "most points have one run a side, so the noise was not measured: a single point is given "
+                                + Figures.rounded(100 * Noise.ASSUMED) + "%");
+            }
+            design();
+            connecting(measurement, rules);
+            pairing.pairs().stream()
+                    .flatMap(pair -> Stream.of(pair.baseline(), pair.candidate()))
+                    .map(Circumstances::within)
+                    .filter(facts -> !facts.isEmpty())
+                    .findFirst()
+                    .ifPresent(
+                            facts -> add("mixed-series", "runs that are pooled differ in " + String.join(", ", facts)));
+        }
+        return List.copyOf(found);
+    }
+
+    private void design() {
+        boolean timed = Stream.concat(baseline.stream(), candidate.stream()).allMatch(run -> run.startMs() > 0);
+        if (timed
+                && baseline.size() + candidate.size() > 2
+                && (allBefore(baseline, candidate) || allBefore(candidate, baseline))) {
+            add(
+                    "not-interleaved",
+                    "one side ran wholly before the other, so any drift of the machine passes for the change; alternate them");
+        }
+        Set<Long> before = serverStarts(baseline);
+        Set<Long> after = serverStarts(candidate);
+        if (before.size() == 1 && after.size() == 1 && !before.equals(after)) {
+            add(
+                    "one-server-start",
+                    "each side had one server start, and the memory placement of a start moves all its runs together; restart between runs");
+        }
+        Circumstances.between(baseline, candidate).stream()
+                .filter(difference -> difference.name().equals("tool_version"))
+                .findFirst()
+                .ifPresent(versions -> add(
+                        "tool-version",
+                        "the benchmark client differs too: " + versions.baseline() + " against "
+                                + versions.candidate()));
+    }
+
+    private void connecting(Measurement measurement, Rules rules) {
+        List<RunResult> all =
+                Stream.concat(baseline.stream(), candidate.stream()).toList();
+        if (pairing.metric() != Metric.TPS
+                || all.stream()
+                        .noneMatch(run -> run.tpsWithConnecting() != null
+                                && requireNonNullElse(run.tps(), 0.0) > CONNECT_GAP * run.tpsWithConnecting())) {
+            return;
+        }
+        UnaryOperator<List<RunResult>> counted = runs -> runs.stream()
+                .map(run -> RunResult.ofFigures(
+                        run.id(),
+                        run.variant(),
+                        run.parameters(),
+                        requireNonNullElse(run.tpsWithConnecting(), 0.0) > 0 ? run.tpsWithConnecting() : run.tps(),
+                        null,
+                        null))
+                .toList();
+        Measurement with = requireNonNull(Measurement.of(
+                pairing.pairs().stream()
+                        .map(pair -> new Pairing.Pair(
+                                pair.parameters(), counted.apply(pair.baseline()), counted.apply(pair.candidate())))
+                        .toList(),
+                Metric.TPS,
+                rules));
+        add(
+                "connect-time",
+                "connecting took more than 5% of some runs: the change is " + outcome(measurement)
+                        + " without that time, and " + outcome(with) + " with it");
+    }
+
+    private static String outcome(Measurement measurement) {
+        return Figures.signedPct(Estimate.percent(measurement.overall().value())) + " ("
+                + measurement.verdict().label() + ")";
+    }
+
+    private static boolean allBefore(List<RunResult> first, List<RunResult> second) {
+        return first.stream().mapToLong(RunResult::startMs).max().orElseThrow()
+                < second.stream().mapToLong(RunResult::startMs).min().orElseThrow();
+    }
+
+    private static Set<Long> serverStarts(List<RunResult> runs) {
+        return runs.stream()
+                .map(RunResult::server)
+                .filter(Objects::nonNull)
+                .map(ServerInfo::startedMs)
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.pgtremor.core.verdicts;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.Verdict;
+import dev.pgtremor.core.stats.Estimate;
+import dev.pgtremor.core.stats.Sample;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The verdict, the same for the compare command and for the fluctuation job. It depends on the set of runs, not on their order. */
+public final class Comparisons {
+    /** A run that lost more of its time than this to a stall cannot alone carry a verdict. */
+    private static final double STALLED_SHARE = 0.1;
+
+    private Comparisons() {}
+
+    public static Comparison compare(Arm allBaseline, Arm allCandidate, Rules rules) {
+        Arm baseline = allBaseline.ofLatestRevision();
+        Arm candidate = allCandidate.ofLatestRevision();
+        Pairing pairing = Pairing.of(baseline, candidate, rules);
+        Metric metric = pairing.metric();
+        Measurement measured = Measurement.of(pairing.pairs(), metric, rules);
+        Caveats caveats = new Caveats(pairing);
+        Verdict verdict = measured == null
+                ? Verdict.INCONCLUSIVE
+                : unlessAStallCarriesIt(measured.verdict(), pairing, rules, caveats);
+        if (onlyCandidateFailed(
+                baseline.failed(), candidate.failed(), baseline.complete().size())) {
+            verdict = Verdict.REGRESSION;
+        }
+        caveats.addLeftOut(allBaseline, baseline);
+        caveats.addLeftOut(allCandidate, candidate);
+        Sweep sweep = new Sweep(measured == null ? List.of() : measured.points(), metric);
+        return new Comparison(
+                verdict,
+                new Headline(verdict, baseline, candidate, pairing, measured, rules).sentence(),
+                metric,
+                measured == null ? null : Estimate.percent(measured.overall().value()),
+                measured == null ? null : Measurement.interval(measured.overall(), rules.alpha()),
+                rules.confidencePct(),
+                measured == null ? 1 : measured.evidence(),
+                measured == null || verdict != Verdict.INCONCLUSIVE ? null : measured.furtherRuns(rules, metric),
+                measured == null ? Comparison.Spread.UNKNOWN : measured.spread(),
+                side(baseline, pairing, Pairing.Pair::baseline, sweep.peak(Comparison.Point::baseline)),
+                side(candidate, pairing, Pairing.Pair::candidate, sweep.peak(Comparison.Point::candidate)),
+                sweep.worst(),
+                sweep.onset(),
+                sweep.points(),
+                pairing.unpaired().size(),
+                Waits.between(baseline, candidate, pairing),
+                differences(pairing),
+                caveats.finish(measured, rules));
+    }
+
+    /** Says why these sides have results and yet no point in common, if that is so. */
+    public static Optional<String> mismatch(Arm allBaseline, Arm allCandidate, Rules rules) {
+        Arm baseline = allBaseline.ofLatestRevision();
+        Arm candidate = allCandidate.ofLatestRevision();
+        Pairing pairing = Pairing.of(baseline, candidate, rules);
+        for (Arm arm : List.of(baseline, candidate)) {
+            if (!arm.complete().isEmpty()
+                    && Sample.ofLogs(arm.complete(), pairing.metric()::of).size() == 0) {
+                return Optional.of("no run of " + arm.name() + " has a figure for "
+                        + pairing.metric().label() + "; choose another --metric");
+            }
+        }
+        if (!pairing.pairs().isEmpty()
+                || baseline.complete().isEmpty()
+                || candidate.complete().isEmpty()) {
+            return Optional.empty();
+        }
+        String name = pairing.unshared();
+        if (name == null) {
+            return Optional.of(baseline.name() + " and " + candidate.name()
+                    + " have no set of parameters in common; --ignore-param pools runs that differ in one");
+        }
+        return Optional.of("the sides share no value of " + name + ": " + baseline.name() + " has "
+                + listed(baseline.complete(), name) + ", and " + candidate.name() + " has "
+                + listed(candidate.complete(), name) + "; run them alike, or pool them with --ignore-param " + name);
+    }
+
+    /** Whether failures alone make this comparison a regression. */
+    public static boolean onlyCandidateFailed(Comparison comparison) {
+        return onlyCandidateFailed(
+                comparison.baseline().failed(),
+                comparison.candidate().failed(),
+                comparison.baseline().runs());
+    }
+
+    private static boolean onlyCandidateFailed(int baselineFailed, int candidateFailed, int baselineRuns) {
+        return candidateFailed > 0 && baselineFailed == 0 && baselineRuns > 0;
+    }
+
+    private static Verdict unlessAStallCarriesIt(Verdict verdict, Pairing pairing, Rules rules, Caveats caveats) {
+        Verdict standing = verdict;
+        for (Pairing.Pair pair : pairing.pairs()) {
+            for (List<RunResult> cell : List.of(pair.baseline(), pair.candidate())) {
+                List<RunResult> stalled = cell.stream()
+                        .filter(run -> run.course().stalledS() > STALLED_SHARE * run.elapsedS())
+                        .toList();
+                // Where several runs of a point stalled, the stall is the result.
+                if (stalled.size() == 1) {
+                    RunResult run = stalled.get(0);
+                    Measurement without = Measurement.of(without(run, pairing.pairs()), pairing.metric(), rules);
+                    Verdict rest = without == null ? Verdict.INCONCLUSIVE : without.verdict();
+                    boolean carries = verdict.changed() && (!rest.changed() || rest.worse() != verdict.worse());
+                    standing = carries ? Verdict.INCONCLUSIVE : standing;
+                    caveats.add(
+                            "stalled-run",
+                            "run " + run.id() + " lost "
+                                    + Figures.rounded(run.course().stalledS()) + " of its "
+                                    + Figures.rounded(run.elapsedS()) + " s to a stall"
+                                    + (carries ? ", and the verdict would rest on it alone; repeat it" : ""));
+                }
+            }
+        }
+        return standing;
+    }
+
+    private static List<Pairing.Pair> without(RunResult run, List<Pairing.Pair> pairs) {
+        UnaryOperator<List<RunResult>> others =
+                runs -> runs.stream().filter(other -> !other.equals(run)).toList();
+        return pairs.stream()
+                .map(pair -> new Pairing.Pair(
+                        pair.parameters(), others.apply(pair.baseline()), others.apply(pair.candidate())))
+                .filter(pair -> !pair.baseline().isEmpty() && !pair.candidate().isEmpty())
+                .toList();
+    }
+
+    private static Comparison.Side side(
+            Arm arm, Pairing pairing, Function<Pairing.Pair, List<RunResult>> side, @Nullable Parameters peak) {
+        List<List<RunResult>> cells = pairing.pairs().stream().map(side).toList();
+        Sample squaredCvs = Sample.of(Sample.known(
+                        cells,
+                        cell -> Sample.of(Sample.known(cell, pairing.metric()::of))
+                                .cvPct())
+                .map(cv -> cv * cv));
+        return new Comparison.Side(
+                arm.name(),
+                arm.complete().size(),
+                arm.failed(),
+                typical(cells, RunResult::tps),
+                typical(cells, RunResult::latencyMs),
+                typical(cells, RunResult::stddevMs),
+                squaredCvs.size() == 0 ? null : Math.sqrt(squaredCvs.mean()),
+                peak);
+    }
+
+    private static @Nullable Double typical(List<List<RunResult>> cells, Function<RunResult, @Nullable Double> figure) {
+        return Sample.ofLogs(cells, cell -> Sample.ofLogs(cell, figure).geometricMean())
+                .geometricMean();
+    }
+
+    private static List<Comparison.Difference> differences(Pairing pairing) {
+        List<RunResult> baseline = pairing.runs(Pairing.Pair::baseline);
+        List<RunResult> candidate = pairing.runs(Pairing.Pair::candidate);
+        Stream<Comparison.Difference> parameters = pairing.compared().stream()
+                .filter(name -> !baseline.isEmpty())
+                .map(name -> new Comparison.Difference(name, listed(baseline, name), listed(candidate, name)));
+        return Stream.concat(parameters, Circumstances.between(baseline, candidate).stream())
+                .toList();
+    }
+
+    private static String listed(List<RunResult> runs, String name) {
+        return Pairing.values(runs, name).stream()
+                .map(value -> value.isEmpty() ? "none" : value)
+                .collect(joining(", "));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.pgtremor.core.verdicts;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.Verdict;
+import dev.pgtremor.core.stats.Estimate;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A verdict in one sentence. Failures and unpaired points are part of it, so that a crashing patch cannot look good. */
+record Headline(
+        Verdict verdict,
+        Arm baseline,
+        Arm candidate,
+        Pairing pairing,
+        @Nullable Measurement measurement,
+        Rules rules) {
+    String sentence() {
+        List<String> parts = new ArrayList<>();
+        if (measurement != null) {
+            parts.add(change(measurement));
+            knee(measurement).ifPresent(parts::add);
+            if (measurement.spread() == Comparison.Spread.STEADIER
+                    || measurement.spread() == Comparison.Spread.NOISIER) {
+                parts.add("it is " + measurement.spread().label());
+            }
+        }
+        for (Arm arm : List.of(candidate, baseline)) {
+            if (arm.failed() > 0) {
+                parts.add(arm.failed() + " of "
+                        + Figures.count((long) arm.failed() + arm.complete().size(), "run") + " of " + arm.name()
+                        + " failed");
+            }
+        }
+        if (!pairing.unpaired().isEmpty()) {
+            parts.add(Figures.count(pairing.unpaired().size(), "point") + " ran on one side only");
+        }
+        if (parts.isEmpty()) {
+            parts.add("there are no results of both " + baseline.name() + " and " + candidate.name() + " to compare");
+        }
+        String label = verdict.label().replace('-', ' ');
+        return label.substring(0, 1).toUpperCase(Locale.ROOT) + label.substring(1) + ": " + String.join("; ", parts)
+                + ".";
+    }
+
+    private String change(Measurement measured) {
+        double pct = Estimate.percent(measured.overall().value());
+        List<Double> interval = Measurement.interval(measured.overall(), rules.alpha());
+        String metric = pairing.metric() == Metric.P99
+                ? "p99 latency"
+                : pairing.metric().label();
+        String amount =
+                pairing.metric() == Metric.TPS ? (pct < 0 ? "less " : "more ") : (pct < 0 ? "lower " : "higher ");
+        return candidate.name() + " has " + Figures.fixed(Math.abs(pct), 1) + "% " + amount + metric + " than "
+                + baseline.name()
+                + (measured.points().size() > 1 ? " over " + measured.points().size() + " points" : "")
+                + " ("
+                + BigDecimal.valueOf(rules.confidencePct()).stripTrailingZeros().toPlainString() + "% interval "
+                + Figures.signedPct(interval.get(0)) + " to " + Figures.signedPct(interval.get(1)) + ")";
+    }
+
+    private Optional<String> knee(Measurement measured) {
+        Set<String> varying = Parameters.varying(
+                measured.points().stream().map(Comparison.Point::parameters).toList());
+        return measured.points().stream()
+                .filter(point -> !varying.isEmpty() && point.verdict() == Verdict.REGRESSION)
+                .max(Comparator.comparingDouble(point -> Math.abs(point.changePct())))
+                .map(point -> "at " + point.parameters().only(varying::contains) + " it is surely worse, by "
+                        + Figures.fixed(Math.abs(point.changePct()), 1) + "%");
+    }
+}

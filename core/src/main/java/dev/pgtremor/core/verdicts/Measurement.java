@@ -1,0 +1,110 @@
+package dev.pgtremor.core.verdicts;
+
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.Verdict;
+import dev.pgtremor.core.stats.Estimate;
+import dev.pgtremor.core.stats.Sample;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the figures alone say of some pairs.
+ *
+ * @param repeated whether the noise was measured
+ */
+record Measurement(
+        Verdict verdict,
+        Estimate overall,
+        List<Comparison.Point> points,
+        double evidence,
+        boolean repeated,
+        Comparison.Spread spread) {
+    /** Past this many runs a point, nobody will bother. */
+    private static final int MOST_RUNS_A_POINT = 1000;
+
+    /** Enough to measure the noise. */
+    private static final int FIRST_REPEATS = 3;
+
+    /** Returns null where there is no pair. */
+    static @Nullable Measurement of(List<Pairing.Pair> pairs, Metric metric, Rules rules) {
+        if (pairs.isEmpty()) {
+            return null;
+        }
+        List<Sample> baseline = pairs.stream()
+                .map(pair -> Sample.ofLogs(pair.baseline(), metric::of))
+                .toList();
+        List<Sample> candidate = pairs.stream()
+                .map(pair -> Sample.ofLogs(pair.candidate(), metric::of))
+                .toList();
+        Noise noise = new Noise(baseline, candidate);
+        double pointAlpha = rules.alpha() / pairs.size();
+        List<Comparison.Point> points = new ArrayList<>();
+        double pointEvidence = 0;
+        for (int i = 0; i < pairs.size(); i++) {
+            Estimate change = noise.atPoint(i);
+            points.add(new Comparison.Point(
+                    pairs.get(i).parameters(),
+                    cell(baseline.get(i)),
+                    cell(candidate.get(i)),
+                    Estimate.percent(change.value()),
+                    interval(change, pointAlpha),
+                    rules.judge(change, pointAlpha, metric)));
+            pointEvidence += change.evidence() / pairs.size();
+        }
+        Estimate overall = noise.overall();
+        // A mean of e-values is an e-value.
+        return new Measurement(
+                combined(rules.judge(overall, rules.alpha(), metric), points),
+                overall,
+                points,
+                (overall.evidence() + pointEvidence) / 2,
+                noise.measured(),
+                noise.spread(rules.alpha()));
+    }
+
+    static List<Double> interval(Estimate change, double alpha) {
+        double margin = change.margin(alpha);
+        return List.of(Estimate.percent(change.value() - margin), Estimate.percent(change.value() + margin));
+    }
+
+    /** How many more runs would settle it, if the change and the noise stay as they look now. */
+    @Nullable
+    Integer furtherRuns(Rules rules, Metric metric) {
+        for (int each = repeated ? 2 : FIRST_REPEATS; each <= MOST_RUNS_A_POINT; each += 1 + each / 20) {
+            int missing = 0;
+            double inverseWeight = 0;
+            for (Comparison.Point point : points) {
+                for (Comparison.Cell cell : List.of(point.baseline(), point.candidate())) {
+                    missing += Math.max(0, each - cell.runs());
+                    inverseWeight += 1.0 / Math.max(each, cell.runs());
+                }
+            }
+            double weight = points.size() * points.size() / inverseWeight;
+            Estimate then = new Estimate(
+                    overall.value(),
+                    overall.error() * Math.sqrt(overall.weight() / weight),
+                    overall.freedom() + missing,
+                    weight);
+            if (missing > 0 && (!repeated || rules.judge(then, rules.alpha(), metric) != Verdict.INCONCLUSIVE)) {
+                return missing;
+            }
+        }
+        return null;
+    }
+
+    private static Verdict combined(Verdict overall, List<Comparison.Point> points) {
+        boolean pointWorse = points.stream().anyMatch(point -> point.verdict() == Verdict.REGRESSION);
+        boolean pointBetter = points.stream().anyMatch(point -> point.verdict() == Verdict.IMPROVEMENT);
+        if (pointWorse || overall == Verdict.REGRESSION) {
+            return pointBetter ? Verdict.MIXED : Verdict.REGRESSION;
+        }
+        return pointBetter ? Verdict.IMPROVEMENT : overall;
+    }
+
+    private static Comparison.Cell cell(Sample logs) {
+        return new Comparison.Cell(
+                logs.size(), StrictMath.exp(logs.mean()), logs.size() < 2 ? null : 100 * logs.stddev());
+    }
+}

@@ -1,0 +1,103 @@
+package dev.pgtremor.core.verdicts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which runs stand against which.
+ *
+ * @param compared parameters that are constant within each side and differ between them: they are what is being compared
+ * @param unpaired points that only one side ran
+ * @param unshared a parameter that varies, and of which the sides have no value in common
+ */
+record Pairing(
+        Metric metric,
+        List<Pair> pairs,
+        List<Parameters> unpaired,
+        SortedSet<String> compared,
+        @Nullable String unshared) {
+    record Pair(Parameters parameters, List<RunResult> baseline, List<RunResult> candidate) {}
+
+    static Pairing of(Arm baselineArm, Arm candidateArm, Rules rules) {
+        Metric metric = rules.metric() != null ? rules.metric() : suitable(baselineArm, candidateArm);
+        List<RunResult> baseline = measured(baselineArm, metric);
+        List<RunResult> candidate = measured(candidateArm, metric);
+        SortedSet<String> names = new TreeSet<>();
+        Stream.concat(baseline.stream(), candidate.stream())
+                .forEach(run -> names.addAll(run.workload().values().keySet()));
+        names.removeAll(rules.ignored());
+        SortedSet<String> compared = new TreeSet<>();
+        String unshared = null;
+        for (String name : names) {
+            Set<String> before = values(baseline, name);
+            Set<String> after = values(candidate, name);
+            if (Collections.disjoint(before, after) && !before.isEmpty() && !after.isEmpty()) {
+                if (before.size() == 1 && after.size() == 1) {
+                    compared.add(name);
+                } else if (unshared == null) {
+                    unshared = name;
+                }
+            }
+        }
+        names.removeAll(compared);
+        Map<Parameters, List<RunResult>> before = byPoint(baseline, names);
+        Map<Parameters, List<RunResult>> after = byPoint(candidate, names);
+        List<Pair> pairs = new ArrayList<>();
+        List<Parameters> unpaired = new ArrayList<>();
+        Stream.concat(before.keySet().stream(), after.keySet().stream())
+                .distinct()
+                .sorted(Parameters.ORDER)
+                .forEach(point -> {
+                    if (before.containsKey(point) && after.containsKey(point)) {
+                        pairs.add(new Pair(point, before.get(point), after.get(point)));
+                    } else {
+                        unpaired.add(point);
+                    }
+                });
+        return new Pairing(metric, pairs, unpaired, compared, unshared);
+    }
+
+    /** An absent value is the empty one. */
+    static SortedSet<String> values(List<RunResult> runs, String name) {
+        return runs.stream()
+                .map(run -> requireNonNullElse(run.workload().get(name), ""))
+                .collect(Collectors.toCollection(() -> new TreeSet<>(Parameters.VALUE_ORDER)));
+    }
+
+    List<RunResult> runs(Function<Pair, List<RunResult>> side) {
+        return pairs.stream().flatMap(pair -> side.apply(pair).stream()).toList();
+    }
+
+    private static Metric suitable(Arm baseline, Arm candidate) {
+        List<RunResult> all = Stream.concat(baseline.complete().stream(), candidate.complete().stream())
+                .toList();
+        boolean tpsSaysNothing = !all.isEmpty()
+                && all.stream()
+                        .allMatch(run -> (run.course().rateLimited() || run.tps() == null) && run.latencyMs() != null);
+        return tpsSaysNothing ? Metric.LATENCY : Metric.TPS;
+    }
+
+    private static List<RunResult> measured(Arm arm, Metric metric) {
+        return arm.complete().stream()
+                .filter(run -> requireNonNullElse(metric.of(run), 0.0) > 0)
+                .toList();
+    }
+
+    private static Map<Parameters, List<RunResult>> byPoint(List<RunResult> runs, Set<String> names) {
+        return runs.stream().collect(Collectors.groupingBy(run -> run.workload().only(names::contains)));
+    }
+}

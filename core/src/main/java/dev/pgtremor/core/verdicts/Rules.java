@@ -1,0 +1,53 @@
+package dev.pgtremor.core.verdicts;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.Verdict;
+import dev.pgtremor.core.stats.Estimate;
+import java.util.Collections;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a verdict takes.
+ *
+ * @param minChangePct a smaller change is none, however sure
+ * @param noChangePct "no change" needs the whole interval within this
+ * @param metric null for tps, or latency where a rate limit fixes tps
+ * @param ignored parameters that are not to tell runs apart
+ */
+public record Rules(
+        double confidencePct,
+        double minChangePct,
+        double noChangePct,
+        @Nullable Metric metric,
+        Set<String> ignored) {
+    public static final Rules USUAL = new Rules(99, 1, 2, null, Set.of());
+
+    public Rules {
+        if (confidencePct < 50 || confidencePct >= 100) {
+            throw Failure.badInput("the confidence must be at least 50 and less than 100, as in 99");
+        }
+        ignored = Collections.unmodifiableSortedSet(new TreeSet<>(ignored));
+    }
+
+    double alpha() {
+        return 1 - confidencePct / 100;
+    }
+
+    /** The evidence that a finding needs: 100 at a confidence of 99%. */
+    public double enoughEvidence() {
+        return 1 / alpha();
+    }
+
+    Verdict judge(Estimate change, double alpha, Metric metric) {
+        double margin = change.margin(alpha);
+        if (Math.abs(change.value()) > margin && Math.abs(Estimate.percent(change.value())) >= minChangePct) {
+            return change.value() * metric.goodSign() < 0 ? Verdict.REGRESSION : Verdict.IMPROVEMENT;
+        }
+        boolean inside = Estimate.percent(change.value() - margin) > -noChangePct
+                && Estimate.percent(change.value() + margin) < noChangePct;
+        return inside ? Verdict.NO_CHANGE : Verdict.INCONCLUSIVE;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.pgtremor.producers.inputs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.runs.RunFollower;
+import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.runs.Skipping;
+import dev.pgtremor.producers.archive.RunVisitor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Analyses each run that it is shown. */
+final class Analyser implements RunVisitor {
+    private final boolean live;
+    private final double skipS;
+    private final Consumer<RunReport> reports;
+    private @Nullable RunFollower run;
+    private Skipping skipping = new Skipping(0);
+
+    /** A live archive's run is still going. */
+    Analyser(boolean live, double skipS, Consumer<RunReport> reports) {
+        this.live = live;
+        this.skipS = skipS;
+        this.reports = reports;
+    }
+
+    @Override
+    public void begin(Event first) {
+        run = new RunFollower(first);
+        skipping = new Skipping(skipS);
+    }
+
+    @Override
+    public void event(Event event) {
+        requireNonNull(run).accept(event);
+        skipping.add(event.data());
+    }
+
+    @Override
+    public void end() {
+        RunReport report =
+                live ? requireNonNull(run).soFar() : requireNonNull(run).finish();
+        reports.accept(skipS == 0 ? report : new RunReport(skipping.applyTo(report.result()), report.findings()));
+    }
+}

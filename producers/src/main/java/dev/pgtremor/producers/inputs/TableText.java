@@ -1,0 +1,38 @@
+package dev.pgtremor.producers.inputs;
+
+import dev.pgtremor.core.Failure;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The lines of a file that may be a table, up to a limit. */
+final class TableText {
+    /** Some 100,000 rows, which is months of benchmarking. */
+    private static final long MOST_CHARACTERS = 8_000_000;
+
+    private final String source;
+    private final List<String> lines = new ArrayList<>();
+    private long characters;
+
+    TableText(String source) {
+        this.source = source;
+    }
+
+    /** Returns whether it is still within the limit. */
+    boolean add(String line) {
+        characters += line.length() + 20;
+        if (characters <= MOST_CHARACTERS) {
+            lines.add(line);
+        } else {
+            lines.clear();
+        }
+        return characters <= MOST_CHARACTERS;
+    }
+
+    List<String> lines() {
+        if (characters > MOST_CHARACTERS) {
+            throw Failure.badInput(
+                    source + " holds no benchmark output, and at over 8 MB it is too large to be read as a table");
+        }
+        return lines;
+    }
+}

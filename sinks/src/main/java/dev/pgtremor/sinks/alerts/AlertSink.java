@@ -1,0 +1,74 @@
+package dev.pgtremor.sinks.alerts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.sinks.Retries;
+import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Quiet;
+import dev.pgtremor.transport.Receiver;
+import dev.pgtremor.transport.Rejection;
+import dev.pgtremor.transport.Topic;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * Tells one receiver of each episode once, and of its end.
+ *
+ * <p>It has a consumer group of its own, so while its receiver is away only its own alerts wait. An alert comes twice
+ * only if this process dies between the receiver's answer and the note in the ledger, or if that answer is lost.
+ */
+public final class AlertSink {
+    private static final Duration STORM_PAUSE = Duration.ofSeconds(15);
+
+    private final KafkaSettings kafka;
+    private final String group;
+    private final Dispatcher dispatcher;
+
+    /** Keeps its ledger in the folder. A receiver that is new to it hears only of what is published from now on. */
+    public AlertSink(KafkaSettings kafka, Recipient recipient, Path folder, Function<Finding, @Nullable String> links) {
+        this.kafka = kafka;
+        group = "pgtremor.alerts." + recipient.name();
+        dispatcher = new Dispatcher(
+                recipient,
+                new LedgerFile(folder.resolve(recipient.name() + ".json")),
+                links,
+                Clock.systemUTC(),
+                STORM_PAUSE);
+    }
+
+    /** Runs until it is cancelled, as the named member of its consumer group. */
+    public Mono<Void> run(String member) {
+        return Mono.fromRunnable(dispatcher::rewind)
+                .then(Receiver.process(kafka, group, member, List.of(Topic.FINDINGS), this::tell))
+                .retryWhen(Retries.forever("read findings for " + group));
+    }
+
+    private Mono<Void> tell(List<ConsumerRecord<byte[], byte[]>> batch) {
+        return dispatcher
+                .dispatch(batch.stream().flatMap(AlertSink::arrival).toList())
+                .collectList()
+                .flatMap(refused -> Rejection.send(kafka, refused));
+    }
+
+    private static Stream<Dispatcher.Arrival> arrival(ConsumerRecord<byte[], byte[]> record) {
+        try {
+            return Codec.decode(requireNonNullElse(record.value(), new byte[0]), Snapshot.class)
+                            instanceof Finding finding
+                    ? Stream.of(new Dispatcher.Arrival(finding, Quiet.in(record), record.timestamp()))
+                    : Stream.empty();
+        } catch (UnreadableException rejectedByTheInfluxSink) {
+            return Stream.empty();
+        }
+    }
+}

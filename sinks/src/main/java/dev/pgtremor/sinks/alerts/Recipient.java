@@ -1,0 +1,32 @@
+package dev.pgtremor.sinks.alerts;
+
+import dev.pgtremor.core.results.Finding;
+import java.net.URI;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * One receiver of alerts, and what it wants to hear of. Its text form never shows the URL, which is often the secret.
+ *
+ * @param name stays the same across restarts: it names the consumer group and the ledger
+ * @param experiments none for all
+ */
+public record Recipient(String name, Channel channel, URI url, Set<Finding.Kind> kinds, Set<String> experiments) {
+    /** A collapse is a property of the system under test more than news. */
+    public static final Set<Finding.Kind> USUAL_KINDS =
+            Set.copyOf(EnumSet.complementOf(EnumSet.of(Finding.Kind.COLLAPSE)));
+
+    public Recipient {
+        kinds = Set.copyOf(kinds);
+        experiments = Set.copyOf(experiments);
+    }
+
+    boolean wants(Finding finding) {
+        return kinds.contains(finding.kind()) && (experiments.isEmpty() || experiments.contains(finding.experiment()));
+    }
+
+    @Override
+    public String toString() {
+        return name + " (" + url.getHost() + ")";
+    }
+}
