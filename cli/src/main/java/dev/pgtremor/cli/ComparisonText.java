@@ -37,7 +37,7 @@ final class ComparisonText {
             boolean fits = table.lines().allMatch(line -> line.length() <= WIDTH);
             blocks.add(fits ? table : aligned(OwnTable.cells(comparison, true, false)));
             if (!fits) {
-                blocks.add(OwnTable.legend(comparison).stream()
+                blocks.add(OwnTable.legend(comparison, WIDTH).stream()
                         .map(line -> wrap(line, "    "))
                         .collect(joining()));
             }

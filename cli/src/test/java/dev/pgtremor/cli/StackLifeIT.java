@@ -84,7 +84,8 @@ class StackLifeIT {
 
         assertThat(demo.out())
                 .containsPattern("through Kafka and Flink: spike at .* paused \\d+ ms")
-                .containsPattern("progress +1\\d points");
+                .containsPattern("progress +1\\d points")
+                .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has");
         assertThat(product.start("status").exitStatus()).isEqualTo(4);
         assertThat(product.start("runs").succeeds().out()).contains("demo-lock", "complete");
     }

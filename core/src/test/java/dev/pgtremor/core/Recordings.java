@@ -38,7 +38,11 @@ public final class Recordings {
     private Recordings() {}
 
     public static String text(String name) {
-        try (InputStream in = Recordings.class.getResourceAsStream("/recordings/" + name)) {
+        return resource("/recordings/" + name);
+    }
+
+    static String resource(String path) {
+        try (InputStream in = Recordings.class.getResourceAsStream(path)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -25,7 +25,7 @@ final class Recipients {
         for (Section entry : config.sections("alerts", KEYS)) {
             Value type = entry.value("type")
                     .orElseThrow(() -> Failure.badInput(entry.place() + ": a receiver needs a type: " + types()));
-            Channel channel = Channel.BY_TYPE.get(type.text().toLowerCase(Locale.ROOT));
+            Channel channel = Channel.byType().get(type.text().toLowerCase(Locale.ROOT));
             if (channel == null) {
                 throw Failure.badInput(type.origin() + ": expected one of " + types());
             }
@@ -68,6 +68,6 @@ final class Recipients {
     }
 
     private static String types() {
-        return String.join(", ", new TreeSet<>(Channel.BY_TYPE.keySet()));
+        return String.join(", ", new TreeSet<>(Channel.byType().keySet()));
     }
 }

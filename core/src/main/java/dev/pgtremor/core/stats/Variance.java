@@ -1,6 +1,7 @@
 package dev.pgtremor.core.stats;
 
 import java.util.Collection;
+import java.util.List;
 
 /** An estimate of a variance, with the degrees of freedom that say how well it is known. None means not at all. */
 public record Variance(double value, double freedom) {
@@ -12,6 +13,21 @@ public record Variance(double value, double freedom) {
                                 .sum()
                         / Math.max(1, freedom),
                 freedom);
+    }
+
+    /** Like the pooled one, but a median, so that a few very noisy samples do not speak for the rest. */
+    public static Variance typical(Collection<Sample> samples) {
+        List<Sample> repeated =
+                samples.stream().filter(sample -> sample.freedom() > 0).toList();
+        if (repeated.size() < 3) {
+            return pooled(repeated);
+        }
+        // The median of a sample variance lies below the true one by Wilson and Hilferty's factor.
+        return new Variance(
+                Sample.median(repeated.stream()
+                        .mapToDouble(sample ->
+                                sample.variance() / StrictMath.pow(1 - 2 / (9.0 * sample.freedom()), 3))),
+                pooled(repeated).freedom());
     }
 
     /** The variance of a sum of independent terms, with Satterthwaite's degrees of freedom. */

@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  */
 public final class OwnTable {
     private static final List<String> LAST_COLUMNS = List.of("runs", "sd%", "verdict");
-    private static final Pattern LEGEND = Pattern.compile("\\s*\\[(\\d+)] (\\w+)=(.*)");
+    private static final Pattern LEGEND = Pattern.compile("\\s*(\\[\\d+]) (\\w+=.*)");
 
     /** The one column of a table whose parameters are too wide for it, or of a lone point. */
     private static final String POINT = "point";
@@ -81,15 +81,24 @@ public final class OwnTable {
         return rows;
     }
 
-    /** What the numbers of numbered points stand for, one parameter a line. */
-    public static List<String> legend(Comparison comparison) {
-        return IntStream.range(0, comparison.points().size())
-                .boxed()
-                .flatMap(i -> varying(comparison).stream()
-                        .map(name -> "[" + (i + 1) + "] " + name + "="
-                                + requireNonNullElse(
-                                        comparison.points().get(i).parameters().get(name), "-")))
-                .toList();
+    /** What the numbers of numbered points stand for: a line a point, or more where one would be too wide. */
+    public static List<String> legend(Comparison comparison, int width) {
+        List<String> lines = new ArrayList<>();
+        for (int i = 0; i < comparison.points().size(); i++) {
+            String line = "[" + (i + 1) + "]";
+            for (String name : varying(comparison)) {
+                String entry = " " + name + "="
+                        + requireNonNullElse(
+                                comparison.points().get(i).parameters().get(name), "-");
+                if (line.contains("=") && line.length() + entry.length() > width) {
+                    lines.add(line);
+                    line = "[" + (i + 1) + "]";
+                }
+                line += entry;
+            }
+            lines.add(line);
+        }
+        return lines;
     }
 
     static boolean isHeader(List<String> cells) {
@@ -116,8 +125,10 @@ public final class OwnTable {
         text.stream()
                 .map(line -> LEGEND.matcher(Delimiter.tidy(line)))
                 .filter(Matcher::matches)
-                .forEach(entry -> legend.computeIfAbsent("[" + entry.group(1) + "]", absent -> new HashMap<>())
-                        .put(entry.group(2), entry.group(3).strip()));
+                .forEach(entry -> Stream.of(entry.group(2).split(" (?=\\w+=)", -1))
+                        .map(pair -> pair.split("=", 2))
+                        .forEach(pair -> legend.computeIfAbsent(entry.group(1), absent -> new HashMap<>())
+                                .put(pair[0], pair[1].strip())));
         return sides.stream()
                 .map(side -> {
                     if (side != first && side != first + 1) {

@@ -128,30 +128,7 @@ public final class TableRuns {
                         .toList();
         Numerals numerals = numerals(figures.values());
         List<Row> rows = withoutTotals(List.of(variant));
-        List<String> variants = rows.stream()
-                .map(row -> row.cells().get(variant))
-                .filter(name -> !name.isEmpty())
-                .distinct()
-                .toList();
-        rows.stream()
-                .filter(row -> row.cells().get(variant).isEmpty())
-                .findFirst()
-                .ifPresent(row -> {
-                    throw Failure.badInput(table.source() + ":" + row.line() + ": this row names no variant");
-                });
-        List<String> sides = options.sides().isEmpty()
-                ? variants
-                : options.sides().stream()
-                        .map(side -> {
-                            int index = Table.indexOf(variants, side);
-                            if (index < 0) {
-                                throw Failure.badInput(table.source() + ":"
-                                        + table.header().line() + ": no row has the variant '" + Figures.printable(side)
-                                        + "'; the variants are " + Figures.printable(String.join(", ", variants)));
-                            }
-                            return variants.get(index);
-                        })
-                        .toList();
+        List<String> sides = variantsWanted(rows, variant);
         // "Master" and "master" are one variant, unless they are the very two that are to be compared.
         boolean caseTells = sides.stream()
                         .map(side -> side.toLowerCase(Locale.ROOT))
@@ -185,6 +162,30 @@ public final class TableRuns {
                                 })
                                 .toList()))
                 .toList();
+    }
+
+    private List<String> variantsWanted(List<Row> rows, int column) {
+        rows.stream()
+                .filter(row -> row.cells().get(column).isEmpty())
+                .findFirst()
+                .ifPresent(row -> {
+                    throw Failure.badInput(table.source() + ":" + row.line() + ": this row names no variant");
+                });
+        List<String> variants =
+                rows.stream().map(row -> row.cells().get(column)).distinct().toList();
+        return options.sides().isEmpty()
+                ? variants
+                : options.sides().stream()
+                        .map(side -> {
+                            int index = Table.indexOf(variants, side);
+                            if (index < 0) {
+                                throw Failure.badInput(table.source() + ":"
+                                        + table.header().line() + ": no row has the variant '" + Figures.printable(side)
+                                        + "'; the variants are " + Figures.printable(String.join(", ", variants)));
+                            }
+                            return variants.get(index);
+                        })
+                        .toList();
     }
 
     static RunResult run(String id, String variant, Parameters parameters, Map<Metric, Double> values) {

@@ -30,7 +30,7 @@ record Headline(
             knee(measurement).ifPresent(parts::add);
             if (measurement.spread() == Comparison.Spread.STEADIER
                     || measurement.spread() == Comparison.Spread.NOISIER) {
-                parts.add("it is " + measurement.spread().label());
+                parts.add("its runs are " + measurement.spread().label());
             }
         }
         for (Arm arm : List.of(candidate, baseline)) {
@@ -42,6 +42,12 @@ record Headline(
         }
         if (!pairing.unpaired().isEmpty()) {
             parts.add(Figures.count(pairing.unpaired().size(), "point") + " ran on one side only");
+        }
+        if (parts.isEmpty()
+                && !baseline.lockBlocks().isEmpty()
+                && !candidate.lockBlocks().isEmpty()) {
+            parts.add("lock counts alone show where the waiting moved, but not whether " + candidate.name()
+                    + " is faster");
         }
         if (parts.isEmpty()) {
             parts.add("there are no results of both " + baseline.name() + " and " + candidate.name() + " to compare");

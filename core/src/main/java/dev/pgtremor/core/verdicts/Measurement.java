@@ -50,7 +50,9 @@ record Measurement(
                     cell(candidate.get(i)),
                     Estimate.percent(change.value()),
                     interval(change, pointAlpha),
-                    rules.judge(change, pointAlpha, metric)));
+                    pairs.size() == 1
+                            ? rules.judge(change, pointAlpha, metric)
+                            : rules.judgeOneOfMany(change, pointAlpha, metric)));
             pointEvidence += change.evidence() / pairs.size();
         }
         Estimate overall = noise.overall();

@@ -113,7 +113,7 @@ final class Noise {
      */
     private static Variance moderated(List<Sample> side, int i) {
         Sample own = side.get(i);
-        Variance others = Variance.pooled(IntStream.range(0, side.size())
+        Variance others = Variance.typical(IntStream.range(0, side.size())
                 .filter(k -> k != i)
                 .mapToObj(side::get)
                 .toList());

@@ -42,8 +42,18 @@ public record Rules(
     }
 
     Verdict judge(Estimate change, double alpha, Metric metric) {
+        return judge(change, alpha, metric, 0);
+    }
+
+    /** One point of many can overrule them all, so its whole interval must lie beyond the least change. */
+    Verdict judgeOneOfMany(Estimate change, double alpha, Metric metric) {
+        return judge(change, alpha, metric, StrictMath.log1p(minChangePct / 100));
+    }
+
+    private Verdict judge(Estimate change, double alpha, Metric metric, double clearance) {
         double margin = change.margin(alpha);
-        if (Math.abs(change.value()) > margin && Math.abs(Estimate.percent(change.value())) >= minChangePct) {
+        if (Math.abs(change.value()) > margin + clearance
+                && Math.abs(Estimate.percent(change.value())) >= minChangePct) {
             return change.value() * metric.goodSign() < 0 ? Verdict.REGRESSION : Verdict.IMPROVEMENT;
         }
         boolean inside = Estimate.percent(change.value() - margin) > -noChangePct

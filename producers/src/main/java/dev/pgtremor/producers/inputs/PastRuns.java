@@ -17,7 +17,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -30,7 +29,7 @@ public final class PastRuns {
     private final double skipS;
     private final List<RunReport> reports = new ArrayList<>();
     private final List<Warning> warnings = new ArrayList<>();
-    private final Map<RunReport, String> sources = new IdentityHashMap<>();
+    private final IdentityHashMap<RunReport, String> sources = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
     private final LockCounts locks = new LockCounts();
 

@@ -10,8 +10,9 @@ import java.util.Map;
 /** One kind of receiver's way of being told. */
 public interface Channel {
     /** By the name that the settings use. */
-    Map<String, Channel> BY_TYPE =
-            Map.of("slack", new Slack(), "alertmanager", new Alertmanager(), "webhook", new Webhook());
+    static Map<String, Channel> byType() {
+        return Map.of("slack", new Slack(), "alertmanager", new Alertmanager(), "webhook", new Webhook());
+    }
 
     /** The JSON of each request that tells these alerts. As a digest, they take as few as they can. */
     List<JsonNode> bodies(List<Alert> alerts, boolean digest, Instant now);

@@ -1,0 +1,181 @@
+package dev.pgtremor.sinks.alerts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.transport.Rejection;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DispatcherTest {
+    private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
+
+    @TempDir
+    Path folder;
+
+    private Mailbox mailbox;
+
+    @BeforeEach
+    void open() throws IOException {
+        mailbox = new Mailbox(0);
+    }
+
+    @AfterEach
+    void close() {
+        mailbox.close();
+    }
+
+    @Test
+    void anEpisodeIsSentOnceAndResolvedOnceThroughDuplicatesAndRestarts() {
+        List<Finding> versions = List.of(
+                finding("f", 1, Finding.Kind.SPIKE, true),
+                finding("f", 2, Finding.Kind.STALL, true),
+                finding("f", 3, Finding.Kind.STALL, false));
+        for (int seen = 1; seen <= 4; seen++) {
+            Dispatcher restarted = dispatcher("webhook", NOW);
+            versions.stream().limit(seen).forEach(finding -> send(restarted, finding));
+        }
+
+        assertThat(mailbox.alerts()).containsExactly("firing spike", "resolved stall");
+    }
+
+    @Test
+    void aConclusionThatComesBackOrTurnsAroundIsANewEpisode() {
+        send(
+                dispatcher("webhook", NOW),
+                finding("f", 1, Finding.Kind.REGRESSION, true),
+                finding("f", 2, Finding.Kind.REGRESSION, true),
+                finding("f", 3, Finding.Kind.REGRESSION, false),
+                finding("f", 4, Finding.Kind.REGRESSION, true),
+                finding("f", 5, Finding.Kind.IMPROVEMENT, true));
+
+        assertThat(mailbox.alerts())
+                .containsExactly(
+                        "firing regression",
+                        "resolved regression",
+                        "firing regression",
+                        "resolved regression",
+                        "firing improvement");
+    }
+
+    @Test
+    void whatIsFilteredOutReplayedOrOlderThanTheReceiverIsNotSent() {
+        Finding regression = finding("f", 1, Finding.Kind.REGRESSION, true);
+        dispatcher("webhook", NOW)
+                .dispatch(List.of(
+                        new Dispatcher.Arrival(regression, true, NOW.toEpochMilli()),
+                        new Dispatcher.Arrival(regression, false, NOW.toEpochMilli() - 1),
+                        new Dispatcher.Arrival(finding("g", 1, Finding.Kind.COLLAPSE, true), false, NOW.toEpochMilli()),
+                        new Dispatcher.Arrival(
+                                Finding.acrossRuns("h", Finding.Kind.REGRESSION, "another", "v", null, "m"),
+                                false,
+                                NOW.toEpochMilli())))
+                .blockLast();
+        assertThat(mailbox.taken).isEmpty();
+
+        send(dispatcher("webhook", NOW), regression);
+        assertThat(mailbox.alerts()).containsExactly("firing regression");
+    }
+
+    @Test
+    void aStormIsOneDigestThatKeepsItsRegressionAndSlackSeesOnlyText() {
+        Stream<Finding> spikes = IntStream.range(0, 200).mapToObj(i -> finding("f" + i, 1, Finding.Kind.SPIKE, false));
+        send(
+                dispatcher("slack", NOW),
+                Stream.concat(spikes, Stream.of(finding("r", 1, Finding.Kind.REGRESSION, true)))
+                        .toArray(Finding[]::new));
+
+        assertThat(mailbox.taken).singleElement().satisfies(body -> {
+            assertThat(body.get("text").asText())
+                    .hasSizeLessThan(4000)
+                    .contains("201 alerts", "regression in study/&lt;!channel&gt; &amp;", " more")
+                    .doesNotContain("<");
+            assertThat(body.get("mrkdwn").asBoolean(true)).isFalse();
+        });
+    }
+
+    @Test
+    void aPassingFailureIsRetriedNoSoonerThanAskedAndALastingOneIsNot() {
+        mailbox.refusals.addAll(List.of(500, 429, 200, 404));
+        List<Rejection> refused = send(
+                dispatcher("webhook", NOW),
+                finding("f", 1, Finding.Kind.REGRESSION, true),
+                finding("g", 1, Finding.Kind.FLUCTUATION, true),
+                finding("h", 1, Finding.Kind.IMPROVEMENT, true));
+
+        assertThat(mailbox.alerts()).containsExactly("firing regression", "firing improvement");
+        assertThat(Duration.ofNanos(mailbox.askedAtNanos.get(2) - mailbox.askedAtNanos.get(1)))
+                .isGreaterThanOrEqualTo(Duration.ofSeconds(2));
+        assertThat(refused)
+                .singleElement()
+                .extracting(Rejection::reason)
+                .asString()
+                .contains("404")
+                .doesNotContain("s3cr3t");
+    }
+
+    @Test
+    void alertmanagerIsRemindedOfWhatStillFiresUnderTheSameLabels() {
+        send(dispatcher("alertmanager", NOW), finding("f", 1, Finding.Kind.SPIKE, true));
+        send(dispatcher("alertmanager", NOW.plusSeconds(20)));
+        send(dispatcher("alertmanager", NOW.plusSeconds(30)), finding("f", 2, Finding.Kind.SHIFT, false));
+        send(dispatcher("alertmanager", NOW.plusSeconds(300)));
+
+        assertThat(mailbox.taken)
+                .extracting(
+                        body -> body.at("/0/labels/alertname").asText(),
+                        body -> body.at("/0/endsAt").asText())
+                .containsExactly(
+                        tuple("pgtremor_spike", ""),
+                        tuple("pgtremor_spike", ""),
+                        tuple("pgtremor_spike", "2026-01-01T00:01:00Z"));
+    }
+
+    private Dispatcher dispatcher(String type, Instant now) {
+        return new Dispatcher(
+                new Recipient("r", Channel.byType().get(type), mailbox.url(), Recipient.USUAL_KINDS, Set.of("study")),
+                new LedgerFile(folder.resolve("r.json")),
+                finding -> null,
+                Clock.fixed(now, ZoneOffset.UTC),
+                Duration.ZERO);
+    }
+
+    private static List<Rejection> send(Dispatcher dispatcher, Finding... findings) {
+        return dispatcher
+                .dispatch(Stream.of(findings)
+                        .map(finding -> new Dispatcher.Arrival(finding, false, NOW.toEpochMilli()))
+                        .toList())
+                .collectList()
+                .block();
+    }
+
+    private static Finding finding(String id, long version, Finding.Kind kind, boolean open) {
+        return new Finding(
+                id,
+                version,
+                open ? Finding.State.OPEN : Finding.State.CLOSED,
+                kind,
+                "study",
+                "<!channel> &",
+                "run",
+                0,
+                1.0,
+                2.0,
+                null,
+                null,
+                "slower");
+    }
+}
