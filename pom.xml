@@ -16,6 +16,7 @@
     <module>producers</module>
     <module>stream-jobs</module>
     <module>sinks</module>
+    <module>dashboards</module>
     <module>infra</module>
     <module>cli</module>
     <module>benchmarks</module>

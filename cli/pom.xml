@@ -60,6 +60,12 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.42.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -73,5 +73,10 @@
       <artifactId>kafka-raft</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.pgtremor</groupId>
+      <artifactId>pgtremor-dashboards</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

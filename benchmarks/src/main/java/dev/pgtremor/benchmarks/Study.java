@@ -24,7 +24,7 @@ record Study(List<Run> runs) {
 
     /** One run, with the throughput of each of its seconds. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
-record Run(boolean candidate, RunResult result, double[] seconds) {
+    record Run(boolean candidate, RunResult result, double[] seconds) {
         static Run of(boolean candidate, int place, int point, double tps, double[] seconds) {
             return new Run(
                     candidate,

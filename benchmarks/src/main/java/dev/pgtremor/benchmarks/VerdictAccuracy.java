@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Figures;
-import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Summary;
@@ -143,29 +142,19 @@ final class VerdictAccuracy {
     private static List<Study.Run> real(Path folder) {
         List<Study.Run> runs = new ArrayList<>();
         List<Double> seconds = new ArrayList<>();
-        RunVisitor collector = new RunVisitor() {
-            @Override
-            public void begin(Event first) {
+        RunVisitor collector = RunVisitor.ofEach(event -> {
+            if (event.data() instanceof Interval interval) {
+                seconds.add(interval.tps());
+            } else if (event.data() instanceof Summary summary) {
+                runs.add(Study.Run.of(
+                        false,
+                        0,
+                        0,
+                        requireNonNull(summary.tps()),
+                        seconds.stream().mapToDouble(Double::doubleValue).toArray()));
                 seconds.clear();
             }
-
-            @Override
-            public void event(Event event) {
-                if (event.data() instanceof Interval interval) {
-                    seconds.add(interval.tps());
-                } else if (event.data() instanceof Summary summary) {
-                    runs.add(Study.Run.of(
-                            false,
-                            0,
-                            0,
-                            requireNonNull(summary.tps()),
-                            seconds.stream().mapToDouble(Double::doubleValue).toArray()));
-                }
-            }
-
-            @Override
-            public void end() {}
-        };
+        });
         Folders.list(folder)
                 .forEach(file -> new Input(file, true)
                         .read(new ImportOptions(Labels.NONE, 0, 0), collector, line -> {}, warning -> {}));

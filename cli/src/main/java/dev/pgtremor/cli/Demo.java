@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
-import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
@@ -17,9 +16,9 @@ import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.results.VerdictSnapshot;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.postgres.ThrowawayServer;
-import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.producers.live.Benchmark;
 import dev.pgtremor.producers.live.Recorder;
@@ -31,6 +30,7 @@ import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Topic;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -46,8 +46,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** A real run with a table lock in the middle, then a small experiment. All that it shows has come back out of the pipeline. */
@@ -60,17 +60,23 @@ final class Demo {
     private static final int REPEAT_SECONDS = 2;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    private final ArchiveStore archives;
+    private final Home home;
     private final StackAddress stack;
     private final KafkaSettings kafka;
     private final ThrowawayServer server;
     private final Consumer<String> show;
 
-    /** The demo's JSON: the run, its findings as InfluxDB has them, its points there by measurement, and the experiment's verdict. */
-    record Outcome(String run, List<Map<String, Object>> findings, Map<String, Long> points, Comparison verdict) {}
+    /** The demo's JSON: the run, its findings as InfluxDB has them, its points there by measurement, the experiment's verdict, and the report's file. */
+    record Outcome(
+            String run,
+            List<Map<String, Object>> findings,
+            Map<String, Long> points,
+            String experiment,
+            Comparison verdict,
+            String report) {}
 
-    Demo(ArchiveStore archives, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
-        this.archives = archives;
+    Demo(Home home, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
+        this.home = home;
         this.stack = stack;
         this.server = server;
         this.show = show;
@@ -79,8 +85,7 @@ final class Demo {
 
     Outcome run() {
         Set<String> shown = ConcurrentHashMap.newKeySet();
-        Disposable watching = Receiver.since(kafka, Topic.FINDINGS, System.currentTimeMillis())
-                .flatMap(Demo::decoded)
+        Disposable watching = conclusionsSince(System.currentTimeMillis())
                 .ofType(Finding.class)
                 .filter(finding -> finding.experiment().equals(EXPERIMENT) && shown.add(finding.id()))
                 .subscribe(finding -> show.accept(">>> through Kafka and Flink: " + finding.describe()));
@@ -123,10 +128,9 @@ final class Demo {
         return report;
     }
 
-    private Comparison experiment() {
+    private Comparison experiment(String name) {
         long beganMs = System.currentTimeMillis();
-        // A name of its own, or the runs of earlier demos would count too.
-        String name = "demo-protocol-" + beganMs / 1000;
+
         Print.note(
                 "prepared against simple protocol: " + REPEATS + " runs of " + REPEAT_SECONDS + " s each, interleaved");
         for (int i = 0; i < 2 * REPEATS; i++) {
@@ -142,8 +146,7 @@ final class Demo {
             Print.note(
                     String.format(Locale.ROOT, "  %-8s %s tps", variant, Figures.rounded(requireNonNull(run.tps()))));
         }
-        Comparison verdict = Receiver.since(kafka, Topic.FINDINGS, beganMs)
-                .concatMap(Demo::decoded)
+        Comparison verdict = conclusionsSince(beganMs)
                 .ofType(VerdictSnapshot.class)
                 .filter(snapshot -> snapshot.experiment().equals(name))
                 .map(VerdictSnapshot::comparison)
@@ -162,7 +165,7 @@ final class Demo {
     private RunReport record(Labels labels, List<String> arguments, Terminal terminal, Recorder.Observer observer) {
         List<String> command = Stream.concat(Stream.of(server.pgbench(), "-n", "-S"), arguments.stream())
                 .toList();
-        RunReport report = new Recorder(archives, () -> Optional.of(kafka), terminal, Clock.systemUTC())
+        RunReport report = new Recorder(home.archives(), () -> Optional.of(kafka), terminal, Clock.systemUTC())
                 .record(
                         new Benchmark(command, server.environment()),
                         new RunOptions(labels, null, Duration.ofSeconds(1), RunStart.DEFAULT_PAUSE_FLOOR_MS),
@@ -205,7 +208,15 @@ final class Demo {
                 "SELECT id, kind, from_s, to_s, pause_ms, message FROM findings WHERE run = '" + run + "'");
         findings.forEach(row ->
                 show.accept("    " + row.get("kind") + " at " + row.get("from_s") + " s: " + row.get("message")));
-        return new Outcome(run, findings, points, experiment());
+        // A name of its own, or the runs of earlier demos would count too.
+        String name = "demo-protocol-" + System.currentTimeMillis() / 1000;
+        Comparison verdict = experiment(name);
+        Path file = home.settings().home().resolve("demo.html");
+        Report report = new Report(home);
+        report.addRuns(List.of(run, name), TableOptions.USUAL);
+        report.write(file);
+        show.accept("report: " + file + "\npage:   " + stack.page());
+        return new Outcome(run, findings, points, name, verdict, file.toString());
     }
 
     private static long count(Influx influx, String measurement, String field, String run) {
@@ -214,8 +225,7 @@ final class Demo {
                 .sum();
     }
 
-    private static Mono<Snapshot> decoded(ConsumerRecord<byte[], byte[]> record) {
-        return Mono.fromCallable(() -> Codec.decode(record.value(), Snapshot.class))
-                .onErrorComplete();
+    private Flux<Snapshot> conclusionsSince(long timeMs) {
+        return Receiver.decoded(Receiver.since(kafka, List.of(Topic.FINDINGS), timeMs), Snapshot.class);
     }
 }

@@ -30,17 +30,18 @@ final class DemoCommand implements Callable<Integer> {
         }
         Print.note("starting Kafka, Flink and InfluxDB");
         StackAddress stack = home.upDetached();
+        Print.note("watch it live at " + stack.page());
         Print.note("starting a throwaway PostgreSQL");
         try (ThrowawayServer server = ThrowawayServer.start(postgres, List.of())) {
             server.initialise(1);
             Demo.Outcome outcome =
-                    new Demo(home.archives(), stack, server, print.json() ? Print::note : System.out::println).run();
+                    new Demo(home, stack, server, print.json() ? Print::note : System.out::println).run();
             print.result(outcome, () -> "");
         }
         Print.note(
                 keep
-                        ? "the stack stays up, with InfluxDB at " + stack.influxdb() + "; 'pgtremor down' stops it"
-                        : "now try your own: pgtremor run -- pgbench ...");
+                        ? "the stack stays up; 'pgtremor down' stops it"
+                        : "the page goes with the stack, which --keep leaves up. Now try your own: pgtremor run -- pgbench ...");
         return ExitStatus.DONE;
     }
 }

@@ -2,13 +2,13 @@ package dev.pgtremor.cli;
 
 import dev.pgtremor.cli.settings.Settings;
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.dashboards.Links;
 import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.infra.LocalStack;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.infra.StackFolder;
 import dev.pgtremor.producers.publishing.Backlog;
 import dev.pgtremor.programs.Waiting;
-import dev.pgtremor.sinks.alerts.AlertSink;
 import dev.pgtremor.sinks.alerts.Recipient;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.Closeable;
@@ -37,6 +37,7 @@ final class ForegroundStack {
     static void hold(Home home, Consumer<StackAddress> whenReady) throws IOException, InterruptedException {
         Settings settings = home.settings();
         List<Recipient> recipients = settings.recipients();
+        String grafana = settings.grafana().orElse(null);
         StackFolder folder = home.stack();
         Optional<Closeable> claim = folder.claim();
         while (claim.isEmpty()) {
@@ -60,18 +61,16 @@ final class ForegroundStack {
                     Influxd.find(settings.influxd(), home.tools()),
                     settings.kafkaPort(),
                     settings.influxdbPort(),
-                    (kafka, influxdb) -> serve(home, recipients, kafka)));
+                    settings.pagePort(),
+                    (kafka, page) -> serve(home, recipients, kafka, new Links(grafana, page))));
             stop.await();
         }
     }
 
-    private static AutoCloseable serve(Home home, List<Recipient> recipients, KafkaSettings kafka) {
+    private static AutoCloseable serve(Home home, List<Recipient> recipients, KafkaSettings kafka, Links links) {
         Disposable.Composite running = Disposables.composite();
         // Before the backlog, since a new receiver hears only of what is published after it was set up.
-        recipients.forEach(recipient -> running.add(
-                new AlertSink(kafka, recipient, home.settings().home().resolve("alerts"), finding -> null)
-                        .run("local")
-                        .subscribe()));
+        running.add(home.alert(recipients, kafka, links, "local"));
         running.add(publishBacklog(Backlog.open(home.archives(), kafka)));
         return running::dispose;
     }

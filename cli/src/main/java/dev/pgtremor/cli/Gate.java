@@ -47,7 +47,7 @@ final class Gate {
         if ("-".equals(against)) {
             throw Failure.badInput("--against cannot read standard input, which is the benchmark's");
         }
-        baseline = against == null ? null : Sides.arm(home, against, TableOptions.USUAL, 0);
+        baseline = against == null ? null : Sides.arm(Sides.read(home, against, TableOptions.USUAL, 0), against);
     }
 
     /** Returns whether the gate is shut, after saying why. */

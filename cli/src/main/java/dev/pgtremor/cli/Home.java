@@ -3,6 +3,7 @@ package dev.pgtremor.cli;
 import dev.pgtremor.cli.settings.Settings;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.dashboards.Links;
 import dev.pgtremor.infra.DetachedStack;
 import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.infra.StackAddress;
@@ -12,12 +13,17 @@ import dev.pgtremor.producers.inputs.ImportOptions;
 import dev.pgtremor.producers.inputs.PastRuns;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.ToolCache;
+import dev.pgtremor.sinks.alerts.AlertSink;
+import dev.pgtremor.sinks.alerts.Recipient;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
 
 /** The modules' views of one home, wired from its settings. */
 record Home(Settings settings) {
@@ -53,6 +59,25 @@ record Home(Settings settings) {
     PastRuns pastRuns(Labels labels, @Nullable String pauseFloorFlag, TableOptions tables, double skipS) {
         return new PastRuns(
                 archives(), new ImportOptions(labels, settings.pauseFloorMs(pauseFloorFlag), 0), tables, skipS);
+    }
+
+    /** Where things can be seen. With a guess, Grafana is taken to be where docker-compose.yml puts it. */
+    Links links(boolean guessGrafana) {
+        return new Links(
+                settings.grafana().orElse(guessGrafana ? "http://127.0.0.1:3000" : null),
+                settings.remoteKafka().isPresent()
+                        ? null
+                        : stack().ready().map(StackAddress::page).orElse(null));
+    }
+
+    /** Starts an alert sink for each receiver. */
+    Disposable alert(List<Recipient> recipients, KafkaSettings kafka, Links links, String member) {
+        return Disposables.composite(recipients.stream()
+                .map(recipient -> new AlertSink(
+                                kafka, recipient, settings.home().resolve("alerts"), links::of)
+                        .run(member)
+                        .subscribe())
+                .toList());
     }
 
     /** The local stack, started in the background unless it runs already. */

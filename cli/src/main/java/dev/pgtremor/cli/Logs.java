@@ -28,6 +28,11 @@ final class Logs {
         System.setProperty(SETTING + "log.org.apache.flink.metrics.MetricGroup", "error");
         System.setProperty(SETTING + "showDateTime", "true");
         System.setProperty(SETTING + "dateTimeFormat", "yyyy-MM-dd HH:mm:ss.SSS");
+        warnings();
+    }
+
+    /** For a service, whose troubles nobody would hear of otherwise. */
+    static void warnings() {
         if ("off".equals(System.getProperty(SETTING + "defaultLogLevel"))) {
             System.setProperty(SETTING + "defaultLogLevel", "warn");
         }

@@ -25,11 +25,14 @@ import picocli.CommandLine.ScopeType;
             RunCommand.class,
             AnalyzeCommand.class,
             CompareCommand.class,
+            ReportCommand.class,
+            ReplayCommand.class,
             RunsCommand.class,
             AlertsCommand.class,
             UpCommand.class,
             DownCommand.class,
-            StatusCommand.class
+            StatusCommand.class,
+            ServeCommand.class
         })
 public final class Main {
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and the libraries' logs.")
@@ -40,7 +43,11 @@ public final class Main {
     public static void main(String[] arguments) {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-        Main main = new Main();
+        System.exit(commands().execute(arguments));
+}
+
+static CommandLine commands() {
+Main main = new Main();
         CommandLine commands = new CommandLine(main)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -52,7 +59,7 @@ public final class Main {
             Logs.toStandardError(main.verbose);
             return new CommandLine.RunLast().execute(parsed);
         });
-        System.exit(commands.execute(arguments));
+        return commands;
     }
 
     private static int misused(CommandLine.ParameterException error, String[] arguments) {

@@ -18,6 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -27,17 +30,19 @@ import java.util.stream.Collectors;
  */
 record Sides(Arm baseline, Arm candidate, String origin) {
     static Sides ofInputs(Home home, String baseline, String candidate, TableOptions tables, double skipS) {
+        return of(baseline, candidate, (word, name) -> read(home, word, tables, skipS));
+    }
+
+    /** Takes a way to read a side, given the user's word for it and its name. */
+    static Sides of(String baseline, String candidate, BiFunction<String, String, PastRuns> reader) {
         if (baseline.equals("-") && candidate.equals("-")) {
             throw Failure.badInput("only one side can come from standard input");
         }
-        Arm before = arm(home, baseline, tables, skipS);
-        Arm after = arm(home, candidate, tables, skipS);
         // Short names read better, where they still tell the sides apart.
-        boolean alike = shortName(baseline).equals(shortName(candidate));
-        return new Sides(
-                alike ? before : before.named(shortName(baseline)),
-                alike ? after : after.named(shortName(candidate)),
-                baseline + " and " + candidate);
+        UnaryOperator<String> name = word -> shortName(baseline).equals(shortName(candidate)) ? word : shortName(word);
+        Function<String, Arm> side =
+                word -> arm(reader.apply(word, name.apply(word)), word).named(name.apply(word));
+        return new Sides(side.apply(baseline), side.apply(candidate), baseline + " and " + candidate);
     }
 
     static Sides ofTable(String file, TableOptions options) {
@@ -50,9 +55,13 @@ record Sides(Arm baseline, Arm candidate, String origin) {
         return new Sides(arms.get(0), arms.get(1), input.name());
     }
 
-    static Arm arm(Home home, String word, TableOptions tables, double skipS) {
+    static PastRuns read(Home home, String word, TableOptions tables, double skipS) {
         PastRuns past = home.pastRuns(Labels.NONE, null, tables, skipS).add(word);
         Print.warnings(past.warnings());
+        return past;
+    }
+
+    static Arm arm(PastRuns past, String word) {
         Arm arm = past.requireAll().asArm(word);
         // Files of bare numbers go by their own names, and a folder may hold several.
         Set<String> variants = arm.runs().stream()
@@ -65,7 +74,7 @@ record Sides(Arm baseline, Arm candidate, String origin) {
         }
         if (arm.runs().size() < past.reports().size()) {
             Print.note(Figures.count(past.reports().size() - arm.runs().size(), "run") + " of " + word
-                    + " left out as excluded or named twice");
+                    + " left out as excluded, re-timed or named twice");
         }
         return arm;
     }

@@ -23,6 +23,7 @@ record Status(
         @Nullable Long pid,
         @Nullable String kafka,
         @Nullable String influxdb,
+        @Nullable String page,
         @Nullable Long lag,
         @Nullable Integer unpublished,
         @Nullable Long rejected,
@@ -42,12 +43,14 @@ record Status(
                     null,
                     null,
                     null,
+                    null,
                     pid == null
                             ? "no stack is up; 'pgtremor up --detach' starts one"
                             : "the stack is starting or stopping");
         }
         String kafka = pipeline.get().bootstrapServers();
         String influxdb = local.map(StackAddress::influxdb).orElse(null);
+        String page = local.map(StackAddress::page).orElse(null);
         try (Cluster cluster = new Cluster(pipeline.get())) {
             int unpublished =
                     Backlog.open(home.archives(), pipeline.get()).waiting().size();
@@ -59,18 +62,19 @@ record Status(
                     pid,
                     kafka,
                     influxdb,
+                    page,
                     cluster.lag(),
                     unpublished,
                     cluster.size(Topic.REJECTED),
                     problem);
         } catch (Failure e) {
-            return new Status(false, pid, kafka, influxdb, null, null, null, e.getMessage());
+            return new Status(false, pid, kafka, influxdb, page, null, null, null, e.getMessage());
         }
     }
 
     String text() {
         return (ready ? "ready" : "not ready: " + problem) + "\n" + line("pid", pid) + line("kafka", kafka)
-                + line("influxdb", influxdb) + line("lag", lag) + line("unpublished", unpublished)
+                + line("influxdb", influxdb) + line("page", page) + line("lag", lag) + line("unpublished", unpublished)
                 + line("rejected", rejected);
     }
 

@@ -32,6 +32,6 @@ final class UpCommand implements Callable<Integer> {
         print.result(
                 address,
                 () -> "ready: pid " + address.pid() + ", Kafka " + address.kafka() + ", InfluxDB " + address.influxdb()
-                        + "\n");
+                        + ", page " + address.page() + "\n");
     }
 }

@@ -1,8 +1,6 @@
 package dev.pgtremor.cli;
 
-import java.nio.file.attribute.PosixFilePermissions;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -21,7 +19,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,12 +128,23 @@ class AlertsIT {
                         .resolve("usr/bin/prometheus-alertmanager"));
         Path config = Files.writeString(
                 home.resolve("alertmanager.yml"), "route: {receiver: nobody}\nreceivers: [{name: nobody}]\n");
-        // Debian's build has the folder of its templates compiled in. A copy with that path made relative needs no root.
-Path root = program.resolveSibling("../..").normalize();
-Path copy = Files.writeString(home.resolve("alertmanager-program"), Files.readString(program, ISO_8859_1).replace("/usr/share/prometheus/alertmanager", "usr//share/prometheus/alertmanager"), ISO_8859_1);
-Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rwx------"));
-ProcessBuilder command = new ProcessBuilder(copy.toString(), "--config.file=" + config, "--storage.path=" + home.resolve("alertmanager"), "--web.listen-address=127.0.0.1:" + port, "--cluster.listen-address=");
-Tethered manager = Tethered.start(command.directory(root.toFile()), "TERM", home.resolve("alertmanager.log"), null);
+        // Debian's build has the folder of its templates compiled in. A copy with that path made relative needs no
+        // root.
+        Path root = program.resolveSibling("../..").normalize();
+        Path copy = Files.writeString(
+                home.resolve("alertmanager-program"),
+                Files.readString(program, ISO_8859_1)
+                        .replace("/usr/share/prometheus/alertmanager", "usr//share/prometheus/alertmanager"),
+                ISO_8859_1);
+        Files.setPosixFilePermissions(copy, PosixFilePermissions.fromString("rwx------"));
+        ProcessBuilder command = new ProcessBuilder(
+                copy.toString(),
+                "--config.file=" + config,
+                "--storage.path=" + home.resolve("alertmanager"),
+                "--web.listen-address=127.0.0.1:" + port,
+                "--cluster.listen-address=");
+        Tethered manager =
+                Tethered.start(command.directory(root.toFile()), "TERM", home.resolve("alertmanager.log"), null);
         await().atMost(Product.PATIENCE)
                 .ignoreExceptions()
                 .until(() -> !manager.alive() || active(port).startsWith("[]"));

@@ -27,10 +27,12 @@ class ArchitectureTest {
         "producers, core transport",
         "jobs, core transport",
         "sinks, core transport",
-        "infra, core programs transport jobs sinks"
+        "dashboards, core",
+        "infra, core programs transport jobs sinks dashboards"
     })
     void aModuleUsesOnlyThoseBelowIt(String module, String allowed) {
-        String[] forbidden = Stream.of("core programs postgres transport producers jobs sinks infra cli".split(" "))
+        String[] forbidden = Stream.of(
+                        "core programs postgres transport producers jobs sinks dashboards infra cli".split(" "))
                 .filter(other -> !other.equals(module) && !allowed.contains(other))
                 .map(other -> "dev.pgtremor." + other + "..")
                 .toArray(String[]::new);

@@ -116,14 +116,7 @@ class CompareIT {
     }
 
     private Product.Started piped(String log, String... options) throws IOException {
-        Product.Started run =
-                product.start(Stream.of(Stream.of("run", "--sample", "off"), Stream.of(options), Stream.of("-"))
-                        .flatMap(Function.identity())
-                        .toArray(String[]::new));
-        try (OutputStream in = run.process().getOutputStream()) {
-            in.write(log.getBytes(UTF_8));
-        }
-        return run;
+        return product.fed(log, Stream.of(Stream.of("run", "--sample", "off"), Stream.of(options), Stream.of("-")).flatMap(Function.identity()).toArray(String[]::new));
     }
 
     private static String log(int earlyTps, int lateTps) {

@@ -61,10 +61,7 @@ class LivePipelineIT {
                 "1",
                 "-T",
                 "20");
-        await().atMost(Product.PATIENCE).until(() -> run.err().contains("progress: 9."));
-        try (Connection connection = Database.of(Map.of(), server.environment()).connect("test")) {
-            connection.createStatement().execute("begin; lock table pgbench_accounts; select pg_sleep(0.4); commit");
-        }
+        Product.lockDuring(run, server);
 
         Map<String, Object> finding = await().atMost(Product.PATIENCE)
                 .until(() -> influx.query("SELECT * FROM findings WHERE pause_ms > 300"), rows -> !rows.isEmpty())

@@ -1,5 +1,11 @@
 package dev.pgtremor.cli;
 
+import java.sql.SQLException;
+import dev.pgtremor.producers.libpq.Database;
+import java.io.OutputStream;
+import java.sql.Connection;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -45,7 +51,22 @@ final class Product {
         return server;
     }
 
-    Product on(ThrowawayServer server) {
+    /** Waits until a run has reported nine seconds, and then locks pgbench's table for 400 ms. */
+static void lockDuring(Started run, ThrowawayServer server) throws SQLException {
+await().atMost(PATIENCE).until(() -> run.err().contains("progress: 9."));
+try (Connection connection = Database.of(Map.of(), server.environment()).connect("test")) {
+connection.createStatement().execute("begin; lock table pgbench_accounts; select pg_sleep(0.4); commit");
+}
+}
+
+/** Runs a command with this on its standard input. */
+Started fed(String input, String... arguments) throws IOException {
+Started started = start(arguments);
+try (OutputStream in = started.process().getOutputStream()) { in.write(input.getBytes(UTF_8)); }
+return started;
+}
+
+Product on(ThrowawayServer server) {
         server.environment().forEach((name, value) -> {
             if (!name.startsWith("PGTREMOR")) {
                 environment.put(name, value);

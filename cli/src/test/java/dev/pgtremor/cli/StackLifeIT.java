@@ -34,10 +34,7 @@ class StackLifeIT {
 
     @Test
     void aRunWithoutAStackIsPublishedByTheNextUpAndNoProcessOutlivesTheStack() throws IOException {
-        Product.Started piped = product.start("run", "-");
-        try (OutputStream in = piped.process().getOutputStream()) {
-            in.write(Recordings.text("faults/select-faults.log").getBytes(UTF_8));
-        }
+        Product.Started piped = product.fed(Recordings.text("faults/select-faults.log"), "run", "-");
         assertThat(piped.succeeds().err()).containsOnlyOnce("no stack is up").contains("spike at 31-32 s: paused");
         assertThat(piped.out()).isEqualTo(Recordings.text("faults/select-faults.log"));
         assertThat(product.start("status").exitStatus()).isEqualTo(4);
@@ -87,7 +84,9 @@ class StackLifeIT {
                 .containsPattern("progress +1\\d points")
                 .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has");
         assertThat(product.start("status").exitStatus()).isEqualTo(4);
-        assertThat(product.start("runs").succeeds().out()).contains("demo-lock", "complete");
+        assertThat(demo.out()).contains("page:   http://127.0.0.1:");
+assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");
+assertThat(product.start("runs").succeeds().out()).contains("demo-lock", "complete");
     }
 
     private List<ProcessHandle> stackProcesses() throws IOException {

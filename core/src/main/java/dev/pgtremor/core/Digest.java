@@ -8,11 +8,11 @@ import java.util.HexFormat;
 
 /** Short names for content. */
 public final class Digest {
-    private final MessageDigest sha256;
+    private final MessageDigest sha256 = sha256();
 
-    public Digest() {
+    public static MessageDigest sha256() {
         try {
-            sha256 = MessageDigest.getInstance("SHA-256");
+            return MessageDigest.getInstance("SHA-256");
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("every JVM has SHA-256", e);
         }

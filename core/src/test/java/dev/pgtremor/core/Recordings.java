@@ -77,7 +77,16 @@ public final class Recordings {
     public static List<Event> events(String run, Labels labels, List<? extends Payload> payloads) {
         Numbering numbering = new Numbering(run, labels).startingAt(START_MS);
         List<Payload> all = new ArrayList<>(payloads);
-        all.add(0, new RunStart(null, labels, Parameters.NONE, List.of(), RunStart.DEFAULT_PAUSE_FLOOR_MS, null));
+        all.add(
+                0,
+                new RunStart(
+                        null,
+                        labels,
+                        Parameters.NONE,
+                        List.of(),
+                        RunStart.DEFAULT_PAUSE_FLOOR_MS,
+                        null,
+                        RunStart.Origin.LIVE));
         all.add(new RunEnd(null, false));
         return all.stream()
                 .map(payload -> numbering.next(START_MS, Event.CLIENT, payload))

@@ -85,7 +85,7 @@ public final class Runs {
         RunFollower run = new RunFollower(numbering.next(
                 startMs,
                 Event.CLIENT,
-                new RunStart("pgbench", labels, Parameters.of(parameters), List.of(), 75, null)));
+                new RunStart("pgbench", labels, Parameters.of(parameters), List.of(), 75, null, RunStart.Origin.LIVE)));
         List<Payload> payloads = new ArrayList<>();
         IntStream.range(0, 10).forEach(i -> payloads.add(Interval.of(i, i + 1, tps, 4000 / tps, 1.0)));
         payloads.addAll(extras);

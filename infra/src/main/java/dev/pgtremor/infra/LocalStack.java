@@ -1,6 +1,7 @@
 package dev.pgtremor.infra;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.dashboards.PageServer;
 import dev.pgtremor.jobs.Jobs;
 import dev.pgtremor.programs.Ports;
 import dev.pgtremor.sinks.influx.Influx;
@@ -28,19 +29,20 @@ public final class LocalStack implements AutoCloseable {
         this.folder = folder;
     }
 
-    /** What runs beside the stack's own parts, given Kafka and InfluxDB, and stops before them. */
+    /** What runs beside the stack's own parts, given Kafka and the page's address, and stops before them. */
     public interface Guest {
-        AutoCloseable start(KafkaSettings kafka, String influxdbUrl);
+        AutoCloseable start(KafkaSettings kafka, String pageUrl);
     }
 
     /** Returns when everything runs, and other processes have been told so. After a failure, close it all the same. */
     public synchronized StackAddress start(
-            Path influxdProgram, PortChoice kafkaPort, PortChoice influxdbPort, Guest guest) {
+            Path influxdProgram, PortChoice kafkaPort, PortChoice influxdbPort, PortChoice pagePort, Guest guest) {
         try {
             if (closed) {
                 throw Failure.unreachable("it was stopped");
             }
             int brokerPort = kafkaPort.choose();
+            pagePort.choose(); // so that a busy one is named before anything has started
             Influxd influxd =
                     own(new Influxd(influxdProgram, folder.root().resolve("influxdb"), influxdbPort.choose()));
             // Flink and the broker each take seconds to load, and neither needs the other for that.
@@ -60,9 +62,10 @@ public final class LocalStack implements AutoCloseable {
             influxd.awaitReady(influx);
             influx.createDatabase();
             parts.push(new InfluxSink(kafka, influx).run("local").subscribe()::dispose);
-            own(guest.start(kafka, influxd.url()));
+            PageServer page = own(PageFeed.serve(kafka, pagePort));
+            own(guest.start(kafka, page.url()));
             flink.awaitRunning();
-            return announce(kafka, influxd);
+            return announce(kafka, influxd, page);
         } catch (Failure e) {
             throw e;
         } catch (Exception e) {
@@ -83,11 +86,12 @@ public final class LocalStack implements AutoCloseable {
         }
     }
 
-    private StackAddress announce(KafkaSettings kafka, Influxd influxd) throws IOException {
-        StackAddress address =
-                new StackAddress(ProcessHandle.current().pid(), true, kafka.bootstrapServers(), influxd.url());
+    private StackAddress announce(KafkaSettings kafka, Influxd influxd, PageServer page) throws IOException {
+        StackAddress address = new StackAddress(
+                ProcessHandle.current().pid(), true, kafka.bootstrapServers(), influxd.url(), page.url());
         folder.announce(address);
-        parts.push(() -> folder.announce(new StackAddress(address.pid(), false, address.kafka(), address.influxdb())));
+        parts.push(() -> folder.announce(
+                new StackAddress(address.pid(), false, address.kafka(), address.influxdb(), address.page())));
         return address;
     }
 

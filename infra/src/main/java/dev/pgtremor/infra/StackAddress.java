@@ -6,4 +6,4 @@ package dev.pgtremor.infra;
  * @param pid its JVM
  * @param ready false while it starts or stops
  */
-public record StackAddress(long pid, boolean ready, String kafka, String influxdb) {}
+public record StackAddress(long pid, boolean ready, String kafka, String influxdb, String page) {}

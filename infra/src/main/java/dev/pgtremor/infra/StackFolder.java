@@ -73,7 +73,7 @@ public record StackFolder(Path root) {
             file.close();
             return Optional.empty();
         }
-        announce(new StackAddress(ProcessHandle.current().pid(), false, "", ""));
+        announce(new StackAddress(ProcessHandle.current().pid(), false, "", "", ""));
         file.lock(ANNOUNCED, 1, false);
         return Optional.of(() -> {
             try (file) {

@@ -162,6 +162,7 @@ class LocalStackTest {
                 influxd,
                 new PortChoice("", Ports.anyFree(), null),
                 new PortChoice("", Ports.anyFree(), null),
+                new PortChoice("", Ports.anyFree(), null),
                 (settings, url) -> () -> {});
         kafka = new KafkaSettings(address.kafka());
         influx = new Influx(address.influxdb());

@@ -1,5 +1,7 @@
 package dev.pgtremor.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.Failure;
 import java.time.Duration;
 import java.util.Collection;
@@ -10,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -20,6 +23,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.TopicExistsException;
 
 /** Questions and orders to the Kafka cluster as a whole. Every method blocks, and fails if Kafka does not answer. */
 public final class Cluster implements AutoCloseable {
@@ -46,12 +50,21 @@ public final class Cluster implements AutoCloseable {
                 String.valueOf(RETENTION.toMillis()),
                 "segment.ms",
                 String.valueOf(Duration.ofDays(1).toMillis()));
-        get(admin.createTopics(Stream.of(Topic.values())
-                        .filter(topic -> !existing.contains(topic.topicName()))
-                        .map(topic -> new NewTopic(topic.topicName(), Optional.of(topic.partitions()), Optional.empty())
-                                .configs(settings))
-                        .toList())
-                .all());
+        List<NewTopic> missing = Stream.of(Topic.values())
+                .filter(topic -> !existing.contains(topic.topicName()))
+                .map(topic -> new NewTopic(topic.topicName(), Optional.of(topic.partitions()), Optional.empty())
+                        .configs(settings))
+                .toList();
+        for (KafkaFuture<Void> made : admin.createTopics(missing).values().values()) {
+            try {
+                get(made);
+            } catch (Failure e) {
+                // The jobs and the sinks may start at the same moment.
+                if (!(requireNonNull(e.getCause()).getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Changes when the topic is made anew, which voids whatever was noted about its contents. */
@@ -65,21 +78,33 @@ public final class Cluster implements AutoCloseable {
      * found done, so 0 means that all that was published before the call is stored.
      */
     public long lag() {
-        long lag = 0;
-        for (Group group : Group.values()) {
-            Map<TopicPartition, Long> ends = offsets(group.topics(), OffsetSpec.latest());
-            Map<TopicPartition, Long> starts = offsets(group.topics(), OffsetSpec.earliest());
-            Map<TopicPartition, OffsetAndMetadata> committed =
-                    get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata());
-            for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
-                OffsetAndMetadata done = committed.get(end.getKey());
-                lag += Math.max(
-                        0,
-                        end.getValue()
-                                - Math.max(starts.getOrDefault(end.getKey(), 0L), done == null ? 0 : done.offset()));
-            }
-        }
-        return lag;
+        return Stream.of(Group.values()).mapToLong(this::lag).sum();
+    }
+
+    public long lag(Group group) {
+        return behind(group, offsets(group.topics(), OffsetSpec.latest()));
+    }
+
+    /** A test of whether a group has committed all that its topics hold now. */
+    public BooleanSupplier caughtUpToNow(Group group) {
+        Map<TopicPartition, Long> ends = offsets(group.topics(), OffsetSpec.latest());
+        return () -> behind(group, ends) == 0;
+    }
+
+    private long behind(Group group, Map<TopicPartition, Long> ends) {
+        Map<TopicPartition, Long> starts = offsets(group.topics(), OffsetSpec.earliest());
+        Map<TopicPartition, OffsetAndMetadata> committed =
+                get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata());
+        return ends.entrySet().stream()
+                .mapToLong(end -> {
+                    OffsetAndMetadata done = committed.get(end.getKey());
+                    return Math.max(
+                            0,
+                            end.getValue()
+                                    - Math.max(
+                                            starts.getOrDefault(end.getKey(), 0L), done == null ? 0 : done.offset()));
+                })
+                .sum();
     }
 
     /** How many records a topic holds. */

@@ -1,12 +1,19 @@
 package dev.pgtremor.transport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -56,13 +63,52 @@ public final class Receiver {
                 () -> new Receiver(settings, group), receiver -> receiver.consume(topics, effect), Receiver::close);
     }
 
-    /** Every record of a topic that was published at or after an epoch time, in no group. Never completes. */
-    public static Flux<ConsumerRecord<byte[], byte[]>> since(KafkaSettings kafka, Topic topic, long timeMs) {
+    /** Every record of some topics that was published at or after an epoch time, in no group. Never completes. */
+    public static Flux<ConsumerRecord<byte[], byte[]>> since(KafkaSettings kafka, List<Topic> topics, long timeMs) {
+        return follow(
+                kafka,
+                receiver -> receiver.seek(
+                        topics.stream()
+                                .flatMap(topic -> receiver.partitions(topic).stream())
+                                .toList(),
+                        timeMs));
+    }
+
+    /** Every record with one key, from the first that the topic still holds. Never completes. */
+    public static Flux<ConsumerRecord<byte[], byte[]>> ofKey(KafkaSettings kafka, Topic topic, String key) {
+        byte[] bytes = key.getBytes(UTF_8);
+        return follow(kafka, receiver -> {
+                    int count = receiver.partitions(topic).size();
+                    receiver.seek(
+                            List.of(new TopicPartition(
+                                    topic.topicName(),
+                                    org.apache.kafka.clients.producer.internals.BuiltInPartitioner.partitionForKey(
+                                            bytes, count))),
+                            0);
+                })
+                .filter(record -> Arrays.equals(record.key(), bytes));
+    }
+
+    /** The values that can be read. Rejecting the others is for the topic's own consumers. */
+    public static <T> Flux<T> decoded(Flux<ConsumerRecord<byte[], byte[]>> records, Class<T> type) {
+        return records.concatMap(record -> Mono.fromCallable(
+                        () -> Codec.decode(requireNonNullElse(record.value(), new byte[0]), type))
+                .onErrorComplete(UnreadableException.class));
+    }
+
+    private static Flux<ConsumerRecord<byte[], byte[]>> follow(KafkaSettings kafka, Consumer<Receiver> seek) {
         return Flux.using(
-                () -> new Receiver(kafka.consumer(), topic.topicName()),
-                receiver -> receiver.run(() -> receiver.seek(topic, timeMs))
-                        .thenMany(receiver.poll().repeat().flatMapIterable(batch -> batch, 1)),
-                Receiver::close);
+                () -> new Receiver(kafka.consumer(), "follower"), receiver -> receiver.records(seek), Receiver::close);
+    }
+
+    private Flux<ConsumerRecord<byte[], byte[]>> records(Consumer<Receiver> seek) {
+        return run(() -> seek.accept(this)).thenMany(poll().repeat().flatMapIterable(batch -> batch, 1));
+    }
+
+    private List<TopicPartition> partitions(Topic topic) {
+        return consumer.partitionsFor(topic.topicName()).stream()
+                .map(info -> new TopicPartition(info.topic(), info.partition()))
+                .toList();
     }
 
     private Mono<Void> consume(List<Topic> topics, Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
@@ -73,10 +119,9 @@ public final class Receiver {
         return run(() -> consumer.subscribe(names)).thenMany(round.repeat()).then();
     }
 
-    private void seek(Topic topic, long timeMs) {
-        Map<TopicPartition, Long> times = new HashMap<>();
-        consumer.partitionsFor(topic.topicName())
-                .forEach(info -> times.put(new TopicPartition(info.topic(), info.partition()), timeMs));
+    private void seek(List<TopicPartition> partitions, long timeMs) {
+        Map<TopicPartition, Long> times =
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> timeMs));
         consumer.assign(times.keySet());
         Map<TopicPartition, Long> ends = consumer.endOffsets(times.keySet());
         Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(times);

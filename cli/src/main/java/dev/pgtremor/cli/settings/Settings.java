@@ -4,18 +4,35 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.infra.PortChoice;
 import dev.pgtremor.sinks.alerts.Recipient;
+import dev.pgtremor.sinks.influx.Influx;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One home and its settings. Each key of config.yaml is also a variable: kafka_port is PGTREMOR_KAFKA_PORT. */
 public final class Settings {
     private static final List<String> KEYS = List.of(
-            "kafka", "kafka_port", "influxdb_port", "influxd", "postgres_bin", "sample", "pause_floor_ms", "alerts");
+            "kafka",
+            "kafka_port",
+            "influxdb_port",
+            "influxd",
+            "postgres_bin",
+            "sample",
+            "pause_floor_ms",
+            "alerts",
+            "page_port",
+            "grafana",
+            "flink",
+            "influxdb",
+            "influxdb_user",
+            "influxdb_password",
+            "health_port");
 
     /** Any faster, and the sampler would be a load of its own. */
     private static final Duration SHORTEST_SAMPLE_PERIOD = Duration.ofMillis(100);
@@ -64,6 +81,49 @@ public final class Settings {
         return port("influxdb_port", 8086);
     }
 
+    public PortChoice pagePort() {
+        return port("page_port", 8470);
+    }
+
+    /** A health check asks at a fixed place, so this one never moves to a free port. */
+    public PortChoice healthPort() {
+        return new PortChoice(
+                "health_port", 8471, value("health_port").map(Value::port).orElse(8471));
+    }
+
+    /** Where the dashboards are provisioned, without a closing slash. */
+    public Optional<String> grafana() {
+        return value("grafana")
+                .map(value -> plainAddress(value, "Grafana's URL").toString().replaceFirst("/+$", ""));
+    }
+
+    /** The JobManager's REST address. */
+    public URI flink() {
+        return plainAddress(value("flink").orElse(new Value("http://127.0.0.1:8081", "")), "Flink's URL");
+    }
+
+    /** The InfluxDB of "serve sinks". The local stack has its own. */
+    public URI influxdb() {
+        return plainAddress(value("influxdb").orElse(new Value("http://127.0.0.1:8086", "")), "InfluxDB's URL");
+    }
+
+    public Optional<Influx.Login> influxdbLogin() {
+        Optional<Value> password = value("influxdb_password");
+        if (value("influxdb_user").isPresent() != password.isPresent()) {
+            throw Failure.badInput("the settings influxdb_user and influxdb_password go together, and only one is set");
+        }
+        return value("influxdb_user")
+                .map(user ->
+                        new Influx.Login(user.text(), password.orElseThrow().text()));
+    }
+
+    /** The variables that are read as settings. */
+    public static List<String> variables() {
+        return Stream.concat(Stream.of("home"), KEYS.stream().filter(key -> !key.equals("alerts")))
+                .map(Settings::variableOf)
+                .toList();
+    }
+
     public @Nullable Path influxd() {
         return path("influxd");
     }
@@ -107,8 +167,21 @@ public final class Settings {
     }
 
     private Optional<Value> value(String key) {
-        String name = "PGTREMOR_" + key.toUpperCase(Locale.ROOT);
+        String name = variableOf(key);
         return variable(name).map(text -> new Value(text, name)).or(() -> config.value(key));
+    }
+
+    private static String variableOf(String key) {
+        return "PGTREMOR_" + key.toUpperCase(Locale.ROOT);
+    }
+
+    /** One that messages and links may show. */
+    private static URI plainAddress(Value value, String what) {
+        URI url = value.webAddress(what);
+        if (url.getUserInfo() != null || url.getQuery() != null) {
+            throw Failure.badInput(value.origin() + ": " + what + " must hold no user, password or query");
+        }
+        return url;
     }
 
     private Path xdg(String name, String usual) {

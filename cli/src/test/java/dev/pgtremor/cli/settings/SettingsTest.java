@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -44,6 +45,28 @@ class SettingsTest {
                         null,
                         Duration.ofSeconds(1),
                         75.0);
+    }
+
+    @Test
+    void everyServiceHasItsDefault() {
+        Settings settings = new Settings(Map.of("HOME", home.toString()));
+
+        assertThat(List.of(
+                        settings.pagePort().usual(),
+                        settings.healthPort().named(),
+                        settings.grafana(),
+                        settings.flink().toString(),
+                        settings.influxdb().toString(),
+                        settings.influxdbLogin(),
+                        settings.recipients()))
+                .containsExactly(
+                        8470,
+                        8471,
+                        Optional.empty(),
+                        "http://127.0.0.1:8081",
+                        "http://127.0.0.1:8086",
+                        Optional.empty(),
+                        List.of());
     }
 
     @Test

@@ -20,14 +20,27 @@ public record RunStart(
         Parameters parameters,
         List<String> command,
         double pauseFloorMs,
-        @Nullable Long samplePeriodMs)
+        @Nullable Long samplePeriodMs,
+        Origin origin)
         implements Payload {
+    /**
+     * How a run came by its times.
+     *
+     * @param timed whether they say when the benchmark really ran
+     * @param speed set for a replay that was given new times, as so many times faster than the benchmark
+     */
+    public record Origin(boolean timed, @Nullable Double speed) {
+        public static final Origin LIVE = new Origin(true, null);
+        public static final Origin IMPORTED = new Origin(false, null);
+    }
+
     /** Healthy write runs pause for some 50 ms every few seconds. */
     public static final double DEFAULT_PAUSE_FLOOR_MS = 75;
 
     public RunStart {
         requireNonNull(labels, "labels is missing");
         requireNonNull(parameters, "parameters is missing");
+        requireNonNull(origin, "origin is missing");
         command = List.copyOf(command);
     }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** All that an experiment's runs say. A pure function of the set of runs; the snapshots come without version and time. */
 public final class Conclusions {
@@ -24,12 +25,7 @@ public final class Conclusions {
 
     /** Takes the runs that are not excluded, in the order of their start. */
     public static List<Conclusion> of(String experiment, List<RunResult> runs, String baselineVariant, Rules rules) {
-        List<Conclusion> all = new ArrayList<>();
-        List<Series> series = Series.of(runs);
-        for (Series one : series) {
-            all.add(new SeriesSnapshot(one.key().id(), 0, 0, true, experiment, one.summary()));
-            all.addAll(one.findings(series));
-        }
+        List<Conclusion> all = new ArrayList<>(ofSeries(runs));
         Map<String, List<RunResult>> byVariant =
                 runs.stream().collect(Collectors.groupingBy(RunResult::variant, TreeMap::new, Collectors.toList()));
         List<RunResult> baseline = byVariant.getOrDefault(baselineVariant, List.of());
@@ -49,6 +45,17 @@ public final class Conclusions {
             }
         });
         return all;
+    }
+
+    /** Each series, followed by its findings. */
+    public static List<Conclusion> ofSeries(List<RunResult> runs) {
+        List<Series> series = Series.of(runs);
+        return series.stream()
+                .flatMap(one -> Stream.<Conclusion>concat(
+                        Stream.of(new SeriesSnapshot(
+                                one.key().id(), 0, 0, true, one.key().experiment(), one.summary())),
+                        one.findings(series).stream()))
+                .toList();
     }
 
     private static List<Conclusion> verdict(String experiment, Arm baseline, Arm candidate, Rules rules) {

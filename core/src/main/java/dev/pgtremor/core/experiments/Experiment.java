@@ -59,7 +59,7 @@ public final class Experiment {
                     exclusion,
                     BinaryOperator.maxBy(
                             Comparator.comparingLong(Exclusion::version).thenComparing(Exclusion::excluded)));
-        } else if (snapshot instanceof RunResult run) {
+        } else if (snapshot instanceof RunResult run && !run.course().retimed()) {
             runs.merge(run.id(), run, BinaryOperator.maxBy(NEWER));
             if (earliest == null || BY_START.compare(run, earliest) < 0) {
                 earliest = run;

@@ -35,7 +35,7 @@ public record Series(Key key, List<RunResult> runs, int failed) {
     /** What the runs of a series share. */
     public record Key(
             String experiment, String variant, @Nullable String revision, Parameters workload) {
-        static Key of(RunResult run) {
+        public static Key of(RunResult run) {
             return new Key(run.experiment(), run.variant(), run.revision(), run.workload());
         }
 

@@ -1,5 +1,9 @@
 package dev.pgtremor.core.results;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.events.RunStart;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param waits the mean number of backends in each wait event
  */
 public record Course(
+        RunStart.Origin origin,
         boolean rateLimited,
         List<Double> stageTps,
         @Nullable Double tpsCvPct,
@@ -25,11 +30,23 @@ public record Course(
     /** The first stage ends after this many seconds, and each later one at twice the time of the one before. */
     public static final double FIRST_STAGE_S = 5;
 
-    public static final Course UNKNOWN = new Course(false, List.of(), null, 0, null, null, Map.of());
+    public static final Course UNKNOWN =
+            new Course(RunStart.Origin.IMPORTED, false, List.of(), null, 0, null, null, Map.of());
 
     public Course {
+        requireNonNull(origin, "origin is missing");
         stageTps = List.copyOf(stageTps);
         waits = Collections.unmodifiableSortedMap(new TreeMap<>(waits));
+    }
+
+    /** A replay under new times, which enters no series. */
+    public boolean retimed() {
+        return origin.speed() != null;
+    }
+
+    /** How many of the run's seconds pass in one on the clock. */
+    public double speed() {
+        return requireNonNullElse(origin.speed(), 1.0);
     }
 
     public static double stageEndS(int stage) {

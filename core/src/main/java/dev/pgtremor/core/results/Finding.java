@@ -25,6 +25,7 @@ public record Finding(
         String variant,
         @Nullable String run,
         long timeMs,
+        @Nullable Long endMs,
         @Nullable Double fromS,
         @Nullable Double toS,
         @Nullable Long pauseMs,
@@ -85,19 +86,32 @@ public record Finding(
     /** An open finding that has no version or time yet. */
     public static Finding acrossRuns(
             String id, Kind kind, String experiment, String variant, @Nullable String run, String message) {
-        return new Finding(id, 0, State.OPEN, kind, experiment, variant, run, 0, null, null, null, null, message);
+        return new Finding(id, 0, State.OPEN, kind, experiment, variant, run, 0, null, null, null, null, null, message);
     }
 
     @Override
     public Finding stamped(long version, long timeMs) {
         return new Finding(
-                id, version, state, kind, experiment, variant, run, timeMs, fromS, toS, pauseMs, cause, message);
+                id, version, state, kind, experiment, variant, run, timeMs, endMs, fromS, toS, pauseMs, cause, message);
     }
 
     @Override
     public Finding withdrawn() {
         return new Finding(
-                id, version, State.CLOSED, kind, experiment, variant, run, timeMs, fromS, toS, pauseMs, cause, message);
+                id,
+                version,
+                State.CLOSED,
+                kind,
+                experiment,
+                variant,
+                run,
+                timeMs,
+                endMs,
+                fromS,
+                toS,
+                pauseMs,
+                cause,
+                message);
     }
 
     /** One line for a person, such as "spike at 31-32 s: paused 505 ms; ...". */

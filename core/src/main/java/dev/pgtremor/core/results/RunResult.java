@@ -96,6 +96,6 @@ public record RunResult(
     }
 
     public long endMs() {
-        return startMs + Math.round(elapsedS * 1000);
+        return startMs + Math.round(elapsedS * 1000 / course.speed());
     }
 }

@@ -1,5 +1,7 @@
 package dev.pgtremor.core.runs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgtremor.core.events.Event;
@@ -100,6 +102,9 @@ public final class RunAnalysis {
     }
 
     private Finding finding(String source, Episode episode, long version) {
+        Double speed = start().origin().speed();
+        long timeMs = speed == null ? episode.timeMs() : first.timeMs() + Math.round(episode.fromS() * 1000 / speed);
+        long endMs = timeMs + Math.round((episode.toS() - episode.fromS()) * 1000 / requireNonNullElse(speed, 1.0));
         return new Finding(
                 first.run() + "." + source + "." + Math.round(episode.fromS() * 1000),
                 version,
@@ -108,7 +113,8 @@ public final class RunAnalysis {
                 first.experiment(),
                 first.variant(),
                 first.run(),
-                episode.timeMs(),
+                timeMs,
+                endMs,
                 episode.fromS(),
                 episode.toS(),
                 episode.pauseMs(),

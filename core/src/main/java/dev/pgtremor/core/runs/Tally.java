@@ -94,6 +94,7 @@ final class Tally {
         Double p99Ms = Objects.equals(summary.percentile(), 99) ? summary.percentileMs() : null;
         Parameters parameters = labels.params().over(start.parameters()).over(summary.parameters());
         Course course = new Course(
+                start.origin(),
                 totals.rateLimited() || parameters.get("rate") != null,
                 totals.stageTps(),
                 totals.tpsCvPct(),

@@ -27,10 +27,10 @@ record Level(double median, double noise) {
         }
         double median = median(values, count);
         for (int i = 0; i < count; i++) {
-            // StrictMath throughout the detectors: every host must come to the same findings.
-            values[i] = Math.abs(StrictMath.log(values[i] / median));
+            values[i] = Math.max(values[i] / median, median / values[i]);
         }
-        return new Level(median, MAD_TO_SIGMA * median(values, count));
+        // StrictMath throughout the detectors: every host must come to the same findings.
+        return new Level(median, MAD_TO_SIGMA * StrictMath.log(median(values, count)));
     }
 
     /** The logarithm of a value's ratio to this level, or 0 when either is unknown. */

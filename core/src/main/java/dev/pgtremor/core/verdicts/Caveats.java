@@ -102,7 +102,8 @@ final class Caveats {
     }
 
     private void design() {
-        boolean timed = Stream.concat(baseline.stream(), candidate.stream()).allMatch(run -> run.startMs() > 0);
+        boolean timed = Stream.concat(baseline.stream(), candidate.stream())
+                .allMatch(run -> run.course().origin().timed());
         if (timed
                 && baseline.size() + candidate.size() > 2
                 && (allBefore(baseline, candidate) || allBefore(candidate, baseline))) {

@@ -70,7 +70,9 @@ public final class Circumstances {
             note.accept("revision", run.revision());
             note.accept("duration", run.durationS() == null ? null : Figures.rounded(run.durationS()) + " s");
             Long periodMs = run.course().samplePeriodMs();
-            note.accept("sample_period", periodMs != null ? periodMs + " ms" : run.startMs() > 0 ? "off" : null);
+            note.accept(
+                    "sample_period",
+                    periodMs != null ? periodMs + " ms" : run.course().origin().timed() ? "off" : null);
             ServerInfo server = run.server();
             if (server != null) {
                 note.accept("server_version", server.version());

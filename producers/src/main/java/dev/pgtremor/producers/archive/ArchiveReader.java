@@ -32,6 +32,15 @@ public final class ArchiveReader {
         }
     }
 
+    /** Hands on every event of the archive in this file that can be read. */
+    public static void forEach(Path file, Consumer<Event> action) {
+        try (Lines lines = new Lines(SavedText.open(file))) {
+            read(lines, file.toString(), RunVisitor.ofEach(action), warning -> {});
+        } catch (IOException e) {
+            throw Failure.badInput("cannot read " + file + " (" + Failure.reason(e) + ")", e);
+        }
+    }
+
     /** Looks at the first event without taking its line. */
     public static Event start(Lines lines, String source) throws IOException {
         String line = lines.peekText();

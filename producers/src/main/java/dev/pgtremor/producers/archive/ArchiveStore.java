@@ -1,6 +1,9 @@
 package dev.pgtremor.producers.archive;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgtremor.core.Failure;
+import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,9 +12,16 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,6 +29,14 @@ import java.util.stream.Stream;
 /** The archives in a home, who is writing them, and where they have been published. */
 public final class ArchiveStore {
     private static final Pattern ARCHIVE = Pattern.compile("(.+)\\.jsonl(\\.gz)?");
+
+    private static final DateTimeFormatter ID_TIME =
+            DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+    /** Where the receipts go that stand for no topic. */
+    private static final String REPLAYED = "replayed";
+
+    private static final String BACKLOG_LOCK = ".backlog";
 
     private final Path home;
 
@@ -52,6 +70,46 @@ public final class ArchiveStore {
         return ARCHIVE.matcher(archive.getFileName().toString()).replaceFirst("$1");
     }
 
+    /** Sorts by time, and is unique among machines that share a pipeline. */
+    public static String newRunId(long nowMs) {
+        return ID_TIME.format(Instant.ofEpochMilli(nowMs)) + "-"
+                + HexFormat.of()
+                        .toHexDigits(ThreadLocalRandom.current().nextInt())
+                        .substring(2);
+    }
+
+    public Optional<Path> find(String run) {
+        return Stream.of(".jsonl", ".jsonl.gz")
+                .map(ending -> folder().resolve(run + ending))
+                .filter(Files::exists)
+                .findFirst();
+    }
+
+    /** Notes that a run came by replay, so that publishing it later alerts no one. */
+    public void markOldNews(String run) {
+        markPublished(run, REPLAYED);
+    }
+
+    /** Whether a run came by replay, or has been published before, into a topic that is gone. */
+    public boolean oldNews(String run) {
+        return Stream.of(requireNonNullElse(home.resolve("published").toFile().list(), new String[0]))
+                .anyMatch(topicId -> published(run, topicId));
+    }
+
+    /** Until the result is closed, the stack leaves archives that came by replay to this process. */
+    public Closeable holdBacklog() throws IOException {
+        Files.createDirectories(home.resolve("writers"));
+        FileChannel lock = FileChannel.open(
+                lockFile(BACKLOG_LOCK), StandardOpenOption.CREATE, StandardOpenOption.READ, StandardOpenOption.WRITE);
+        lock.lock(ProcessHandle.current().pid(), 1, false);
+        return lock;
+    }
+
+    /** Whether a replay that is going on will see to this archive. */
+    public boolean heldByReplay(Path archive) {
+        return published(nameOf(archive), REPLAYED) && locked(BACKLOG_LOCK);
+    }
+
     /** Begins a new archive, and marks it as being written until it is closed or this process dies. */
     public ArchiveWriter create(String run, Consumer<String> warnings) {
         try {
@@ -75,7 +133,11 @@ public final class ArchiveStore {
 
     /** Whether a live process is still writing this archive. */
     public boolean beingWritten(Path archive) {
-        try (FileChannel lock = FileChannel.open(lockFile(nameOf(archive)), StandardOpenOption.READ)) {
+        return locked(nameOf(archive));
+    }
+
+    private boolean locked(String name) {
+        try (FileChannel lock = FileChannel.open(lockFile(name), StandardOpenOption.READ)) {
             return lock.tryLock(0, Long.MAX_VALUE, true) == null;
         } catch (OverlappingFileLockException ours) {
             return true;

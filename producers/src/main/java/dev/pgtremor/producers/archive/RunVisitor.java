@@ -1,6 +1,7 @@
 package dev.pgtremor.producers.archive;
 
 import dev.pgtremor.core.events.Event;
+import java.util.function.Consumer;
 
 /** Receives runs one after another. */
 public interface RunVisitor {
@@ -12,4 +13,22 @@ public interface RunVisitor {
 
     /** No more will come of this run, whether or not it had an end event. */
     void end();
+
+    /** One that treats all events alike. */
+    static RunVisitor ofEach(Consumer<Event> action) {
+        return new RunVisitor() {
+            @Override
+            public void begin(Event first) {
+                action.accept(first);
+            }
+
+            @Override
+            public void event(Event event) {
+                action.accept(event);
+            }
+
+            @Override
+            public void end() {}
+        };
+    }
 }

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 final class Analyser implements RunVisitor {
     private final boolean live;
     private final double skipS;
+    private final RunVisitor onlooker;
     private final Consumer<RunReport> reports;
     private @Nullable RunFollower run;
     private Skipping skipping = new Skipping(0);
 
     /** A live archive's run is still going. */
-    Analyser(boolean live, double skipS, Consumer<RunReport> reports) {
+    Analyser(boolean live, double skipS, RunVisitor onlooker, Consumer<RunReport> reports) {
+        this.onlooker = onlooker;
         this.live = live;
         this.skipS = skipS;
         this.reports = reports;
@@ -27,6 +29,7 @@ final class Analyser implements RunVisitor {
 
     @Override
     public void begin(Event first) {
+        onlooker.begin(first);
         run = new RunFollower(first);
         skipping = new Skipping(skipS);
     }
@@ -34,11 +37,15 @@ final class Analyser implements RunVisitor {
     @Override
     public void event(Event event) {
         requireNonNull(run).accept(event);
+        onlooker.event(event);
         skipping.add(event.data());
     }
 
     @Override
     public void end() {
+        if (!live) {
+            onlooker.end();
+        }
         RunReport report =
                 live ? requireNonNull(run).soFar() : requireNonNull(run).finish();
         reports.accept(skipS == 0 ? report : new RunReport(skipping.applyTo(report.result()), report.findings()));

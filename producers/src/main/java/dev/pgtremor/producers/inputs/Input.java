@@ -2,7 +2,11 @@ package dev.pgtremor.producers.inputs;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.tables.BareNumbers;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.core.tables.TableRuns;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.text.Lines;
@@ -10,6 +14,7 @@ import dev.pgtremor.producers.text.SavedText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
@@ -80,7 +85,21 @@ public record Input(@Nullable Path file, boolean named) {
         }
     }
 
-    Failure holdsNoRun() {
+    /** The runs in its lines, which held no tool's output: bare numbers, or a table. Fails if there are none. */
+    public List<RunResult> figures(List<String> text, TableOptions tables, Consumer<Warning> warnings) {
+        // A folder of logs often holds a sheet of their results too, which would count each run twice.
+        return BareNumbers.read(name(), text, tables)
+                .or(() -> named
+                        ? TableRuns.read(name(), text, tables, warnings)
+                                .map(arms -> arms.stream()
+                                        .flatMap(arm -> arm.runs().stream())
+                                        .toList())
+                        : Optional.empty())
+                .filter(found -> !found.isEmpty())
+                .orElseThrow(this::holdsNoRun);
+    }
+
+    private Failure holdsNoRun() {
         return Failure.badInput(
                 name()
                         + " holds no benchmark run; expected progress lines or a summary of pgbench or sysbench, an archive, a table, or bare numbers");

@@ -101,7 +101,10 @@ final class LogImport implements OutputParser.Listener {
                                 .add(Codec.encode(options.labels()))
                                 .add(String.valueOf(runs++))
                                 .hex();
-                emit(run, summary, requireNonNullElse(zeroMs, options.startMs()));
+                emit(
+                        run,
+                        summary,
+                        requireNonNullElse(zeroMs, options.startMs() == 0 ? 0 : options.startMs() + runs - 1));
             }
             figures = new Digest();
         } catch (IOException e) {
@@ -120,7 +123,8 @@ final class LogImport implements OutputParser.Listener {
                         summary.parameters(),
                         List.of(),
                         options.pauseFloorMs(),
-                        null)));
+                        null,
+                        RunStart.Origin.IMPORTED)));
         AtomicLong nowMs = new AtomicLong(startMs);
         Consumer<Payload> emit = payload -> {
             Event event = numbering.next(nowMs.get(), Event.CLIENT, payload);

@@ -7,17 +7,15 @@ import dev.pgtremor.core.locks.LockCounts;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
-import dev.pgtremor.core.tables.BareNumbers;
 import dev.pgtremor.core.tables.TableOptions;
-import dev.pgtremor.core.tables.TableRuns;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.RunVisitor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -32,12 +30,19 @@ public final class PastRuns {
     private final IdentityHashMap<RunReport, String> sources = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
     private final LockCounts locks = new LockCounts();
+    private RunVisitor onlooker = RunVisitor.ofEach(event -> {});
 
     public PastRuns(ArchiveStore store, ImportOptions options, TableOptions tables, double skipS) {
         this.store = store;
         this.options = options;
         this.tables = tables;
         this.skipS = skipS;
+    }
+
+    /** Shows the events of all that is read from now on to someone else too. */
+    public PastRuns showing(RunVisitor visitor) {
+        onlooker = visitor;
+        return this;
     }
 
     /** Reads what a word on the command line stands for. */
@@ -70,13 +75,14 @@ public final class PastRuns {
         return List.copyOf(reports);
     }
 
-    /** Each run once, however often it was named, and none that the user has excluded. */
+    /** Each run once, however often it was named, and none that is excluded or re-timed. */
     public List<RunResult> counting() {
         Set<String> excluded = store.exclusions().excludedRuns();
         Set<String> seen = new HashSet<>();
         // Two logs with the same figures have one id, and may still be two runs.
         return reports.stream()
                 .filter(report -> !excluded.contains(report.result().id())
+                        && !report.result().course().retimed()
                         && seen.add(report.result().id()
                                 + (report.result().id().startsWith(LogImport.ID_PREFIX) ? sourceOf(report) : "")
                                 + report.result().variant()))
@@ -115,7 +121,11 @@ public final class PastRuns {
             locks.line(line);
         };
         try {
-            if (!input.read(options, new Analyser(live, skipS, report -> keep(report, input)), eachLine, warnings::add)
+            if (!input.read(
+                            options,
+                            new Analyser(live, skipS, onlooker, report -> keep(report, input)),
+                            eachLine,
+                            warnings::add)
                     && locks.acquisitions() == acquisitions) {
                 figures(input, text.lines()).forEach(run -> keep(new RunReport(run, List.of()), input));
             }
@@ -130,16 +140,7 @@ public final class PastRuns {
     }
 
     private List<RunResult> figures(Input input, List<String> text) {
-        // A folder of logs often holds a sheet of their results too, which would count each run twice.
-        List<RunResult> runs = BareNumbers.read(input.name(), text, tables)
-                .or(() -> input.named()
-                        ? TableRuns.read(input.name(), text, tables, warnings::add)
-                                .map(arms -> arms.stream()
-                                        .flatMap(arm -> arm.runs().stream())
-                                        .toList())
-                        : Optional.empty())
-                .filter(found -> !found.isEmpty())
-                .orElseThrow(input::holdsNoRun);
+        List<RunResult> runs = input.figures(text, tables, warnings::add);
         if (skipS > 0) {
             throw Failure.badInput(input.name() + " has no progress lines, which --skip needs");
         }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** The lines of a file that may be a table, up to a limit. */
-final class TableText {
+public final class TableText {
     /** Some 100,000 rows, which is months of benchmarking. */
     private static final long MOST_CHARACTERS = 8_000_000;
 
@@ -13,12 +13,12 @@ final class TableText {
     private final List<String> lines = new ArrayList<>();
     private long characters;
 
-    TableText(String source) {
+    public TableText(String source) {
         this.source = source;
     }
 
     /** Returns whether it is still within the limit. */
-    boolean add(String line) {
+    public boolean add(String line) {
         characters += line.length() + 20;
         if (characters <= MOST_CHARACTERS) {
             lines.add(line);
@@ -28,7 +28,7 @@ final class TableText {
         return characters <= MOST_CHARACTERS;
     }
 
-    List<String> lines() {
+    public List<String> lines() {
         if (characters > MOST_CHARACTERS) {
             throw Failure.badInput(
                     source + " holds no benchmark output, and at over 8 MB it is too large to be read as a table");

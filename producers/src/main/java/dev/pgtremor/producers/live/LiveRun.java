@@ -9,18 +9,10 @@ import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
-import java.util.Locale;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 
 /** One run's writer: it numbers each event, appends it to the archive, and analyses it. */
 final class LiveRun {
-    private static final DateTimeFormatter ID_TIME =
-            DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
     private final String id;
     private final Numbering numbering;
@@ -30,10 +22,7 @@ final class LiveRun {
 
     LiveRun(RunStart start, long nowMs, ArchiveStore store, Recorder.Observer observer, Consumer<String> warnings) {
         this.observer = observer;
-        id = ID_TIME.format(Instant.ofEpochMilli(nowMs)) + "-"
-                + HexFormat.of()
-                        .toHexDigits(ThreadLocalRandom.current().nextInt())
-                        .substring(2);
+        id = ArchiveStore.newRunId(nowMs);
         numbering = new Numbering(id, start.labels());
         archive = store.create(id, warnings);
         Event first = numbering.next(nowMs, Event.CLIENT, start);

@@ -63,7 +63,7 @@ public final class Recorder {
         this.store = store;
         this.terminal = terminal;
         this.clock = clock;
-        publisher = new LivePublisher(store, pipeline, terminal::note);
+        publisher = new LivePublisher(store, pipeline, false, terminal::note);
     }
 
     public Outcome record(Benchmark benchmark, RunOptions options, Observer observer) {
@@ -83,7 +83,8 @@ public final class Recorder {
                     options.pauseFloorMs(),
                     options.samplePeriod() == null
                             ? null
-                            : options.samplePeriod().toMillis());
+                            : options.samplePeriod().toMillis(),
+                    RunStart.Origin.LIVE);
             Transcript transcript = new Transcript(
                     benchmark,
                     () -> {

@@ -15,11 +15,11 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import reactor.core.publisher.Flux;
 
 /** An archive's lines as telemetry records. They go as they are: a damaged one is for the spike job to reject. */
-final class ArchiveRecords {
+public final class ArchiveRecords {
     private ArchiveRecords() {}
 
     /** Reads as far as there is demand, and blocks while it reads. */
-    static Flux<ProducerRecord<byte[], byte[]>> of(Callable<InputStream> archive, String run, long epoch) {
+    public static Flux<ProducerRecord<byte[], byte[]>> of(Callable<InputStream> archive, String run, long epoch) {
         return Flux.using(
                 () -> new Lines(archive.call()),
                 lines -> Flux.<byte[]>generate(sink -> {

@@ -10,6 +10,7 @@ import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.text.SavedText;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.io.IOException;
@@ -57,7 +58,9 @@ public final class Backlog {
     public List<Path> waiting() {
         // By name, which starts with the time: the jobs then see the runs much as they happened.
         return store.archives().stream()
-                .filter(file -> !store.published(ArchiveStore.nameOf(file), topicId) && !store.beingWritten(file))
+                .filter(file -> !store.published(ArchiveStore.nameOf(file), topicId)
+                        && !store.beingWritten(file)
+                        && !store.heldByReplay(file))
                 .toList();
     }
 
@@ -96,7 +99,13 @@ public final class Backlog {
 
     private Mono<Path> publish(Path file) {
         return Mono.fromCallable(() -> ArchiveReader.startOf(file).run())
-                .flatMapMany(run -> Sender.send(kafka, ArchiveRecords.of(() -> SavedText.open(file), run, 0)))
+                .flatMapMany(run -> {
+                    boolean quiet = store.oldNews(ArchiveStore.nameOf(file));
+                    return Sender.send(
+                            kafka,
+                            ArchiveRecords.of(() -> SavedText.open(file), run, 0)
+                                    .map(record -> Quiet.mark(record, quiet)));
+                })
                 .then(Mono.fromCallable(() -> {
                     store.markPublished(ArchiveStore.nameOf(file), topicId);
                     return file;

@@ -5,6 +5,7 @@ import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.time.Duration;
@@ -28,11 +29,14 @@ public final class LivePublisher {
 
     private final ArchiveStore store;
     private final Supplier<Optional<KafkaSettings>> pipeline;
+    private final boolean quiet;
     private final Consumer<String> notes;
     private final AtomicBoolean told = new AtomicBoolean();
 
     /** The pipeline is looked up anew at each try: a local stack may come up, or come back on another port. */
-    public LivePublisher(ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Consumer<String> notes) {
+    public LivePublisher(
+            ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, boolean quiet, Consumer<String> notes) {
+        this.quiet = quiet;
         this.store = store;
         this.pipeline = pipeline;
         this.notes = notes;
@@ -71,7 +75,11 @@ public final class LivePublisher {
         try (Cluster cluster = new Cluster(kafka)) {
             topicId = cluster.topicId(Topic.TELEMETRY);
         }
-        return Sender.send(kafka, ArchiveRecords.of(archive::follow, run, 0).skip(cursor.resume(topicId)))
+        return Sender.send(
+                        kafka,
+                        ArchiveRecords.of(archive::follow, run, 0)
+                                .skip(cursor.resume(topicId))
+                                .map(record -> Quiet.mark(record, quiet)))
                 .doOnNext(acknowledgement -> cursor.advance())
                 .then(Mono.fromRunnable(() -> store.markPublished(run, topicId)));
     }

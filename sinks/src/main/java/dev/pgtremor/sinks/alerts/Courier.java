@@ -69,6 +69,7 @@ public final class Courier {
                 null,
                 null,
                 null,
+                null,
                 "this is only a test of pgtremor's alerts");
         List<JsonNode> bodies = recipient
                 .channel()

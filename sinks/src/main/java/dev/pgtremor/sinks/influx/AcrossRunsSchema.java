@@ -35,6 +35,11 @@ final class AcrossRunsSchema {
                 .flag("current", snapshot.current())
                 .text("revision", series.revision())
                 .text("parameters", series.parameters().toString())
+                .text("series_name", name(series.variant(), series.revision(), series.parameters()))
+                .text(
+                        "workload",
+                        "[" + series.parameters().only(name -> !name.equals("clients") && !name.equals("threads"))
+                                + "]")
                 .number("clients", series.parameters().number("clients"))
                 .whole("runs", (long) series.runs())
                 .whole("failed", (long) series.failed())
@@ -52,7 +57,7 @@ final class AcrossRunsSchema {
         List<String> lines = new ArrayList<>(begin("verdicts", snapshot)
                 .flag("current", snapshot.current())
                 .text("verdict", comparison.verdict().label())
-                .text("message", comparison.message())
+                .text("experiment_name", snapshot.experiment()).text("message", comparison.message())
                 .text("baseline", comparison.baseline().name())
                 .text("metric", comparison.metric().label())
                 .text("spread", comparison.spread().label())
@@ -101,6 +106,11 @@ final class AcrossRunsSchema {
                         .number("baseline", wait.baseline())
                         .number("candidate", wait.candidate())));
         return lines;
+    }
+
+    /** What a dashboard offers to choose a series by, and finds its runs by. */
+    static String name(String variant, @Nullable String revision, Parameters workload) {
+        return (variant + (revision == null ? "" : "@" + revision) + " " + workload).strip();
     }
 
     /** Which point stands in a slot can change, so the slot is the tag. */

@@ -1,5 +1,6 @@
 package dev.pgtremor.sinks.influx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -19,6 +20,7 @@ import org.influxdb.InfluxDBException;
 import org.influxdb.InfluxDBFactory;
 import org.influxdb.dto.Query;
 import org.influxdb.dto.QueryResult;
+import org.jspecify.annotations.Nullable;
 
 /** The pgtremor database on an InfluxDB server. Every method blocks. The client's own batching, which drops points, stays off. */
 public final class Influx implements AutoCloseable {
@@ -26,13 +28,55 @@ public final class Influx implements AutoCloseable {
 
     private final InfluxDB client;
 
+    private final String url;
+
+    /** A user and a password, which its text form does not show. */
+    public record Login(String user, String password) {
+        @Override
+        public String toString() {
+            return user;
+        }
+    }
+
     public Influx(String url) {
-        client = InfluxDBFactory.connect(
-                url,
-                new OkHttpClient.Builder()
-                        .proxy(java.net.Proxy.NO_PROXY)
-                        .readTimeout(Duration.ofSeconds(30))
-                        .addInterceptor(Influx::keepStatus));
+        this(url, null);
+    }
+
+    public Influx(String url, @Nullable Login login) {
+        this.url = url;
+        OkHttpClient.Builder http = new OkHttpClient.Builder()
+                .proxy(java.net.Proxy.NO_PROXY)
+                .readTimeout(Duration.ofSeconds(30))
+                .addInterceptor(Influx::keepStatus);
+        if (login != null) {
+            String credentials = okhttp3.Credentials.basic(login.user(), login.password(), UTF_8);
+            http.addInterceptor(chain -> chain.proceed(chain.request()
+                    .newBuilder()
+                    .header("Authorization", credentials)
+                    .build()));
+        }
+        client = InfluxDBFactory.connect(url.endsWith("/") ? url : url + "/", http);
+    }
+
+    /** Writes nothing, to see whether writing would work. Makes the database if it is missing and we may. */
+    public void requireWritable() {
+        try {
+            try {
+                client.write(DATABASE, null, InfluxDB.ConsistencyLevel.ONE, TimeUnit.MILLISECONDS, "");
+            } catch (InfluxDBException e) {
+                if (!(e.getCause() instanceof Declined declined && declined.status == 404)) {
+                    throw e;
+                }
+                createDatabase();
+            }
+        } catch (InfluxDBException e) {
+            boolean login =
+                    e.getCause() instanceof Declined declined && (declined.status == 401 || declined.status == 403);
+            throw Failure.unreachable(
+                    "cannot write to the database " + DATABASE + " at " + url + " (" + Failure.reason(e) + ")"
+                            + (login ? "; check PGTREMOR_INFLUXDB_USER and PGTREMOR_INFLUXDB_PASSWORD" : ""),
+                    e);
+        }
     }
 
     /** A line that InfluxDB will never take. */

@@ -92,11 +92,17 @@ final class Schema {
                 .tag("experiment", run.experiment())
                 .tag("run", run.id())
                 .tag("variant", run.variant())
-                .text("run_id", run.id())
+                .text("run_id", run.id()).text("experiment_name", run.experiment())
                 .text("status", run.status().label())
                 .text("tool", run.tool())
                 .text("revision", run.revision())
                 .text("parameters", run.parameters().toString())
+                .text(
+                        "series_name",
+                        run.course().retimed()
+                                ? ""
+                                : AcrossRunsSchema.name(run.variant(), run.revision(), run.workload()))
+                .whole("end_ms", run.endMs())
                 .number("clients", run.parameters().number("clients"))
                 .number("tps", run.tps())
                 .number("latency_ms", run.latencyMs())
@@ -110,7 +116,6 @@ final class Schema {
     }
 
     private static List<String> finding(Finding finding) {
-        double lengthS = requireNonNullElse(finding.toS(), 0.0) - requireNonNullElse(finding.fromS(), 0.0);
         return new Point("findings")
                 .tag("experiment", finding.experiment())
                 .tag("id", finding.id())
@@ -125,7 +130,7 @@ final class Schema {
                 // A field cannot be taken back, so 0 stands for "no single pause explains it".
                 .whole("pause_ms", requireNonNullElse(finding.pauseMs(), 0L))
                 .whole("start_ms", finding.timeMs())
-                .whole("end_ms", finding.timeMs() + Math.round(lengthS * 1000))
+                .whole("end_ms", requireNonNullElse(finding.endMs(), finding.timeMs()))
                 .whole("version", finding.version())
                 .at(finding.timeMs());
     }

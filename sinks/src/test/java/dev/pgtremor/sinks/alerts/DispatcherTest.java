@@ -172,6 +172,7 @@ class DispatcherTest {
                 "<!channel> &",
                 "run",
                 0,
+                1000L,
                 1.0,
                 2.0,
                 null,

@@ -1,0 +1,151 @@
+package dev.pgtremor.cli;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.cli.settings.Value;
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.dashboards.Links;
+import dev.pgtremor.producers.inputs.ImportOptions;
+import dev.pgtremor.producers.replay.Importer;
+import dev.pgtremor.producers.replay.PacedReplay;
+import dev.pgtremor.producers.replay.Replay;
+import dev.pgtremor.producers.replay.ReplayInputs;
+import dev.pgtremor.transport.KafkaSettings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "replay",
+        description =
+                "Sends archives, logs or tables through the pipeline. Labels apply to logs and tables; an archive has its own.")
+final class ReplayCommand implements Callable<Integer> {
+    /** Of many runs, the text names only the last ones. */
+    private static final int MOST_LISTED = 20;
+
+    @Mixin
+    private LabelOptions labels;
+
+    @Mixin
+    private TableFlags tables;
+
+    @Mixin
+    private Print print;
+
+    @Option(
+            names = "--speed",
+            paramLabel = "N",
+            description =
+                    "Play each as a new run that happens now, N times as fast. Default: at once, under its own times.")
+    private @Nullable String speed;
+
+    @Option(names = "--notify", description = "Alert the receivers of what is found.")
+    private boolean notify;
+
+    @CommandLine.Parameters(paramLabel = "INPUT", arity = "1..*", description = "As for analyze.")
+    private List<String> inputs = List.of();
+
+    /** The JSON for one run. */
+    record Replayed(
+            String id,
+            long events,
+            long fromMs,
+            long toMs,
+            @Nullable String grafana,
+            @Nullable String page) {}
+
+    @Override
+    public Integer call() {
+        double pace = speed == null ? 0 : new Value(speed, "--speed").number();
+        if (speed != null && pace == 0) {
+            throw Failure.badInput("--speed must be above 0; leave it out for full speed");
+        }
+        Home home = Home.load().created();
+        KafkaSettings kafka = home.pipeline()
+                .orElseThrow(() -> Failure.unreachable(
+                        "replay needs the pipeline, and no stack is up; 'pgtremor up --detach' starts one"));
+        List<Warning> warnings = new ArrayList<>();
+        ReplayInputs read = new ReplayInputs(
+                home.archives(),
+                new ImportOptions(labels.labels(), home.settings().pauseFloorMs(null), System.currentTimeMillis()),
+                tables.options(List.of(), null),
+                warnings::add);
+        // The stack would otherwise publish each archive as soon as it is imported.
+        try (Closeable turn = home.archives().holdBacklog()) {
+            inputs.forEach(read::add);
+            Print.warnings(warnings);
+            if (!read.runs().isEmpty()) {
+                show(send(home, kafka, read.runs(), pace), home.links(true), warnings);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        if (!read.problems().isEmpty() || read.runs().isEmpty()) {
+            throw Failure.badInput(
+                    read.problems().isEmpty() ? "there was no run to replay" : String.join("\n", read.problems()));
+        }
+        return ExitStatus.DONE;
+    }
+
+    private List<Importer.Imported> send(Home home, KafkaSettings kafka, List<Importer.Imported> runs, double pace) {
+        Replay replay = new Replay(home.archives(), kafka, !notify);
+        List<Importer.Imported> sent = runs;
+        try (ProgressBar bar = new ProgressBar(
+                runs.stream().mapToLong(Importer.Imported::events).sum())) {
+            if (pace == 0) {
+                replay.publish(runs, System.currentTimeMillis(), bar::at);
+            } else {
+                PacedReplay paced = new PacedReplay(home.archives(), kafka, !notify, Clock.systemUTC(), Print::note);
+                AtomicLong played = new AtomicLong();
+                sent = runs.stream()
+                        .map(run -> paced.play(
+                                run,
+                                pace,
+                                id -> Print.note("playing " + run.run() + " as "
+                                        + requireNonNullElse(home.links(true).onPage(id), id)),
+                                () -> bar.at(played.incrementAndGet())))
+                        .toList();
+            }
+        }
+        Print.note("waiting for the jobs and InfluxDB");
+        replay.awaitStored();
+        return sent;
+    }
+
+    private void show(List<Importer.Imported> runs, Links links, List<Warning> warnings) {
+        List<Replayed> replayed = runs.stream()
+                .map(run -> new Replayed(
+                        run.run(),
+                        run.events(),
+                        run.fromMs(),
+                        run.toMs(),
+                        links.inGrafana(run.run(), run.fromMs() - 1000, run.toMs() + 1000),
+                        links.onPage(run.run())))
+                .toList();
+        print.result(
+                Map.of("runs", replayed, "warnings", warnings),
+                () -> "replayed " + Figures.count(runs.size(), "run") + "\n"
+                        + replayed.stream()
+                                .skip(Math.max(0, runs.size() - MOST_LISTED))
+                                .flatMap(run -> Stream.of(run.page(), run.grafana()))
+                                .filter(Objects::nonNull)
+                                .map(link -> link + "\n")
+                                .collect(joining()));
+    }
+}

@@ -1,0 +1,50 @@
+package dev.pgtremor.cli;
+
+import java.util.List;
+import dev.pgtremor.programs.Programs;
+import java.nio.file.Files;
+import java.util.Map;
+import java.nio.file.Path;
+import java.io.IOException;
+import static org.awaitility.Awaitility.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.openqa.selenium.logging.LogEntry;
+
+/** Headless Chromium, which can reach nothing but loopback. Its screenshots go to target/screenshots. */
+final class Browser implements AutoCloseable {
+    private final ChromeDriver driver;
+
+    Browser() {
+        ChromeOptions options = new ChromeOptions().setBinary(Programs.onPath("chromium").orElseThrow().toFile())
+                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+        if (System.getProperty("user.name").equals("root")) { options.addArguments("--no-sandbox"); }
+        driver = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(Programs.onPath("chromedriver").orElseThrow().toFile()).build(), options);
+        screen(1100, "light");
+    }
+
+    void open(String url) { driver.get(url); }
+
+    void screen(int width, String scheme) {
+        driver.executeCdpCommand("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", 1000, "deviceScaleFactor", 1, "mobile", false));
+        driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
+    Object script(String code) { return driver.executeScript(code); }
+
+    void awaitText(String pattern) {
+        await().atMost(Product.PATIENCE).untilAsserted(() -> assertThat((String) script("return document.body.innerText")).containsPattern(pattern));
+    }
+
+    void follow(String linkStart) { script("document.querySelector('main a[href^=\"" + linkStart + "\"]').click()"); }
+
+    /** Errors of scripts, and whatever the page's own policy refused to load. */
+    List<String> errors() { return driver.manage().logs().get("browser").getAll().stream().map(LogEntry::getMessage).filter(message -> !message.contains("/events")).toList(); }
+
+    void screenshot(String name) throws IOException {
+        Files.write(Files.createDirectories(Path.of("target/screenshots")).resolve(name + ".png"), driver.getScreenshotAs(OutputType.BYTES));
+    }
+
+    @Override
+    public void close() { driver.quit(); }
+}

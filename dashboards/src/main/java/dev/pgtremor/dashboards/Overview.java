@@ -1,0 +1,72 @@
+package dev.pgtremor.dashboards;
+
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.SeriesSnapshot;
+import dev.pgtremor.core.results.VerdictSnapshot;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that the front end shows apart from one run's charts.
+ *
+ * @param runs newest first
+ * @param findings those across runs that hold now
+ */
+public record Overview(
+        List<Row> runs, List<SeriesSnapshot> series, List<VerdictSnapshot> verdicts, List<Finding> findings) {
+    /** A run in a list. */
+    public record Row(
+            String id,
+            long startMs,
+            String experiment,
+            String variant,
+            RunStatus status,
+            boolean excluded,
+            @Nullable String series,
+            Parameters parameters,
+            @Nullable Double tps,
+            @Nullable Double latencyMs,
+            double elapsedS,
+            long findings) {
+        public static Row of(RunResult run, boolean excluded, long findings) {
+            boolean counts = run.status() == RunStatus.COMPLETE
+                    && !excluded
+                    && !run.course().retimed();
+            return new Row(
+                    run.id(),
+                    run.startMs(),
+                    run.experiment(),
+                    run.variant(),
+                    run.status(),
+                    excluded,
+                    counts ? Series.Key.of(run).id() : null,
+                    run.parameters(),
+                    run.tps(),
+                    run.latencyMs(),
+                    run.elapsedS(),
+                    findings);
+        }
+    }
+
+    /** Keeps those conclusions that hold. */
+    public static Overview of(List<Row> runs, Collection<? extends Conclusion> conclusions) {
+        List<? extends Conclusion> holding = conclusions.stream()
+                .filter(conclusion -> !conclusion.equals(conclusion.withdrawn()))
+                .toList();
+        return new Overview(
+                runs,
+                only(SeriesSnapshot.class, holding),
+                only(VerdictSnapshot.class, holding),
+                only(Finding.class, holding));
+    }
+
+    private static <T> List<T> only(Class<T> type, List<? extends Conclusion> all) {
+        return all.stream().filter(type::isInstance).map(type::cast).toList();
+    }
+}

@@ -1,0 +1,153 @@
+package dev.pgtremor.dashboards;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerSample;
+import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.runs.RunFollower;
+import dev.pgtremor.core.runs.RunReport;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One run as the front end draws it, built up from its events. Safe to read while it is fed. */
+public final class RunView {
+    /** Beyond this many findings in one document, only their marks are kept, for their words alone would fill megabytes. */
+    private static final int MESSAGES_PER_BUCKET = 4;
+
+    private static final double MEGABYTE = 1e6;
+
+    private final RunFollower analysis;
+    private final Map<String, Trace.Stretch> episodes = new HashMap<>();
+    private final Trace progress = new Trace(List.of("tps", "latency", "stddev", "percentile"), episodes::values);
+    private final Trace waits = new Trace(List.of("waiting"), List::of);
+    private final Trace wal = new Trace(List.of("WAL"), List::of);
+    private final Trace cpu = new Trace(List.of("busy", "steal"), List::of);
+    private long nextSeq = 1;
+    private long zeroMs;
+    private boolean clockKnown;
+    private boolean over;
+
+    /** A finding, short enough to be there by the thousand. */
+    @JsonFormat(shape = JsonFormat.Shape.ARRAY)
+    record Mark(
+            Finding.Kind kind,
+            @Nullable Double fromS,
+            @Nullable Double toS,
+            String message) {}
+
+    /** The run as it stands. */
+    public record Picture(
+            RunResult result,
+            List<Mark> findings,
+            Trace.Columns progress,
+            Trace.Columns waits,
+            Trace.Columns wal,
+            Trace.Columns cpu) {}
+
+    public RunView(Event first) {
+        analysis = new RunFollower(first);
+        zeroMs = first.timeMs();
+    }
+
+    /** Takes the run's next event. One that it has had already changes nothing. */
+    public synchronized void accept(Event event) {
+        if (event.seq() < nextSeq) {
+            return;
+        }
+        nextSeq = event.seq() + 1;
+        analysis.accept(event)
+                .forEach(finding -> episodes.put(
+                        finding.id(),
+                        new Trace.Stretch(
+                                requireNonNullElse(finding.fromS(), 0.0), requireNonNullElse(finding.toS(), 0.0))));
+        Payload data = event.data();
+        if (data instanceof Interval interval) {
+            add(interval, event.timeMs());
+        } else if (data instanceof WaitSample sample) {
+            Map<String, Double> figures = new HashMap<>(sample.backends());
+            figures.put(
+                    "waiting",
+                    sample.backends().entrySet().stream()
+                            .filter(wait -> !wait.getKey().equals(WaitSample.RUNNING))
+                            .mapToDouble(Map.Entry::getValue)
+                            .sum());
+            waits.add((double) event.timeMs(), figures);
+        } else if (data instanceof ServerSample sample && sample.values().containsKey("wal_bytes_per_s")) {
+            wal.add(
+                    (double) event.timeMs(),
+                    Map.of("WAL", Math.rint(sample.values().get("wal_bytes_per_s") / MEGABYTE * 1000) / 1000));
+        } else if (data instanceof HostSample sample && sample.values().containsKey("cpu_idle_pct")) {
+            ToDoubleFunction<String> share = state -> sample.values().getOrDefault("cpu_" + state + "_pct", 0.0);
+            cpu.add(
+                    (double) event.timeMs(),
+                    Map.of(
+                            "busy",
+                            Math.rint(share.applyAsDouble("user") + share.applyAsDouble("system")),
+                            "I/O wait",
+                            share.applyAsDouble("iowait"),
+                            "steal",
+                            share.applyAsDouble("steal")));
+        }
+    }
+
+    /** No more will come, whether or not the run had an end. */
+    public synchronized void finish() {
+        over = true;
+    }
+
+    /** As fine as is fair for one of so many runs in a document. */
+    public synchronized Picture picture(int runs) {
+        int buckets = Math.max(20, Math.min(Trace.FINEST, 2 * Trace.FINEST / runs));
+        RunReport report = over ? analysis.finish() : analysis.soFar();
+        List<Finding> findings = report.findings();
+        List<Mark> marks = IntStream.range(0, findings.size())
+                .mapToObj(i -> new Mark(
+                        findings.get(i).kind(),
+                        findings.get(i).fromS(),
+                        findings.get(i).toS(),
+                        i < MESSAGES_PER_BUCKET * buckets ? findings.get(i).message() : ""))
+                .toList();
+        DoubleUnaryOperator elapsed =
+                timeMs -> (timeMs - zeroMs) / 1000 * report.result().course().speed();
+        return new Picture(
+                report.result(),
+                marks,
+                progress.columns(buckets, seconds -> seconds),
+                waits.columns(buckets / 2, elapsed),
+                wal.columns(buckets, elapsed),
+                cpu.columns(buckets / 2, elapsed));
+    }
+
+    private void add(Interval interval, long timeMs) {
+        if (!clockKnown) {
+            zeroMs = timeMs
+                    - Math.round(interval.toS()
+                            * 1000
+                            / analysis.soFar().result().course().speed());
+        }
+        clockKnown = true;
+        Map<String, Double> figures = new HashMap<>(Map.of("tps", interval.tps()));
+        if (interval.latencyMs() != null) {
+            figures.put("latency", interval.latencyMs());
+        }
+        if (interval.stddevMs() != null) {
+            figures.put("stddev", interval.stddevMs());
+        }
+        if (interval.percentileMs() != null) {
+            figures.put("percentile", interval.percentileMs());
+        }
+        progress.add(interval.toS(), figures);
+    }
+}

@@ -1,0 +1,122 @@
+// Line charts, drawn by uPlot. A canvas knows no CSS variables, so colours are looked up at each drawing.
+
+const colourOf = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+const shortFigure = value => value >= 1000
+  ? value.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3})
+  : figure(value);
+
+/** The charts on the page by key. They outlive an update, and so do the reader's zoom and cursor. */
+const charts = new Map();
+
+/**
+ * A chart in a card. The options are: title and note; x, the values along it, and xLabel; lines, each with a label, a
+ * colour and values; and optionally stacked, stepped, marks (findings), labelled, scatter (for a few separate points),
+ * height and top.
+ */
+function chartCard(key, options) {
+  const shape = `${key} ${options.lines.map(line => line.label + line.colour)}`;
+  if (!charts.has(shape)) charts.set(shape, {holder: el('div.chart')});
+  const chart = Object.assign(charts.get(shape), {options, fresh: true});
+  return card(options.title, options.note, chart.holder);
+}
+
+/** Draws the charts that have been put on the page, and drops those that have left it. */
+function drawCharts() {
+  for (const [shape, chart] of charts) {
+    if (!chart.holder.isConnected) {
+      chart.plot?.destroy();
+      charts.delete(shape);
+    } else if (!chart.plot) {
+      chart.plot = new uPlot(plotOptions(chart), plotData(chart.options), chart.holder);
+    } else if (chart.fresh) {
+      const {plot} = chart;
+      const zoomed = !chart.options.scatter && (plot.scales.x.min > plot.data[0][0] || plot.scales.x.max < plot.data[0].at(-1));
+      plot.setData(plotData(chart.options), !zoomed);
+      if (zoomed) plot.redraw();
+    }
+    chart.fresh = false;
+  }
+  fitCharts();
+}
+
+function fitCharts() {
+  for (const {plot, holder} of charts.values()) {
+    if (plot && plot.width !== holder.clientWidth) plot.setSize({width: holder.clientWidth, height: plot.height});
+  }
+}
+
+function plotData({x, lines, stacked}) {
+  if (!stacked) return [x, ...lines.map(line => line.values)];
+  // The first line is drawn first, and must be the tallest, for each later one paints over it.
+  return [x, ...lines.map((line, i) => x.map((_, at) => lines.slice(i).reduce((sum, other) => sum + (other.values[at] ?? 0), 0)))];
+}
+
+function plotOptions(chart) {
+  const {lines, stacked, stepped, scatter, xLabel, top, height} = chart.options;
+  const axis = {stroke: () => colourOf('--faint'), grid: {stroke: () => colourOf('--line'), width: 1}, ticks: {show: false}};
+  const logarithmic = scatter && chart.options.x[0] > 0 && chart.options.x.at(-1) / chart.options.x[0] >= 16;
+  return {
+    width: chart.holder.clientWidth,
+    height: height ?? 170,
+    padding: [16, 14, 0, 0],
+    cursor: scatter ? {y: false, drag: {x: false}} : {y: false, sync: {key: 'run'}},
+    scales: {
+      x: {time: false, distr: logarithmic ? 3 : 1, range: (plot, min, max) => [min, max]},
+      y: {range: (plot, min, max) => [0, top ?? (max > 0 ? max * 1.08 : 1)]},
+    },
+    axes: [
+      {...axis, size: 28, ...(scatter
+        ? {splits: plot => spaced(plot), filter: (plot, splits) => splits, values: (plot, splits) => splits.map(figure)}
+        : {space: 70, values: (plot, splits) => splits.map(value => `${figure(value)} s`)})},
+      {...axis, size: 50, values: (plot, splits) => splits.map(shortFigure)},
+    ],
+    series: [
+      {label: xLabel ?? 'second', value: (plot, value) => value == null ? '' : figure(value)},
+      ...lines.map((line, i) => ({
+        label: line.label,
+        stroke: () => colourOf(line.colour),
+        fill: stacked ? () => colourOf(line.colour) : lines.length === 1 ? () => `${colourOf(line.colour)}1c` : undefined,
+        // An interval's figure holds for all of it, up to the time that it bears.
+        paths: stepped ? uPlot.paths.stepped({align: -1}) : undefined,
+        width: stacked ? 0 : scatter ? 2.5 : 1.6,
+        points: {show: Boolean(scatter), size: 7, fill: () => colourOf(line.colour)},
+        value: (plot, value, index, at) => at == null ? '' : figure(chart.options.lines[i].values[at]),
+      })),
+    ],
+    legend: {markers: {width: 0, fill: (plot, index) => `var(${lines[index - 1].colour})`}},
+    hooks: {drawClear: [plot => drawMarks(plot, chart.options.marks ?? [], chart.options.labelled)]},
+  };
+}
+
+/** The values along a sweep that have room for a label. */
+function spaced(plot) {
+  const {min, max, distr} = plot.scales.x;
+  const along = distr === 3 ? Math.log : value => value;
+  const room = (along(max) - along(min)) * 44 / (plot.width - 70);
+  return plot.data[0].reduce((kept, value) => kept.length && along(value) - along(kept.at(-1)) < room ? kept : [...kept, value], []);
+}
+
+function drawMarks(plot, marks, labelled) {
+  const {ctx, bbox} = plot;
+  let labelsUpTo = 0;
+  ctx.save();
+  ctx.font = `600 ${11 * devicePixelRatio}px system-ui, sans-serif`;
+  ctx.textAlign = 'left';
+  ctx.textBaseline = 'bottom';
+  const colours = {shift: colourOf('--warn'), other: colourOf('--bad')};
+  for (const [kind, fromS, toS] of marks) {
+    const left = Math.max(bbox.left, plot.valToPos(fromS, 'x', true));
+    const right = Math.min(bbox.left + bbox.width, plot.valToPos(toS, 'x', true));
+    if (right < left) continue;
+    const colour = colours[kind] ?? colours.other;
+    ctx.fillStyle = `${colour}2e`;
+    ctx.fillRect(left, bbox.top, Math.max(right - left, 2 * devicePixelRatio), bbox.height);
+    if (labelled && left > labelsUpTo) {
+      const width = ctx.measureText(kind).width;
+      ctx.fillStyle = colour;
+      ctx.fillText(kind, Math.min(left, ctx.canvas.width - width), bbox.top - 2);
+      labelsUpTo = left + width + 6;
+    }
+  }
+  ctx.restore();
+}

@@ -1,0 +1,94 @@
+package dev.pgtremor.producers.replay;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.publishing.ArchiveRecords;
+import dev.pgtremor.producers.text.SavedText;
+import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Group;
+import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Quiet;
+import dev.pgtremor.transport.Sender;
+import dev.pgtremor.transport.Topic;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Publishes archives again at full speed, under a new epoch: the jobs start each run afresh, and emit it under the same ids. */
+public final class Replay {
+    /** The sink's backlog is looked at after each so many events. */
+    private static final int STRIDE = 4000;
+
+    /** A live run's events queue behind a replay's. The sink works this many off in well under a second. */
+    private static final int LONGEST_LEAD = 2 * STRIDE;
+
+    private static final Duration POLL = Duration.ofMillis(20);
+
+    /** Time enough for InfluxDB or a job to restart. */
+    private static final Duration STUCK = Duration.ofSeconds(90);
+
+    private final ArchiveStore store;
+    private final KafkaSettings kafka;
+    private final boolean quiet;
+
+    /** A quiet one alerts no one. */
+    public Replay(ArchiveStore store, KafkaSettings kafka, boolean quiet) {
+        this.store = store;
+        this.kafka = kafka;
+        this.quiet = quiet;
+    }
+
+    /** Blocks until Kafka has every event, and tells the count as it grows. */
+    public void publish(List<Importer.Imported> runs, long epoch, LongConsumer progress) {
+        try (Cluster cluster = new Cluster(kafka)) {
+            String topicId = cluster.topicId(Topic.TELEMETRY);
+            Flux<ProducerRecord<byte[], byte[]>> records = Flux.fromIterable(runs)
+                    .concatMap(run -> ArchiveRecords.of(() -> SavedText.open(run.archive()), run.run(), epoch), 0)
+                    .map(record -> Quiet.mark(record, quiet));
+            Mono<Void> roomAhead = until(() -> cluster.lag(Group.INFLUXDB_SINK) < LONGEST_LEAD);
+            Flux<ProducerRecord<byte[], byte[]>> held = records.buffer(STRIDE)
+                    .index()
+                    .concatMap(
+                            some -> (some.getT1() == 0 ? Mono.empty() : roomAhead)
+                                    .thenMany(Flux.fromIterable(some.getT2())),
+                            0);
+            Sender.send(kafka, held)
+                    .index()
+                    .onErrorMap(
+                            KafkaException.class,
+                            error -> Failure.unreachable(
+                                    "Kafka did not take the replay (" + Failure.reason(error) + ")", error))
+                    .doOnNext(sent -> progress.accept(sent.getT1() + 1))
+                    .blockLast();
+            runs.forEach(run -> store.markPublished(ArchiveStore.nameOf(run.archive()), topicId));
+        }
+    }
+
+    /** Blocks until all that was published before is stored, however much live runs add meanwhile. */
+    public void awaitStored() {
+        try (Cluster cluster = new Cluster(kafka)) {
+            for (Group group : Group.values()) {
+                until(cluster.caughtUpToNow(group)).block();
+            }
+        }
+    }
+
+    private static Mono<Void> until(BooleanSupplier condition) {
+        return Mono.fromCallable(condition::getAsBoolean)
+                .subscribeOn(Schedulers.boundedElastic())
+                .filter(Boolean::booleanValue)
+                .repeatWhenEmpty(tries ->
+                        tries.concatMap(count -> Mono.delay(POLL.multipliedBy(Math.min(10, count + 1)))))
+                .timeout(
+                        STUCK,
+                        Mono.error(Failure.unreachable("the pipeline has not taken in the replay for "
+                                + STUCK.toSeconds() + " s; see 'pgtremor status'")))
+                .then();
+    }
+}
