@@ -44,10 +44,10 @@ public final class Main {
         System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         System.exit(commands().execute(arguments));
-}
+    }
 
-static CommandLine commands() {
-Main main = new Main();
+    static CommandLine commands() {
+        Main main = new Main();
         CommandLine commands = new CommandLine(main)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,13 +1,11 @@
 package dev.pgtremor.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.Runs;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -116,7 +114,11 @@ class CompareIT {
     }
 
     private Product.Started piped(String log, String... options) throws IOException {
-        return product.fed(log, Stream.of(Stream.of("run", "--sample", "off"), Stream.of(options), Stream.of("-")).flatMap(Function.identity()).toArray(String[]::new));
+        return product.fed(
+                log,
+                Stream.of(Stream.of("run", "--sample", "off"), Stream.of(options), Stream.of("-"))
+                        .flatMap(Function.identity())
+                        .toArray(String[]::new));
     }
 
     private static String log(int earlyTps, int lateTps) {

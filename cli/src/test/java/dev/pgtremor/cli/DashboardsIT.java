@@ -1,29 +1,30 @@
 package dev.pgtremor.cli;
 
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import dev.pgtremor.sinks.influx.Influx;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.AfterAll;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.HashSet;
-import dev.pgtremor.core.results.Finding;
-import dev.pgtremor.postgres.ThrowawayServer;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgtremor.dashboards.Links;
-import java.io.IOException;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.dashboards.Links;
+import dev.pgtremor.postgres.ThrowawayServer;
+import dev.pgtremor.sinks.influx.Influx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every query of the Grafana dashboards, on the real InfluxDB after real runs. */
 class DashboardsIT {
@@ -44,9 +45,39 @@ class DashboardsIT {
             for (String run : List.of("a 1 0.01", "b 1 0.02", "a 2 0.01", "b 2 0.02", "b 2 0.02", "b 2 0.08")) {
                 String[] parts = run.split(" ");
                 product.environment.put("PGOPTIONS", "-c nap.s=" + parts[2]);
-                product.start("run", "--experiment", EXPERIMENT, "--variant", parts[0], "--sample", "200ms", "--", server.pgbench(), "-n", "-f", "nap.sql", "-c", parts[1], "-T", "2").succeeds();
+                product.start(
+                                "run",
+                                "--experiment",
+                                EXPERIMENT,
+                                "--variant",
+                                parts[0],
+                                "--sample",
+                                "200ms",
+                                "--",
+                                server.pgbench(),
+                                "-n",
+                                "-f",
+                                "nap.sql",
+                                "-c",
+                                parts[1],
+                                "-T",
+                                "2")
+                        .succeeds();
             }
-            Product.Started locked = product.start("run", "--experiment", EXPERIMENT, "--variant", "a", "--", server.pgbench(), "-c", "4", "-P", "1", "-T", "12");
+            Product.Started locked = product.start(
+                    "run",
+                    "--experiment",
+                    EXPERIMENT,
+                    "--variant",
+                    "a",
+                    "--",
+                    server.pgbench(),
+                    "-c",
+                    "4",
+                    "-P",
+                    "1",
+                    "-T",
+                    "12");
             Product.lockDuring(locked, server);
             locked.succeeds();
             product.start("runs", "include", "last").succeeds();
@@ -69,16 +100,34 @@ class DashboardsIT {
             String title = panel.get("title").asText();
             Map<String, Object> columns = new HashMap<>(Map.of("Time", 0.0));
             for (JsonNode target : panel.get("targets")) {
-                List<Map<String, Object>> rows = dashboard.rows(target.get("query").asText());
+                List<Map<String, Object>> rows =
+                        dashboard.rows(target.get("query").asText());
                 assertThat(rows).as(title).anyMatch(row -> row.size() > 1);
                 rows.forEach(columns::putAll);
-                assertThat(columns).as(title).containsKeys(groups(Pattern.compile("\\$tag_(\\w+)"), target.path("alias").asText(), "Time"));
+                assertThat(columns)
+                        .as(title)
+                        .containsKeys(groups(
+                                Pattern.compile("\\$tag_(\\w+)"),
+                                target.path("alias").asText(),
+                                "Time"));
                 // Only sysbench has percentiles.
-                assertThat(columns).as(title).containsKeys(groups(Pattern.compile(" AS \"(?!p9)([^\"]+)\""), target.get("query").asText(), "Time"));
+                assertThat(columns)
+                        .as(title)
+                        .containsKeys(groups(
+                                Pattern.compile(" AS \"(?!p9)([^\"]+)\""),
+                                target.get("query").asText(),
+                                "Time"));
             }
             assertThat(columns.keySet()).as(title).containsAll(namedColumns(panel));
-            panel.at("/options/series").findValues("options").forEach(axis -> assertThat(columns.get(axis.asText())).as(title).isInstanceOf(Number.class));
-            assertThat(List.of(panel.path("description").asText(), panel.at("/fieldConfig/defaults/unit").asText())).as(title).doesNotContain("");
+            panel.at("/options/series")
+                    .findValues("options")
+                    .forEach(axis ->
+                            assertThat(columns.get(axis.asText())).as(title).isInstanceOf(Number.class));
+            assertThat(List.of(
+                            panel.path("description").asText(),
+                            panel.at("/fieldConfig/defaults/unit").asText()))
+                    .as(title)
+                    .doesNotContain("");
         }
     }
 
@@ -86,37 +135,56 @@ class DashboardsIT {
     void theLiveDashboardOpensOnTheNewestRunAndMarksItsFinding() throws IOException {
         GrafanaDashboard live = dashboard("live");
 
-        assertThat(live.rows(live.json.at("/annotations/list/0/target/query").asText())).anySatisfy(region -> {
-            assertThat(region.get("text").toString()).contains("paused");
-            assertThat((Double) region.get("timeEnd") - (Double) region.get("time")).isBetween(900.0, 3100.0);
-        });
+        assertThat(live.rows(live.json.at("/annotations/list/0/target/query").asText()))
+                .anySatisfy(region -> {
+                    assertThat(region.get("text").toString()).contains("paused");
+                    assertThat((Double) region.get("timeEnd") - (Double) region.get("time"))
+                            .isBetween(900.0, 3100.0);
+                });
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"live", "runs", "compare", "findings"})
     void linksLeadToTheOtherDashboardsAndTheirVariables(String name) throws IOException {
-        Finding spike = new Finding("f", 0, Finding.State.OPEN, Finding.Kind.SPIKE, "e", "v", "r", 0, 1L, 0.0, 1.0, null, null, "");
+        Finding spike = new Finding(
+                "f", 0, Finding.State.OPEN, Finding.Kind.SPIKE, "e", "v", "r", 0, 1L, 0.0, 1.0, null, null, "");
         Links links = new Links("", null);
-        String text = dashboard(name).json + Stream.of(spike, Finding.acrossRuns("f", Finding.Kind.REGRESSION, "e", "v", null, ""), Finding.acrossRuns("f", Finding.Kind.FLUCTUATION, "e", "v", null, "")).map(links::of).collect(joining("\""));
+        String text = dashboard(name).json
+                + Stream.of(
+                                spike,
+                                Finding.acrossRuns("f", Finding.Kind.REGRESSION, "e", "v", null, ""),
+                                Finding.acrossRuns("f", Finding.Kind.FLUCTUATION, "e", "v", null, ""))
+                        .map(links::of)
+                        .collect(joining("\""));
         assertThat(dashboard(name).json.get("links")).hasSize(3);
         for (MatchResult link : LINKED_DASHBOARD.matcher(text).results().toList()) {
             GrafanaDashboard target = dashboard(link.group(1));
             assertThat(target.json.get("uid").asText()).isEqualTo("pgtremor-" + link.group(1));
-            assertThat(target.variableNames()).containsAll(List.of(groups(Pattern.compile("var-(\\w+)="), link.group(2))));
+            assertThat(target.variableNames())
+                    .containsAll(List.of(groups(Pattern.compile("var-(\\w+)="), link.group(2))));
         }
     }
 
-    private static GrafanaDashboard dashboard(String name) throws IOException { return new GrafanaDashboard(Path.of("../dashboards/grafana/" + name + ".json"), influx); }
+    private static GrafanaDashboard dashboard(String name) throws IOException {
+        return new GrafanaDashboard(Path.of("../dashboards/grafana/" + name + ".json"), influx);
+    }
 
     /** Those that its overrides, axes, transformations and links rely on. */
     private static Set<String> namedColumns(JsonNode panel) {
         Set<String> names = new HashSet<>(List.of(groups(LINKED_FIELD, panel.toString())));
-        panel.findValues("matcher").stream().filter(matcher -> matcher.get("id").asText().equals("byName")).forEach(matcher -> names.add(matcher.get("options").asText()));
+        panel.findValues("matcher").stream()
+                .filter(matcher -> matcher.get("id").asText().equals("byName"))
+                .forEach(matcher -> names.add(matcher.get("options").asText()));
         names.addAll(panel.findValuesAsText("xField"));
         names.addAll(panel.path("transformations").findValuesAsText("field"));
-        panel.path("transformations").findValues("fields").forEach(fields -> fields.forEach(field -> names.add(field.asText())));
+        panel.path("transformations")
+                .findValues("fields")
+                .forEach(fields -> fields.forEach(field -> names.add(field.asText())));
         return names;
     }
 
-    private static String[] groups(Pattern pattern, String text, String... more) { return Stream.concat(pattern.matcher(text).results().map(found -> found.group(1)), Stream.of(more)).toArray(String[]::new); }
+    private static String[] groups(Pattern pattern, String text, String... more) {
+        return Stream.concat(pattern.matcher(text).results().map(found -> found.group(1)), Stream.of(more))
+                .toArray(String[]::new);
+    }
 }

@@ -5,14 +5,12 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.postgres.ThrowawayServer;
-import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

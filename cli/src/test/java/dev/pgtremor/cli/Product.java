@@ -1,11 +1,6 @@
 package dev.pgtremor.cli;
 
-import java.sql.SQLException;
-import dev.pgtremor.producers.libpq.Database;
-import java.io.OutputStream;
-import java.sql.Connection;
 import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,12 +9,16 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgtremor.cli.settings.Settings;
 import dev.pgtremor.postgres.Installation;
 import dev.pgtremor.postgres.ThrowawayServer;
+import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.programs.ToolCache;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -52,21 +51,23 @@ final class Product {
     }
 
     /** Waits until a run has reported nine seconds, and then locks pgbench's table for 400 ms. */
-static void lockDuring(Started run, ThrowawayServer server) throws SQLException {
-await().atMost(PATIENCE).until(() -> run.err().contains("progress: 9."));
-try (Connection connection = Database.of(Map.of(), server.environment()).connect("test")) {
-connection.createStatement().execute("begin; lock table pgbench_accounts; select pg_sleep(0.4); commit");
-}
-}
+    static void lockDuring(Started run, ThrowawayServer server) throws SQLException {
+        await().atMost(PATIENCE).until(() -> run.err().contains("progress: 9."));
+        try (Connection connection = Database.of(Map.of(), server.environment()).connect("test")) {
+            connection.createStatement().execute("begin; lock table pgbench_accounts; select pg_sleep(0.4); commit");
+        }
+    }
 
-/** Runs a command with this on its standard input. */
-Started fed(String input, String... arguments) throws IOException {
-Started started = start(arguments);
-try (OutputStream in = started.process().getOutputStream()) { in.write(input.getBytes(UTF_8)); }
-return started;
-}
+    /** Runs a command with this on its standard input. */
+    Started fed(String input, String... arguments) throws IOException {
+        Started started = start(arguments);
+        try (OutputStream in = started.process().getOutputStream()) {
+            in.write(input.getBytes(UTF_8));
+        }
+        return started;
+    }
 
-Product on(ThrowawayServer server) {
+    Product on(ThrowawayServer server) {
         server.environment().forEach((name, value) -> {
             if (!name.startsWith("PGTREMOR")) {
                 environment.put(name, value);

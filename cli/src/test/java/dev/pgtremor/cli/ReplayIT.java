@@ -1,26 +1,27 @@
 package dev.pgtremor.cli;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import dev.pgtremor.sinks.influx.Influx;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.pgtremor.core.Recordings;
-import org.junit.jupiter.api.AfterAll;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import dev.pgtremor.core.events.Labels;
-import dev.pgtremor.sinks.alerts.Mailbox;
-import dev.pgtremor.core.Runs;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.pgtremor.core.codec.Codec;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.Runs;
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.sinks.alerts.Mailbox;
+import dev.pgtremor.sinks.influx.Influx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReplayIT {
     private static Product product;
@@ -30,11 +31,14 @@ class ReplayIT {
     @BeforeAll
     static void start(@TempDir Path home) throws IOException {
         webhook = new Mailbox(0);
-        Files.writeString(home.resolve("config.yaml"), "alerts: [{type: webhook, url: '" + webhook.url() + "', kinds: [spike]}]");
+        Files.writeString(
+                home.resolve("config.yaml"), "alerts: [{type: webhook, url: '" + webhook.url() + "', kinds: [spike]}]");
         product = new Product(home);
         influx = product.up();
         Files.createDirectory(home.resolve("faults"));
-        for (String name : Recordings.WITH_FAULTS) { Files.writeString(home.resolve("faults/" + name + ".log"), Recordings.text("faults/" + name + ".log")); }
+        for (String name : Recordings.WITH_FAULTS) {
+            Files.writeString(home.resolve("faults/" + name + ".log"), Recordings.text("faults/" + name + ".log"));
+        }
     }
 
     @AfterAll
@@ -46,12 +50,23 @@ class ReplayIT {
 
     @Test
     void aReplayStoresWhatAnalyzeFindsASecondChangesNothingAndOnlyNotifyAlerts() throws IOException {
-        JsonNode analysed = product.start("analyze", "faults", "--experiment", "faults", "--json").json().get("runs");
-        assertThat(product.start("replay", "faults", "--experiment", "faults").succeeds().out()).containsPattern("/d/pgtremor-live\\?var-run=log-\\w+&from=\\d+&to=\\d+\n$");
+        JsonNode analysed = product.start("analyze", "faults", "--experiment", "faults", "--json")
+                .json()
+                .get("runs");
+        assertThat(product.start("replay", "faults", "--experiment", "faults")
+                        .succeeds()
+                        .out())
+                .containsPattern("/d/pgtremor-live\\?var-run=log-\\w+&from=\\d+&to=\\d+\n$");
         for (JsonNode run : analysed) {
             String where = " WHERE run = '" + run.get("id").asText() + "'";
-            assertThat(influx.query("SELECT id, message FROM findings" + where)).extracting(row -> row.get("id") + " " + row.get("message")).containsExactlyElementsOf(run.get("findings").findParents("id").stream().map(finding -> finding.get("id").asText() + " " + finding.get("message").asText()).toList());
-            assertThat(influx.query("SELECT tps FROM progress" + where)).hasSize(run.get("intervals").asInt());
+            assertThat(influx.query("SELECT id, message FROM findings" + where))
+                    .extracting(row -> row.get("id") + " " + row.get("message"))
+                    .containsExactlyElementsOf(run.get("findings").findParents("id").stream()
+                            .map(finding -> finding.get("id").asText() + " "
+                                    + finding.get("message").asText())
+                            .toList());
+            assertThat(influx.query("SELECT tps FROM progress" + where))
+                    .hasSize(run.get("intervals").asInt());
         }
         List<List<Map<String, Object>>> first = everything();
 
@@ -59,38 +74,62 @@ class ReplayIT {
         assertThat(everything()).isEqualTo(first);
         assertThat(webhook.taken).isEmpty();
 
-        product.start("replay", "faults/tpcb-clean.log", "--experiment", "faults", "--notify").succeeds();
-        await().atMost(Product.PATIENCE).until(() -> webhook.alerts().equals(List.of("firing spike", "resolved spike")));
+        product.start("replay", "faults/tpcb-clean.log", "--experiment", "faults", "--notify")
+                .succeeds();
+        await().atMost(Product.PATIENCE)
+                .until(() -> webhook.alerts().equals(List.of("firing spike", "resolved spike")));
         assertThat(webhook.taken.get(0).at("/alerts/0/link").asText()).contains("/#/run/log-");
     }
 
     @Test
     void aPacedReplayIsANewRunThatHappensNowAndEntersNoSeries() throws IOException {
         long beganMs = System.currentTimeMillis();
-        JsonNode run = product.start("replay", "faults/select-faults.log", "--experiment", "paced", "--speed", "25", "--json").succeeds().json().at("/runs/0");
-        String where = " WHERE run = '" + run.get("id").asText() + "' AND time > " + beganMs + "ms AND time <= " + run.get("to_ms") + "ms";
+        JsonNode run = product.start(
+                        "replay", "faults/select-faults.log", "--experiment", "paced", "--speed", "25", "--json")
+                .succeeds()
+                .json()
+                .at("/runs/0");
+        String where = " WHERE run = '" + run.get("id").asText() + "' AND time > " + beganMs + "ms AND time <= "
+                + run.get("to_ms") + "ms";
 
         assertThat(influx.query("SELECT tps FROM progress" + where)).hasSize(75);
-        assertThat(influx.query("SELECT end_ms - start_ms AS length_ms FROM findings" + where)).extracting(row -> row.get("length_ms")).containsExactly(40.0, 40.0, 40.0, 120.0);
-        assertThat(influx.query("SELECT runs FROM \"series\" WHERE experiment = 'paced'")).isEmpty();
+        assertThat(influx.query("SELECT end_ms - start_ms AS length_ms FROM findings" + where))
+                .extracting(row -> row.get("length_ms"))
+                .containsExactly(40.0, 40.0, 40.0, 120.0);
+        assertThat(influx.query("SELECT runs FROM \"series\" WHERE experiment = 'paced'"))
+                .isEmpty();
     }
 
     @Test
     void badFilesAreNamedAndTheGoodOnesAndTablesAreReplayed() throws IOException {
-        String archive = Recordings.events("cut", Labels.NONE, Recordings.parse(Recordings.text("faults/select-clean.log")).get(0)).stream().limit(21).map(event -> new String(Codec.encode(event), UTF_8)).collect(joining("\n"));
+        String archive = Recordings.events(
+                        "cut",
+                        Labels.NONE,
+                        Recordings.parse(Recordings.text("faults/select-clean.log"))
+                                .get(0))
+                .stream()
+                .limit(21)
+                .map(event -> new String(Codec.encode(event), UTF_8))
+                .collect(joining("\n"));
         Files.writeString(product.home.resolve("cut.jsonl"), archive.substring(0, archive.length() - 30));
         Files.writeString(product.home.resolve("newer.jsonl"), archive.replace("\"v\":1", "\"v\":7"));
         Files.write(product.home.resolve("sweep.txt"), Runs.study("small-regression-sweep.txt"));
 
-        Product.Started replay = product.start("replay", "newer.jsonl", "cut.jsonl", "missing.log", "sweep.txt", "--experiment", "table");
+        Product.Started replay = product.start(
+                "replay", "newer.jsonl", "cut.jsonl", "missing.log", "sweep.txt", "--experiment", "table");
 
         assertThat(replay.exitStatus()).isEqualTo(2);
-        assertThat(replay.err()).contains("cut.jsonl:21: the archive is cut off", "newer.jsonl:1", "format version 7", "missing.log");
+        assertThat(replay.err())
+                .contains("cut.jsonl:21: the archive is cut off", "newer.jsonl:1", "format version 7", "missing.log");
         assertThat(influx.query("SELECT tps FROM progress WHERE run = 'cut'")).hasSize(19);
-        assertThat(influx.query("SELECT baseline, verdict, points FROM verdicts WHERE experiment = 'table'")).extracting(row -> List.of(row.get("baseline"), row.get("verdict"), row.get("points"))).containsExactly(List.of("master", "improvement", 22.0));
+        assertThat(influx.query("SELECT baseline, verdict, points FROM verdicts WHERE experiment = 'table'"))
+                .extracting(row -> List.of(row.get("baseline"), row.get("verdict"), row.get("points")))
+                .containsExactly(List.of("master", "improvement", 22.0));
     }
 
     private static List<List<Map<String, Object>>> everything() {
-        return Stream.of("progress", "findings", "runs", "\"series\"").map(measurement -> influx.query("SELECT * FROM " + measurement + " WHERE experiment = 'faults'")).toList();
+        return Stream.of("progress", "findings", "runs", "\"series\"")
+                .map(measurement -> influx.query("SELECT * FROM " + measurement + " WHERE experiment = 'faults'"))
+                .toList();
     }
 }

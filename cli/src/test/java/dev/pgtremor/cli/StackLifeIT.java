@@ -1,13 +1,11 @@
 package dev.pgtremor.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -85,8 +83,8 @@ class StackLifeIT {
                 .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has");
         assertThat(product.start("status").exitStatus()).isEqualTo(4);
         assertThat(demo.out()).contains("page:   http://127.0.0.1:");
-assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");
-assertThat(product.start("runs").succeeds().out()).contains("demo-lock", "complete");
+        assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");
+        assertThat(product.start("runs").succeeds().out()).contains("demo-lock", "complete");
     }
 
     private List<ProcessHandle> stackProcesses() throws IOException {

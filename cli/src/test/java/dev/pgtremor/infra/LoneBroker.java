@@ -6,5 +6,7 @@ import java.nio.file.Path;
 public final class LoneBroker {
     private LoneBroker() {}
 
-    public static AutoCloseable start(Path data, int port) throws Exception { return Broker.start(data, port); }
+    public static AutoCloseable start(Path data, int port) throws Exception {
+        return Broker.start(data, port);
+    }
 }
