@@ -41,7 +41,7 @@ public final class Recordings {
         return resource("/recordings/" + name);
     }
 
-    static String resource(String path) {
+    public static String resource(String path) {
         try (InputStream in = Recordings.class.getResourceAsStream(path)) {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {

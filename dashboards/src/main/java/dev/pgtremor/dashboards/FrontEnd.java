@@ -11,19 +11,16 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The front end as one HTML document that needs nothing else. */
 public final class FrontEnd {
     private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
     private static final List<String> STYLES = List.of(UPLOT + "uPlot.min.css", "page.css");
-    private static final List<String> SCRIPTS = List.of(
-            UPLOT + "uPlot.iife.min.js",
-            "elements.js",
-            "charts.js",
-            "run.js",
-            "experiment.js",
-            "overview.js",
-            "app.js");
+
+    /** In the order in which they need each other. */
+    static final List<String> SCRIPTS =
+            List.of("elements.js", "charts.js", "run.js", "experiment.js", "overview.js", "app.js");
 
     private FrontEnd() {}
 
@@ -47,7 +44,9 @@ public final class FrontEnd {
     }
 
     private static String document(String json) {
-        String script = SCRIPTS.stream().map(FrontEnd::resource).collect(joining("\n"));
+        String script = Stream.concat(Stream.of(UPLOT + "uPlot.iife.min.js"), SCRIPTS.stream())
+                .map(FrontEnd::resource)
+                .collect(joining("\n"));
         // Only that very script may run, and nothing may be loaded but the page's own stream.
         String policy =
                 "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; script-src 'sha256-"
@@ -56,7 +55,7 @@ public final class FrontEnd {
                 .formatted(policy, STYLES.stream().map(FrontEnd::resource).collect(joining("\n")), json, script);
     }
 
-    private static String resource(String name) {
+    static String resource(String name) {
         try (InputStream in = requireNonNull(FrontEnd.class.getResourceAsStream(name), name)) {
             // A browser turns CRLF into LF before it takes the script's hash.
             return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");

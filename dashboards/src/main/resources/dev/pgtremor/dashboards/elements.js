@@ -1,4 +1,3 @@
-'use strict';
 // Building blocks. Text only ever becomes text nodes, so nothing that a user named is read as markup.
 
 /** An element, such as el('td.number', 'text') or el('a', {href: '#/'}, 'text'). Children that are not there are skipped. */

@@ -16,10 +16,10 @@ public final class LockCounts {
     private String wrapped = "";
 
     public void line(String text) {
-        if (wrapped.isEmpty() && !text.contains(" lwlock ")) {
+        boolean begins = text.contains("lwlock");
+        if (wrapped.isEmpty() && !begins) {
             return;
         }
-        boolean begins = text.contains(" lwlock ");
         Matcher counts = LINE.matcher(
                 (begins ? text : wrapped + " " + text.replaceFirst("^[>\\s]+", "")).replaceAll("[\\s\u00a0]+", " "));
         boolean whole = counts.find();

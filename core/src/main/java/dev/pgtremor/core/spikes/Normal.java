@@ -22,8 +22,8 @@ record Normal(int intervals, Level tps, Level latency, Level scatter, double cli
                 Level.of(readings, Reading::tps),
                 latency,
                 Level.of(readings, reading -> reading.scatterAbout(latency.median())),
-                Math.max(1, Level.of(readings, Reading::busyClients).median()),
-                Level.of(readings, Reading::spanS).median(),
+                Math.max(1, Level.medianOf(readings, Reading::busyClients)),
+                Level.medianOf(readings, Reading::spanS),
                 readings.get(readings.size() - 1).threads());
     }
 

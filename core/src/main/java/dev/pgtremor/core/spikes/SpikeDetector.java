@@ -146,7 +146,7 @@ public final class SpikeDetector {
 
     private List<Episode> step() {
         int split = calm.size() - SHIFT_INTERVALS;
-        if (split < ARMED_AFTER) {
+        if (split < ARMED_AFTER || !Step.possible(calm.subList(0, split), calm.subList(split, calm.size()))) {
             return List.of();
         }
         Normal before = Normal.of(calm.subList(0, split));

@@ -1,6 +1,7 @@
 package dev.pgtremor.core.spikes;
 
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 
 /** Finds a change of level that is too small to be a spike, or is for the better, but that stays. */
 final class Step {
@@ -19,6 +20,24 @@ final class Step {
     private static final double RATE_LIMITED_STEP = StrictMath.log(3);
 
     private Step() {}
+
+    /** Rules out most stretches without sorting anything: half of the earlier readings must lie beyond all later ones. */
+    static boolean possible(List<Reading> earlier, List<Reading> later) {
+        ToDoubleFunction<Reading> figure = later.get(0).rateLimited() ? Reading::latencyMs : Reading::tps;
+        double lowest = Double.MAX_VALUE;
+        double highest = 0;
+        for (Reading reading : later) {
+            lowest = Math.min(lowest, figure.applyAsDouble(reading));
+            highest = Math.max(highest, figure.applyAsDouble(reading));
+        }
+        int above = 0;
+        int below = 0;
+        for (Reading reading : earlier) {
+            above += figure.applyAsDouble(reading) > highest ? 1 : 0;
+            below += figure.applyAsDouble(reading) < lowest ? 1 : 0;
+        }
+        return 2 * Math.max(above, below) >= earlier.size();
+    }
 
     /** Whether all of the later readings lie to one side of the normal, and by enough. */
     static boolean between(Normal normal, List<Reading> later) {

@@ -22,8 +22,9 @@ enum Delimiter {
         String text = CLUTTER.matcher(line)
                 .replaceAll("")
                 .replaceAll("[│┃║]", "|")
-                .replaceAll("(?<=\\d)[\\u00a0\\u202f\\u2009](?=\\d{3}(?!\\d))", "'")
-                .replaceAll("[\\u00a0\\u202f\\u2009]", " ");
+                .replaceAll("(?<=\\d)[\\u00a0\\u202f\\u2009](?=\\d{3}(?!\\d))", "'");
+        // Other kinds of space become plain ones, and so do full-width letters and digits.
+        text = java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFKC);
         return !text.contains("|") && DECORATION.matcher(text).matches() ? "" : text;
     }
 

@@ -64,6 +64,9 @@ final class Numerals {
 
     /** A parameter's value, with numbers in one spelling so that 8 and 8.0 are one point. Versions such as 3.10 stay as they are. */
     String parameter(String cell) {
+        if (cell.matches("\\d([.,]\\d{1,15})?[eE][-+]\\d{2}")) {
+            return new BigDecimal(cell.replace(',', '.')).stripTrailingZeros().toPlainString();
+        }
         if (cell.matches("\\d+[.,]0{1,2}")) {
             return cell.replaceFirst("[.,].*", "");
         }

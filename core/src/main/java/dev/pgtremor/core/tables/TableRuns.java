@@ -65,7 +65,15 @@ public final class TableRuns {
         boolean wide = Table.indexOf(names, VARIANT) < 0
                 || (!options.sides().isEmpty()
                         && options.sides().stream().allMatch(side -> Table.indexOf(names, side) >= 0));
-        return wide ? wide() : tall();
+        List<Arm> arms = wide ? wide() : tall();
+        arms.stream()
+                .filter(arm -> arm.runs().isEmpty() && !options.sides().isEmpty())
+                .findFirst()
+                .ifPresent(arm -> {
+                    throw Failure.badInput(table.source() + ":" + table.header().line() + ": there are no figures for "
+                            + Figures.printable(arm.name()));
+                });
+        return arms;
     }
 
     private List<Arm> wide() {
@@ -93,6 +101,7 @@ public final class TableRuns {
         Numerals numerals = numerals(sides);
         List<Row> rows = withoutTotals(by);
         warnOfPooling(rows, by, sides);
+        warnOfOddParameters(rows, by);
         return sides.stream()
                 .map(side -> new Arm(
                         names.get(side),
@@ -129,6 +138,15 @@ public final class TableRuns {
         Numerals numerals = numerals(figures.values());
         List<Row> rows = withoutTotals(List.of(variant));
         List<String> sides = variantsWanted(rows, variant);
+        warnOfOddParameters(rows, by);
+        rows.stream()
+                .filter(row -> sides.stream().noneMatch(row.cells().get(variant)::equalsIgnoreCase)
+                        && Table.indexOf(sides, row.cells().get(variant)) >= 0)
+                .forEach(row -> warnings.accept(new Warning(
+                        table.source(),
+                        row.line(),
+                        "the variant '" + row.cells().get(variant)
+                                + "' is spelt almost like one of the sides, and was left out")));
         // "Master" and "master" are one variant, unless they are the very two that are to be compared.
         boolean caseTells = sides.stream()
                         .map(side -> side.toLowerCase(Locale.ROOT))
@@ -195,12 +213,16 @@ public final class TableRuns {
 
     /** Rows that share their parameters are repeats, unless a column that was not named says otherwise. */
     private void warnOfPooling(List<Row> rows, List<Integer> by, List<Integer> sides) {
-        int firstSide = sides.stream().mapToInt(Integer::intValue).min().orElse(0);
+        // Parameters stand before the figures, unless the figures come first of all.
+        int firstSide = sides.contains(0)
+                ? names.size()
+                : sides.stream().mapToInt(Integer::intValue).min().orElse(0);
         Map<List<String>, List<Row>> groups = rows.stream()
                 .collect(Collectors.groupingBy(
                         row -> by.stream().map(row.cells()::get).toList()));
         IntStream.range(0, options.by().isEmpty() ? firstSide : 0)
                 .filter(i -> !by.contains(i)
+                        && !sides.contains(i)
                         && !isRepeat(i)
                         && groups.values().stream()
                                 .anyMatch(group -> group.stream()
@@ -214,6 +236,21 @@ public final class TableRuns {
                         table.header().line(),
                         "rows that differ in the column " + names.get(i)
                                 + " are taken for repeats; if it is a parameter, name it in --by")));
+    }
+
+    private void warnOfOddParameters(List<Row> rows, List<Integer> by) {
+        for (int column : by) {
+            List<Row> odd = rows.stream()
+                    .filter(row -> !Numerals.looksNumeric(row.cells().get(column)))
+                    .toList();
+            if (2 * odd.size() < rows.size()) {
+                odd.forEach(row -> warnings.accept(new Warning(
+                        table.source(),
+                        row.line(),
+                        "'" + row.cells().get(column) + "' in the column " + names.get(column)
+                                + " is no number like the others, and makes a point of its own")));
+            }
+        }
     }
 
     private List<Row> withoutTotals(List<Integer> labels) {

@@ -34,7 +34,7 @@ class TableRunsTest {
                 " clients |  old   |   new\n---------+--------+---------\n       8 | 1234.5 |    1200\n      16 |   2400 | 2300.25\n(2 rows)\n",
                 "┌───┬───┬───┐\n│ clients │ old │ new │\n├───┼───┼───┤\n│ 8 │ 1234.5 │ 1200 │\n│ 16 │ 2400 │ 2300.25 │\n└───┴───┴───┘",
                 "Results;;;\n;;;\nCLIENTS;OLD;NEW;\n8,0;1.234,5;1.200;\n;;;\n16,0;2\u00a0400;2300,25\nAverage;1;2;\n",
-                "clients\told\tnew\n8\t1234.5 tps\t1.2e3\n16\t2'400\t2300.25\n",
+                "clients\told\tnew\n8.0E+00\t１２３４.5 tps\t1.2e3\n16\t2'400\t2300.25\n",
                 "\"variant\",clients,run,TPS\nold,8,1,\"1,234.5\"\nNew,8,1,1200\nold,16,1,2400\nnew,16,1,2300.25\nother,16,1,1\n"
             })
     void everyFormGivesTheSameRuns(String text) {
@@ -58,6 +58,7 @@ class TableRunsTest {
                 "clients old new~8 1,234 987 | t:2: '1,234' in the column old could have a decimal mark",
                 "clients;old;new~8;1.234;987 | t:2: '1.234' in the column old could have",
                 "clients old new~8 1 2~16 3~32 5 6 | t:3: this row has 2 cells",
+                "clients,old,new~8,,2 | t:1: there are no figures for old",
                 "clients old old new~8 1 2 3 | two columns are called 'old'"
             })
     void aMistakeIsNamedWithItsLine(String text, String message) {
@@ -78,6 +79,24 @@ class TableRunsTest {
         read("idle active old new\n0 1 5 6\n0 48 500 600\n\nand then some more of them\n100 1 4 6\n");
 
         assertThat(warnings).extracting(Warning::line).containsExactly(6L, 1L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "old new clients~5 6 1~50 60 8 | column clients",
+                "variant,tps~old,1~old.,2~new,3 | spelt almost like",
+                "clients,old,new~1,5,6~#REF!,5,6~4,5,6 | no number like the others"
+            })
+    void whatMayBeASlipIsWarnedOf(String text, String message) {
+        read(text.replace('~', '\n'));
+
+        assertThat(warnings)
+                .singleElement()
+                .extracting(Warning::message)
+                .asString()
+                .contains(message);
     }
 
     @ParameterizedTest

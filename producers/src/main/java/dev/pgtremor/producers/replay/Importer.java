@@ -45,7 +45,7 @@ public final class Importer implements RunVisitor {
     private final Map<String, Imported> imported = new LinkedHashMap<>();
     private @Nullable Draft draft;
 
-    private record Draft(String run, Path file, OutputStream out) {}
+    private record Draft(String run, Path file, OutputStream out, LongSummaryStatistics times) {}
 
     public Importer(ArchiveStore store, Consumer<Warning> warnings) {
         this.store = store;
@@ -106,7 +106,11 @@ public final class Importer implements RunVisitor {
         try {
             abandon();
             Path file = Files.createTempFile(Files.createDirectories(store.folder()), ".import-", "");
-            draft = new Draft(first.run(), file, new BufferedOutputStream(Files.newOutputStream(file)));
+            draft = new Draft(
+                    first.run(),
+                    file,
+                    new BufferedOutputStream(Files.newOutputStream(file)),
+                    new LongSummaryStatistics());
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -119,6 +123,7 @@ public final class Importer implements RunVisitor {
             OutputStream out = requireNonNull(draft).out();
             out.write(Codec.encode(event));
             out.write('\n');
+            requireNonNull(draft).times().accept(event.timeMs());
         } catch (IOException e) {
             throw cannotWrite(e);
         }
@@ -134,16 +139,16 @@ public final class Importer implements RunVisitor {
                 warnings.accept(new Warning(done.run(), null, "this run is still going, and was not replayed"));
                 return;
             }
-            Imported fresh = measure(done.run(), done.file());
+
             // The one that is there keeps its start time, unless it was only a piece of this one.
             Imported kept = known.map(file -> measure(done.run(), file))
-                    .filter(old -> old.events() >= fresh.events())
+                    .filter(old -> old.events() >= done.times().getCount())
                     .orElse(null);
             if (kept == null) {
                 store.markOldNews(done.run());
                 Path archive = Files.move(
                         done.file(), store.folder().resolve(done.run() + ".jsonl"), StandardCopyOption.ATOMIC_MOVE);
-                kept = new Imported(fresh.run(), archive, fresh.events(), fresh.fromMs(), fresh.toMs());
+                kept = imported(done.run(), archive, done.times());
             }
             imported.putIfAbsent(done.run(), kept);
         } catch (IOException e) {
@@ -170,6 +175,10 @@ public final class Importer implements RunVisitor {
     private static Imported measure(String run, Path archive) {
         LongSummaryStatistics times = new LongSummaryStatistics();
         ArchiveReader.forEach(archive, event -> times.accept(event.timeMs()));
+        return imported(run, archive, times);
+    }
+
+    private static Imported imported(String run, Path archive, LongSummaryStatistics times) {
         return new Imported(run, archive, times.getCount(), times.getMin(), times.getMax());
     }
 
