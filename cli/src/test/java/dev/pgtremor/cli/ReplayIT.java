@@ -32,7 +32,8 @@ class ReplayIT {
     static void start(@TempDir Path home) throws IOException {
         webhook = new Mailbox(0);
         Files.writeString(
-                home.resolve("config.yaml"), "alerts: [{type: webhook, url: '" + webhook.url() + "', kinds: [spike]}]");
+                home.resolve("config.yaml"),
+                "alerts: [{type: webhook, url: '" + webhook.url() + "', kinds: [spike, fluctuation]}]");
         product = new Product(home);
         influx = product.up();
         Files.createDirectory(home.resolve("faults"));
@@ -50,16 +51,17 @@ class ReplayIT {
 
     @Test
     void aReplayStoresWhatAnalyzeFindsASecondChangesNothingAndOnlyNotifyAlerts() throws IOException {
+        Files.writeString(product.home.resolve("noisy.txt"), "100 120 80");
         JsonNode analysed = product.start("analyze", "faults", "--experiment", "faults", "--json")
                 .json()
                 .get("runs");
-        assertThat(product.start("replay", "faults", "--experiment", "faults")
+        assertThat(product.start("replay", "noisy.txt", "faults", "--experiment", "faults")
                         .succeeds()
                         .out())
                 .containsPattern("/d/pgtremor-live\\?var-run=log-\\w+&from=\\d+&to=\\d+\n$");
         for (JsonNode run : analysed) {
             String where = " WHERE run = '" + run.get("id").asText() + "'";
-            assertThat(influx.query("SELECT id, message FROM findings" + where))
+            assertThat(influx.query("SELECT id, message FROM findings" + where + " AND to_s > 0"))
                     .extracting(row -> row.get("id") + " " + row.get("message"))
                     .containsExactlyElementsOf(run.get("findings").findParents("id").stream()
                             .map(finding -> finding.get("id").asText() + " "
@@ -70,14 +72,15 @@ class ReplayIT {
         }
         List<List<Map<String, Object>>> first = everything();
 
-        product.start("replay", "faults", "--experiment", "faults").succeeds();
+        product.start("replay", "noisy.txt", "faults", "--experiment", "faults").succeeds();
         assertThat(everything()).isEqualTo(first);
         assertThat(webhook.taken).isEmpty();
 
         product.start("replay", "faults/tpcb-clean.log", "--experiment", "faults", "--notify")
                 .succeeds();
         await().atMost(Product.PATIENCE)
-                .until(() -> webhook.alerts().equals(List.of("firing spike", "resolved spike")));
+                .until(() ->
+                        webhook.alerts().containsAll(List.of("firing spike", "resolved spike", "firing fluctuation")));
         assertThat(webhook.taken.get(0).at("/alerts/0/link").asText()).contains("/#/run/log-");
     }
 

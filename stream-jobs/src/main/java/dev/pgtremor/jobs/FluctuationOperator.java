@@ -49,11 +49,17 @@ final class FluctuationOperator extends KeyedProcessFunction<String, Incoming, O
         }
         ExperimentState state = requireNonNullElse(
                 requireNonNull(stored).value(), new ExperimentState(new Experiment(record.key()), new Bulletin()));
+        // A replay that is to alert changes nothing if a quiet one came before it. Receivers that know a finding ignore
+        // it.
+        boolean retell = !record.quiet() && state.experiment().knows(snapshot);
         state.experiment().accept(snapshot);
         long timeMs = snapshot instanceof RunResult run ? run.endMs() : record.publishedMs();
         state.bulletin()
                 .update(state.experiment().conclusions(Rules.USUAL), timeMs, record.publishedMs())
                 .forEach(changed -> out.collect(Outgoing.of(changed, record.quiet())));
+        if (retell) {
+            state.bulletin().retell().forEach(finding -> out.collect(Outgoing.of(finding, false)));
+        }
         state.bulletin().forgetAllBut(state.experiment()::keeps);
         requireNonNull(stored).update(state);
     }

@@ -40,6 +40,18 @@ public final class Bulletin {
         return changed;
     }
 
+    /** The open findings once more, under the version of the latest update, for someone who did not listen the first time. */
+    public List<Conclusion> retell() {
+        List<Conclusion> open = told.values().stream()
+                .filter(conclusion -> conclusion instanceof Finding finding
+                        && finding.state() == Finding.State.OPEN
+                        && finding.version() < version)
+                .map(finding -> finding.stamped(version, finding.timeMs()))
+                .toList();
+        open.forEach(finding -> told.put(finding.id(), finding));
+        return open;
+    }
+
     /** Forgets withdrawn findings about runs that are no longer kept, which cannot come back. */
     public void forgetAllBut(Predicate<String> keptRun) {
         told.values()

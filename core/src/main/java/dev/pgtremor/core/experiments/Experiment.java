@@ -71,6 +71,11 @@ public final class Experiment {
         }
     }
 
+    /** Whether this very result of a finished run is known already. */
+    public boolean knows(Snapshot snapshot) {
+        return snapshot instanceof RunResult run && run.status() != RunStatus.RUNNING && run.equals(runs.get(run.id()));
+    }
+
     public boolean keeps(String run) {
         return runs.containsKey(run);
     }

@@ -73,6 +73,9 @@ final class Disturbance {
             } else if (worst.latencyMs() > 0) {
                 parts.add(latencyName(worst) + change(normal.latency().median(), worst.latencyMs()) + " ms");
             }
+            if (pause == null && worst.mean()) {
+                parts.add("stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
+            }
             parts.add("tps " + change(normal.tps().median(), worst.tps()));
         }
         return new Episode(

@@ -65,7 +65,7 @@ public final class LivePublisher {
     /** Tells the user, the first time only. */
     public void fellBehind(String reason) {
         if (!told.getAndSet(true)) {
-            notes.accept(reason + "; the run is recorded, and the next 'pgtremor up' publishes it");
+            notes.accept(reason + "; the run is recorded, and the next 'pgtremor up' or a replay publishes it");
         }
     }
 
