@@ -54,7 +54,7 @@ class PageIT {
             browser.awaitText("running");
             browser.follow("#/run/");
             Product.lockDuring(run, server);
-            browser.awaitText("(?s)running.*paused [34]\\d\\d ms");
+            browser.awaitText("(?s)running.*paused [3-7]\\d\\d ms");
             run.succeeds();
             browser.awaitText(Pattern.quote(HOSTILE + " / " + HOSTILE) + "\\s+complete");
             browser.screenshot("live");

@@ -26,6 +26,9 @@ final class Caveats {
     /** Beyond this, it matters whether connecting is counted. */
     private static final double CONNECT_GAP = 1.05;
 
+    /** With fewer, a share is unsure by more than ten points. */
+    private static final int ENOUGH_BACKENDS_SEEN = 100;
+
     private static final int MOST_NAMED = 3;
 
     private final Pairing pairing;
@@ -89,6 +92,7 @@ final class Caveats {
                                 + Figures.rounded(100 * Noise.ASSUMED) + "%");
             }
             design();
+            sparseWaits();
             connecting(measurement, rules);
             pairing.pairs().stream()
                     .flatMap(pair -> Stream.of(pair.baseline(), pair.candidate()))
@@ -125,6 +129,27 @@ final class Caveats {
                         "tool-version",
                         "the benchmark client differs too: " + versions.baseline() + " against "
                                 + versions.candidate()));
+    }
+
+    private void sparseWaits() {
+        long fewest = Math.round(Math.min(activeBackendsSeen(baseline), activeBackendsSeen(candidate)));
+        if (fewest > 0 && fewest < ENOUGH_BACKENDS_SEEN) {
+            add(
+                    "few-samples",
+                    "one side's wait shares rest on only about " + Figures.count(fewest, "sighting")
+                            + " of an active backend; run longer, or with --sample 100ms");
+        }
+    }
+
+    private static double activeBackendsSeen(List<RunResult> runs) {
+        return runs.stream()
+                .mapToDouble(run -> run.course().waits().values().stream()
+                                .mapToDouble(Double::doubleValue)
+                                .sum()
+                        * run.elapsedS()
+                        * 1000
+                        / requireNonNullElse(run.course().samplePeriodMs(), 1000L))
+                .sum();
     }
 
     private void connecting(Measurement measurement, Rules rules) {

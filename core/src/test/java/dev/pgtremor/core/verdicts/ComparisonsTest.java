@@ -41,7 +41,7 @@ class ComparisonsTest {
         Comparison comparison =
                 runs.add("a", 100, 102, 98, 101).add("b", 90, 94, 88, 92).compare();
 
-        // Worked by hand: the logarithms differ by -0.09698, with an error of 0.01658 at 4.93 degrees of freedom.
+        // The logarithms differ by -0.09698, with an error of 0.01658 at 4.93 degrees of freedom.
         assertThat(comparison.changePct()).isCloseTo(-9.24, within(0.02));
         assertThat(comparison.intervalPct().get(1)).isCloseTo(-2.9, within(0.15));
         assertThat(comparison.verdict()).isEqualTo(Verdict.REGRESSION);
@@ -154,7 +154,7 @@ class ComparisonsTest {
                 .hasSize(2);
         assertThat(comparison.caveats())
                 .extracting(Comparison.Caveat::kind)
-                .containsExactly("not-interleaved", "one-server-start");
+                .containsExactly("not-interleaved", "one-server-start", "few-samples");
     }
 
     @Test
