@@ -81,7 +81,8 @@ class PageServerTest {
 
             assertThat(lines(awake).anyMatch(line -> awaited.removeIf(line::contains) && awaited.isEmpty()))
                     .isTrue();
-            assertThat(asleep.isClosed()).isFalse();
+            assertThat(lines(asleep).anyMatch(line -> line.contains("run-19999")))
+                    .isTrue();
         }
         await().atMost(Duration.ofSeconds(40)).until(() -> following.get() == 0);
     }

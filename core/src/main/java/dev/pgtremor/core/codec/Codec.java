@@ -60,20 +60,19 @@ public final class Codec {
             }
             return MAPPER.readValue(json, type);
         } catch (IOException e) {
-            throw new UnreadableException(Failure.reason(e), false, e);
+            throw new UnreadableException(Failure.reason(e), e);
         }
     }
 
     /** The slow way, for a line that another tool has laid out anew. */
     private static void checkVersion(JsonNode version) throws UnreadableException {
         if (!version.isInt() || version.intValue() < 1) {
-            throw new UnreadableException("it has no format version", false, null);
+            throw new UnreadableException("it has no format version", null);
         }
         if (version.intValue() > FORMAT_VERSION) {
             throw new UnreadableException(
                     "it has format version " + version + ", and this pgtremor reads up to " + FORMAT_VERSION
                             + "; upgrade pgtremor",
-                    true,
                     null);
         }
     }

@@ -4,16 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Bytes that are not what their place promised. */
 public final class UnreadableException extends Exception {
-    private final boolean newerFormat;
-
-    UnreadableException(String message, boolean newerFormat, @Nullable Throwable cause) {
+    UnreadableException(String message, @Nullable Throwable cause) {
         super(message, cause);
-        this.newerFormat = newerFormat;
-    }
-
-    /** The bytes may well be sound, for a later pgtremor. */
-    public boolean newerFormat() {
-        return newerFormat;
     }
 
     public String reason() {
