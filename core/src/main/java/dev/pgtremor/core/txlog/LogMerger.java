@@ -31,7 +31,7 @@ public final class LogMerger {
     private long zeroUs;
     private long periodUs = SECOND_US;
     private long startUs;
-    private long latestUs;
+
     private boolean aggregated;
     /** An aggregate log's first interval, which waits for the second to show how much of it was covered. */
     private final LogSums first = new LogSums();
@@ -54,6 +54,7 @@ public final class LogMerger {
     public Summary finish() throws IOException {
         merge(true);
         threads.forEach(LogReader::finish);
+        long latestUs = current.latestUs;
         double endS = seconds(aggregated ? startUs + periodUs : latestUs);
         // The tail of a run is a sliver whose rate says nothing, and an aggregate that some threads lack is a false
         // dip.
@@ -107,7 +108,14 @@ public final class LogMerger {
         if (startUs == 0 && !begin(ended)) {
             return;
         }
+        // Beside a running benchmark, one thread has to do.
+        int cores = ended ? Math.min(threads.size(), Runtime.getRuntime().availableProcessors()) : 1;
+        Lanes lanes = cores > 1 ? new Lanes(cores) : null;
+        long rowsBefore = 0;
         while (true) {
+            if (lanes != null && rowsBefore >= Lanes.FEWEST_ROWS) {
+                lanes.add(threads, startUs + periodUs, current);
+            }
             int past = 0;
             for (LogReader thread : threads) {
                 past += drain(thread) ? 1 : 0;
@@ -115,6 +123,7 @@ public final class LogMerger {
             if (past == 0 || (!ended && past < threads.size())) {
                 return;
             }
+            rowsBefore = current.rows;
             close(seconds(startUs + periodUs));
             startUs += periodUs;
         }
@@ -130,9 +139,7 @@ public final class LogMerger {
             if (row.timeUs >= startUs + periodUs) {
                 return true;
             }
-            current.add(row, thread.stride);
-            latestUs = Math.max(latestUs, row.timeUs);
-            thread.take();
+            thread.addUsual(startUs + periodUs, current);
         }
         return false;
     }

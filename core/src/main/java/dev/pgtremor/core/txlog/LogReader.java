@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +15,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogReader {
     private static final int BUFFER_BYTES = 1 << 15;
-    /** The latest transaction number is kept for this many clients of a thread. */
-    private static final int CLIENT_SLOTS = 1 << 10;
-    /** Within a thread, lines are in order but for a step of the clock. */
-    private static final long DISORDER_US = 1_000_000;
-    /** After so long without a line, and no transaction that lasted as long, it is another run. */
-    private static final long LONGEST_SILENCE_US = 3_600_000_000L;
 
     /** Hears of a line that is no row, by its number. */
     public interface Doubts {
@@ -29,14 +22,12 @@ public final class LogReader {
     }
 
     final LogRow row = new LogRow();
-    /** How many transactions the row stands for: more than one where the log is sampled. */
-    long stride;
 
     private final InputStream in;
     private final Doubts doubts;
     private final byte[] buffer = new byte[BUFFER_BYTES + QuickRows.OVERRUN];
-    private final long[] slotClients = new long[CLIENT_SLOTS];
-    private final long[] slotNumbers = new long[CLIENT_SLOTS];
+    private final LogOrder order = new LogOrder();
+    private final QuickRows quick = new QuickRows(buffer, order);
     private int position;
     /** Whole lines end here, and the start of a further one at {@link #filled}. */
     private int whole;
@@ -45,9 +36,8 @@ public final class LogReader {
     private long dropped;
     private long line;
     private long rowOffset;
-    private long latestUs;
+    private long stride;
     private long periodUs;
-    private long clients;
     private boolean aggregated;
     private boolean holding;
     private boolean atSeam;
@@ -56,7 +46,6 @@ public final class LogReader {
     public LogReader(InputStream in, Doubts doubts) {
         this.in = in;
         this.doubts = doubts;
-        Arrays.fill(slotClients, -1);
     }
 
     /** For a stream that will not grow, whose last line may then lack its line break. */
@@ -67,11 +56,14 @@ public final class LogReader {
 
     /** Whether a text that begins like this is such a log. */
     public static boolean begins(String head) {
+        if (head.contains(" tps") || head.startsWith("{\"v\":")) {
+            return false;
+        }
         List<String> lines = head.lines().filter(text -> !text.isBlank()).toList();
         long rows = lines.stream()
                 .filter(text -> PlainRows.read(text, new LogRow()))
                 .count();
-        return rows > 0 && 2 * rows >= lines.size() - 3 && !head.contains(" tps");
+        return rows > 0 && 2 * rows >= lines.size() - 3;
     }
 
     /** Whether the reader has stopped at a seam. {@link #crossSeam} goes on from there. */
@@ -81,8 +73,7 @@ public final class LogReader {
 
     /** Begins the next piece, and returns the offset in the stream at which it starts. */
     public long crossSeam() {
-        Arrays.fill(slotClients, -1);
-        latestUs = 0;
+        order.restart();
         periodUs = 0;
         atSeam = false;
         holding = follows();
@@ -91,10 +82,11 @@ public final class LogReader {
 
     /** Reads up to the next seam or the end, and returns the epoch time of the last row. */
     public long skipPiece() throws IOException {
+        LogSums unused = new LogSums();
         while (peek()) {
-            take();
+            addUsual(Long.MAX_VALUE, unused);
         }
-        return latestUs;
+        return order.latestUs;
     }
 
     /** The epoch time of the next row; 0 if there is none. */
@@ -115,20 +107,29 @@ public final class LogReader {
         while (!holding && !atSeam && (position < whole || fill())) {
             line++;
             rowOffset = position;
-            int next = QuickRows.read(buffer, position, row);
-            if (next >= 0) {
-                position = next;
-            } else if (!readPlainly()) {
-                continue;
+            if (readPlainly()) {
+                holding = follows();
+                atSeam = !holding;
             }
-            holding = follows();
-            atSeam = !holding;
         }
         return holding;
     }
 
-    void take() {
+    /**
+     * If the row lies before an epoch time, takes it and adds it, with those after it that need no closer look. It never
+     * has doubts; {@link #peek} goes on where it stops.
+     */
+    void addUsual(long untilUs, LogSums sums) throws IOException {
+        if (!holding || row.timeUs >= untilUs) {
+            return;
+        }
         holding = false;
+        sums.add(row, stride);
+        for (boolean usual = !aggregated; usual && (position < whole || fill()); usual = position == whole) {
+            long before = sums.rows;
+            position = quick.add(position, whole, untilUs, sums);
+            line += sums.rows - before;
+        }
     }
 
     /** The span of an aggregate, once two have been seen; else 0. */
@@ -139,35 +140,26 @@ public final class LogReader {
     /** Null where there are too many to tell apart. */
     @Nullable
     Long clients() {
-        return clients < CLIENT_SLOTS ? clients : null;
+        return order.clients();
     }
 
     private boolean follows() {
-        long stepUs = latestUs == 0 ? 0 : row.timeUs - latestUs;
-        if (latestUs != 0 && aggregated != (row.aggregate != null)) {
+        boolean first = order.latestUs == 0;
+        if (!first && aggregated != (row.aggregate != null)) {
             return false;
         }
         aggregated = row.aggregate != null;
-        if (aggregated) {
-            // Empty intervals are written too, so an aggregate log has no gaps.
-            if (latestUs != 0
-                    && (stepUs <= 0 || stepUs > LONGEST_SILENCE_US || (periodUs != 0 && stepUs != periodUs))) {
-                return false;
-            }
-            periodUs = stepUs;
-        } else {
-            int slot = (int) (row.client & (CLIENT_SLOTS - 1));
-            boolean known = slotClients[slot] == row.client;
-            if ((known ? row.number < slotNumbers[slot] : stepUs < -DISORDER_US)
-                    || stepUs > LONGEST_SILENCE_US + row.latencyUs) {
-                return false;
-            }
-            stride = known ? row.number - slotNumbers[slot] : 1;
-            clients += known ? 0 : 1;
-            slotClients[slot] = row.client;
-            slotNumbers[slot] = row.number;
+        if (!aggregated) {
+            stride = order.stride(row.client, row.number, row.latencyUs, row.timeUs);
+            return stride >= 0;
         }
-        latestUs = row.timeUs;
+        // Empty intervals are written too, so an aggregate log has no gaps.
+        long stepUs = first ? 0 : row.timeUs - order.latestUs;
+        if (!first && (stepUs <= 0 || stepUs > LogOrder.LONGEST_SILENCE_US || (periodUs != 0 && stepUs != periodUs))) {
+            return false;
+        }
+        periodUs = stepUs;
+        order.latestUs = row.timeUs;
         return true;
     }
 
@@ -219,7 +211,8 @@ public final class LogReader {
     private boolean endLastLine() {
         LogRow last = new LogRow();
         if (!PlainRows.read(new String(buffer, 0, filled, UTF_8), last)
-                || (latestUs != 0 && (last.timeUs < latestUs || last.furtherColumns() != row.furtherColumns()))) {
+                || (order.latestUs != 0
+                        && (last.timeUs < order.latestUs || last.furtherColumns() != row.furtherColumns()))) {
             return false;
         }
         buffer[filled++] = '\n';

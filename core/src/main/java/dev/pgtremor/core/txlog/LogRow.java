@@ -2,7 +2,7 @@ package dev.pgtremor.core.txlog;
 
 import org.jspecify.annotations.Nullable;
 
-/** One line of a log. A reader fills the same one again and again, since it may read twenty million a second. */
+/** One line of a log. A reader fills the same one again and again. */
 final class LogRow {
     /** In place of a latency. */
     static final long SKIPPED = -1;
@@ -24,11 +24,6 @@ final class LogRow {
 
     /** An aggregate's columns after its time; null for a transaction. */
     double @Nullable [] aggregate;
-
-    /** The start of a recent line's time as it was written, and what {@link QuickRows} made of it. */
-    long leadingDigits;
-
-    long leadingField;
 
     /** After the time. */
     int furtherColumns() {

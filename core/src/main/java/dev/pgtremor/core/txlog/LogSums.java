@@ -15,6 +15,10 @@ final class LogSums {
     long strides;
     long count;
     long maxUs;
+
+    /** Epoch time of the latest row that was ever added. */
+    long latestUs;
+
     long failed;
     long skipped;
     private double sumUs;
@@ -23,24 +27,35 @@ final class LogSums {
     private boolean surelyLag;
 
     void add(LogRow row, long stride) {
-        rows++;
-        strides += stride;
-        long latencyUs = row.latencyUs;
+        if (row.aggregate == null && row.latencyUs >= 0) {
+            add(row.timeUs, stride, row.latencyUs, row.seventh, row.eighth);
+            return;
+        }
+        addRow(row.timeUs, stride);
         if (row.aggregate != null) {
             add(row.aggregate);
-        } else if (latencyUs >= 0) {
-            count++;
-            sumUs += (double) latencyUs;
-            squares += (double) latencyUs * (double) latencyUs;
-            maxUs = Math.max(maxUs, latencyUs);
-            lagUs += (double) Math.max(0, row.seventh);
-            surelyLag |= row.eighth != LogRow.NONE;
-            histogram.recordValue(latencyUs);
-        } else if (latencyUs == LogRow.SKIPPED) {
+        } else if (row.latencyUs == LogRow.SKIPPED) {
             skipped++;
         } else {
             failed++;
         }
+    }
+
+    /** A transaction that completed. */
+    void add(long timeUs, long stride, long latencyUs, long seventh, long eighth) {
+        addRow(timeUs, stride);
+        count++;
+        double latency = (double) latencyUs;
+        sumUs += latency;
+        squares += latency * latency;
+        if (latencyUs > maxUs) {
+            maxUs = latencyUs;
+        }
+        if (seventh != LogRow.NONE) {
+            lagUs += (double) seventh;
+            surelyLag |= eighth != LogRow.NONE;
+        }
+        histogram.recordValue(latencyUs);
     }
 
     /** Moves all of this into other sums, and leaves it empty. */
@@ -50,6 +65,7 @@ final class LogSums {
         all.strides += strides;
         all.count += count;
         all.maxUs = Math.max(all.maxUs, maxUs);
+        all.latestUs = Math.max(all.latestUs, latestUs);
         all.failed += failed;
         all.skipped += skipped;
         all.sumUs += sumUs;
@@ -102,5 +118,11 @@ final class LogSums {
         squares += columns[2];
         maxUs = Math.max(maxUs, (long) columns[4]);
         lagUs += columns.length >= 9 ? columns[5] : 0;
+    }
+
+    private void addRow(long timeUs, long stride) {
+        rows++;
+        strides += stride;
+        latestUs = Math.max(latestUs, timeUs);
     }
 }

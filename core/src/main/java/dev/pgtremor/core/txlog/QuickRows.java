@@ -5,112 +5,149 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /**
- * Reads a transaction's line exactly as pgbench writes it, eight digits at a time and without allocating. Whatever it
+ * Sums transactions' lines exactly as pgbench writes them, eight digits at a time and without allocating. Whatever it
  * does not take goes to {@link PlainRows}, and a property test holds the two equal.
+ *
+ * <p>It is one loop, since handing rows from step to step costs half as much again.
  */
 final class QuickRows {
     /** It reads up to this far beyond a line break. */
-    static final int OVERRUN = 16;
+    static final int OVERRUN = 48;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final long ZEROS = 0x3030303030303030L;
+    private static final long[] POWERS_OF_TEN = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
 
-    private QuickRows() {}
+    private final byte[] bytes;
+    private final LogOrder order;
 
-    /** Returns where the next line begins, or -1 if this one is not in the usual form. It must end in a line break. */
-    static int read(byte[] bytes, int start, LogRow row) {
-        long client = field(bytes, start);
-        int at = after(start, client);
-        if (!spaced(bytes, at, client)) {
-            return -1;
-        }
-        long number = field(bytes, at);
-        // Unsure of a count beyond ten million, which a busy client reaches within minutes.
-        boolean longNumber = (number & 15) == 8;
-        long low = longNumber ? field(bytes, at + 8) : 0;
-        at = after(at, number) + (int) (low & 15);
-        if (!spaced(bytes, at, number) || (low & 15) == 8) {
-            return -1;
-        }
-        long latency = field(bytes, at);
-        at = after(at, latency);
-        long script = spaced(bytes, at, latency) ? field(bytes, at) : 0;
-        at = after(at, script);
-        if (!spaced(bytes, at, script) || (client & 15) == 8 || (script & 15) == 8) {
-            return -1;
-        }
-        row.client = client >>> 4;
-        row.number = longNumber ? (number >>> 4) * power((int) (low & 15)) + (low >>> 4) : number >>> 4;
-        row.latencyUs = latency >>> 4;
-        return rest(bytes, at, row);
+    /** The latest epoch second with the space on each side, as two words that overlap. They seldom change. */
+    private long secondHead;
+
+    private long secondTail;
+
+    /** What they stand for; negative if it is no epoch time. */
+    private long secondUs = -1;
+
+    /** Of the line that {@link #further} has read. */
+    private long seventh;
+
+    private long eighth;
+
+    QuickRows(byte[] bytes, LogOrder order) {
+        this.bytes = bytes;
+        this.order = order;
     }
 
-    /** From the time on. */
-    private static int rest(byte[] bytes, int start, LogRow row) {
-        // The first eight digits change once in 100 s.
-        long leading = (long) LONGS.get(bytes, start);
-        if (leading != row.leadingDigits) {
-            row.leadingDigits = leading;
-            row.leadingField = field(bytes, start);
+    /**
+     * Adds the whole lines between two offsets, up to the first that is in another form, out of order, or not before an
+     * epoch time. Returns where that one begins.
+     */
+    int add(int from, int to, long untilUs, LogSums sums) {
+        byte[] text = bytes;
+        int start = from;
+        while (start < to) {
+            long word = word(text, start);
+            int digits = digits(word);
+            long client = value(word, digits);
+            int at = start + digits;
+            // Any bit in here spoils the line. One test at its end is cheaper than a branch for each.
+            int flaws = (text[at++] ^ ' ') | ((digits - 1) & 8) | (digits & 8);
+
+            word = word(text, at);
+            digits = digits(word);
+            long number = value(word, digits);
+            flaws |= (digits - 1) & 8;
+            at += digits;
+            if (digits == 8 && text[at] != ' ') {
+                word = word(text, at);
+                digits = digits(word);
+                number = number * POWERS_OF_TEN[digits] + value(word, digits);
+                flaws |= digits & 8;
+                at += digits;
+            }
+            flaws |= text[at++] ^ ' ';
+
+            word = word(text, at);
+            digits = digits(word);
+            long latencyUs = value(word, digits);
+            at += digits;
+            flaws |= (text[at++] ^ ' ') | ((digits - 1) & 8);
+            if (flaws != 0) {
+                break;
+            }
+
+            digits = digits(word(text, at));
+            flaws = ((digits - 1) | digits) & 8;
+            at += digits;
+            if (word(text, at) != secondHead || word(text, at + 4) != secondTail) {
+                second(at);
+            }
+            word = word(text, at + 12);
+            digits = digits(word);
+            long timeUs = secondUs + value(word, digits);
+            at += 12 + digits;
+            if ((flaws | (((digits - 1) | (digits + 1)) & 8)) != 0 || secondUs < 0 || timeUs >= untilUs) {
+                break;
+            }
+            boolean six = text[at] == '\n';
+            int next = six ? at + 1 : further(at);
+            long stride = next < 0 ? -1 : order.stride(client, number, latencyUs, timeUs);
+            if (stride < 0) {
+                break;
+            }
+            sums.add(timeUs, stride, latencyUs, six ? LogRow.NONE : seventh, six ? LogRow.NONE : eighth);
+            start = next;
         }
-        long seconds = row.leadingField;
-        int tens = bytes[start + 8] - '0';
-        int ones = bytes[start + 9] - '0';
-        if ((seconds & 15) != 8
-                || (bytes[start] != '1' && bytes[start] != '2')
-                || (tens | ones | (9 - tens) | (9 - ones)) < 0
-                || bytes[start + 10] != ' ') {
-            return -1;
-        }
-        long micros = field(bytes, start + 11);
-        if ((micros & 15) == 0 || (micros & 15) > 6) {
-            return -1;
-        }
-        row.timeUs = ((seconds >>> 4) * 100 + tens * 10L + ones) * 1_000_000 + (micros >>> 4);
-        row.aggregate = null;
-        row.seventh = LogRow.NONE;
-        row.eighth = LogRow.NONE;
-        int at = after(start + 11, micros);
-        if (bytes[at - 1] == ' ') {
-            long seventh = field(bytes, at);
-            row.seventh = seventh >>> 4;
-            at = (seventh & 15) == 0 ? start + 1 : after(at, seventh);
-        }
-        if (bytes[at - 1] == ' ') {
-            long eighth = field(bytes, at);
-            row.eighth = eighth >>> 4;
-            at = (eighth & 15) == 0 ? start + 1 : after(at, eighth);
-        }
-        return bytes[at - 1] == '\n' ? at : bytes[at - 1] == '\r' && bytes[at] == '\n' ? at + 1 : -1;
+        return start;
     }
 
-    /** The value of up to eight digits, shifted left by four bits that hold their count. */
-    private static long field(byte[] bytes, int at) {
-        long word = (long) LONGS.get(bytes, at) ^ ZEROS;
-        // A byte is a digit if neither it nor it plus six reaches into its high four bits.
-        int digits = Long.numberOfTrailingZeros((word | (word + 0x0606060606060606L)) & 0xf0f0f0f0f0f0f0f0L) >>> 3;
-        if (digits == 0) {
-            return 0;
+    private void second(int space) {
+        secondHead = word(bytes, space);
+        secondTail = word(bytes, space + 4);
+        long first = word(bytes, space + 1);
+        boolean epoch = bytes[space] == ' '
+                && (bytes[space + 1] == '1' || bytes[space + 1] == '2')
+                && digits(first) == 8
+                && digits(secondTail) == 7
+                && bytes[space + 11] == ' ';
+        secondUs = epoch ? (value(first, 3) * 10_000_000 + value(secondTail, 7)) * 1_000_000 : -1;
+    }
+
+    /** Reads what follows the time. Returns where the next line begins, or -1. */
+    private int further(int start) {
+        int at = start;
+        seventh = LogRow.NONE;
+        eighth = LogRow.NONE;
+        while (bytes[at] == ' ' && eighth == LogRow.NONE) {
+            long word = word(bytes, at + 1);
+            int digits = digits(word);
+            if (digits == 0) {
+                return -1;
+            } else if (seventh == LogRow.NONE) {
+                seventh = value(word, digits);
+            } else {
+                eighth = value(word, digits);
+            }
+            at += 1 + digits;
         }
-        word <<= 64 - 8 * digits;
-        word = (word * 10 + (word >>> 8)) & 0x00ff00ff00ff00ffL;
-        word = (word * 100 + (word >>> 16)) & 0x0000ffff0000ffffL;
-        return (((word * 10_000 + (word >>> 32)) & 0xffffffffL) << 4) | digits;
+        return bytes[at] == '\n' ? at + 1 : bytes[at] == '\r' && bytes[at + 1] == '\n' ? at + 2 : -1;
     }
 
-    private static int after(int at, long field) {
-        return at + (int) (field & 15) + 1;
+    private static long word(byte[] text, int at) {
+        return (long) LONGS.get(text, at);
     }
 
-    private static boolean spaced(byte[] bytes, int next, long field) {
-        return (field & 15) != 0 && bytes[next - 1] == ' ';
+    /** How many digits a word begins with. Less "0", only a digit stays under 128 both as it is and with 118 added. */
+    private static int digits(long word) {
+        long values = word ^ 0x3030303030303030L;
+        return Long.numberOfTrailingZeros((values | (values + 0x7676767676767676L)) & 0x8080808080808080L) >>> 3;
     }
 
-    private static long power(int digits) {
-        long power = 1;
-        for (int i = 0; i < digits; i++) {
-            power *= 10;
-        }
-        return power;
+    /** Of the first one to eight digits. Each product joins neighbours: into pairs, into fours, and into one. */
+    private static long value(long word, int digits) {
+        long ones = (word ^ 0x3030303030303030L) << (-8 * digits);
+        long pairs = ((ones * (1 + (10 << 8))) >>> 8) & 0x00ff00ff00ff00ffL;
+        long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000ffff0000ffffL;
+        return (fours * (1 + (10_000L << 32))) >>> 32;
     }
 }

@@ -30,9 +30,9 @@ class LogTest {
     @Property(seed = "11", tries = 20_000)
     void whateverTheQuickReaderTakesThePlainOneReadsTheSame(@ForAll long seed) {
         Random random = new Random(seed);
-        StringBuilder line = new StringBuilder(
-                digits(random, 5) + " " + digits(random, 12) + " " + digits(random, 7) + " " + digits(random, 2) + " 17"
-                        + (10_000_000 + random.nextInt(80_000_000)) + " " + digits(random, 6));
+        long client = Long.parseLong(digits(random, 5));
+        StringBuilder line = new StringBuilder(client + " " + digits(random, 15) + " " + digits(random, 8) + " "
+                + digits(random, 3) + " 17" + (10_000_000 + random.nextInt(80_000_000)) + " " + digits(random, 6));
         IntStream.range(0, random.nextInt(3)).forEach(i -> line.append(' ').append(digits(random, 7)));
         int damages = random.nextInt(3);
         for (int i = 0; i < damages; i++) {
@@ -43,20 +43,45 @@ class LogTest {
                     List.of("", " ", "-", ":", "/", "\u00fa", "1234", "123456789")
                             .get(random.nextInt(8)));
         }
-        byte[] bytes =
-                (line + (random.nextBoolean() ? "\n" : "\r\n") + "9".repeat(QuickRows.OVERRUN)).getBytes(ISO_8859_1);
-        LogRow quick = new LogRow();
-        LogRow plain = new LogRow();
+        String text = line + (random.nextBoolean() ? "\n" : "\r\n");
+        LogOrder quickOrder = after(client);
+        LogSums quick = new LogSums();
 
-        int next = QuickRows.read(bytes, 0, quick);
+        int next = new QuickRows((text + "9".repeat(QuickRows.OVERRUN)).getBytes(ISO_8859_1), quickOrder)
+                .add(0, text.length(), Long.MAX_VALUE, quick);
 
-        if (next >= 0 || damages == 0) {
-            assertThat(next).as(line.toString()).isEqualTo(bytes.length - QuickRows.OVERRUN);
-            assertThat(PlainRows.read(line.toString(), plain))
-                    .as(line.toString())
-                    .isTrue();
-            assertThat(figures(quick)).as(line.toString()).isEqualTo(figures(plain));
+        if (next > 0 || damages == 0) {
+            LogRow row = new LogRow();
+            LogSums plain = new LogSums();
+            assertThat(next).as(text).isEqualTo(text.length());
+            assertThat(PlainRows.read(line.toString(), row)).as(text).isTrue();
+            plain.add(row, after(client).stride(row.client, row.number, row.latencyUs, row.timeUs));
+            assertThat(figures(quick)).as(text).isEqualTo(figures(plain));
         }
+    }
+
+    /** A space before each line sends it the plain way. Twelve thousand lines a second are shared among the cores. */
+    @Property(seed = "14", tries = 4)
+    void busyLogsWithOddLinesGiveTheSameTheQuickWayAsThePlainWay(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        List<String> logs = IntStream.range(0, 3)
+                .mapToObj(thread -> IntStream.range(0, 15_000)
+                        .mapToObj(i -> random.nextInt(3000) == 0
+                                ? "torn 12"
+                                : (4 * thread + i % 4) + " " + i / 4 + " "
+                                        + (random.nextInt(3000) == 0 ? "failed" : digits(random, 6)) + " 0 "
+                                        + (START_US / 1_000_000 + i / 4000) + " " + i % 4000 * 250)
+                        .collect(joining("\n", "", "\n")))
+                .toList();
+        List<Long> quickDoubts = new ArrayList<>();
+        List<Long> plainDoubts = new ArrayList<>();
+
+        List<Payload> quick = merged(logs, (line, message) -> quickDoubts.add(line));
+        List<Payload> plain =
+                merged(logs.stream().map(log -> log.indent(1)).toList(), (line, message) -> plainDoubts.add(line));
+
+        assertThat(quick).hasSizeGreaterThan(8).isEqualTo(plain);
+        assertThat(quickDoubts).isNotEmpty().isEqualTo(plainDoubts);
     }
 
     @Test
@@ -144,10 +169,14 @@ class LogTest {
     }
 
     private static List<Payload> merged(List<String> logs) throws IOException {
+        return merged(logs, (line, message) -> {});
+    }
+
+    private static List<Payload> merged(List<String> logs, LogReader.Doubts doubts) throws IOException {
         List<Payload> payloads = new ArrayList<>();
         payloads.add(new LogMerger(
                         logs.stream()
-                                .map(log -> reader(new ByteArrayInputStream(log.getBytes(UTF_8))))
+                                .map(log -> new LogReader(new ByteArrayInputStream(log.getBytes(UTF_8)), doubts))
                                 .toList(),
                         0,
                         payloads::add)
@@ -165,7 +194,15 @@ class LogTest {
                 .collect(joining());
     }
 
-    private static List<Long> figures(LogRow row) {
-        return List.of(row.timeUs, row.client, row.number, row.latencyUs, row.seventh, row.eighth);
+    /** With the client known at number 0, its next stride shows both of those columns. */
+    private static LogOrder after(long client) {
+        LogOrder order = new LogOrder();
+        order.stride(client, 0, 0, 0);
+        return order;
+    }
+
+    private static List<Object> figures(LogSums sums) {
+        return Arrays.asList(
+                sums.rows, sums.strides, sums.latestUs, sums.maxUs, sums.latencyMs(), sums.lagMs(), sums.rateLimited());
     }
 }

@@ -168,7 +168,10 @@ final class ThreadLogs {
                 } catch (EOFException e) {
                     broken = true;
                     if (warnedOf != null) {
-                        warnings.accept(new Warning(warnedOf, null, "the compressed file breaks off"));
+                        // Several files may be read at once.
+                        synchronized (warnings) {
+                            warnings.accept(new Warning(warnedOf, null, "the compressed file breaks off"));
+                        }
                     }
                     return -1;
                 }
