@@ -3,7 +3,6 @@ package dev.pgtremor.core;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.Locale;
 
 /** Numbers and labels as they appear in messages, the same in every locale. */
 public final class Figures {
@@ -12,7 +11,7 @@ public final class Figures {
     /** Three significant digits, but never fewer than the whole part: 0.0712, 12.3, 28,001. */
     public static String rounded(double value) {
         if (Math.abs(value) >= 100) {
-            return String.format(Locale.ROOT, "%,.0f", value);
+            return Double.isInfinite(value) ? String.valueOf(value) : grouped(fixed(value, 0));
         }
         return BigDecimal.valueOf(value)
                 .round(new MathContext(3))
@@ -33,7 +32,7 @@ public final class Figures {
 
     /** Such as "1 run" or "2 runs". */
     public static String count(long count, String noun) {
-        return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+        return grouped(String.valueOf(count)) + " " + noun + (count == 1 ? "" : "s");
     }
 
     /** A user's text on one line, with each control character as its visible picture, so a newline becomes ␊. */
@@ -58,7 +57,9 @@ public final class Figures {
     /** Appends what {@link Double#toString} gives, and quickly so for the figures with up to three decimals that tools print. */
     public static void append(StringBuilder text, double value) {
         long thousandths = Math.round(value * 1000);
-        if (thousandths <= 0 || value >= 1e7 || thousandths / 1000.0 != value) {
+        if ((thousandths <= 0 && Double.doubleToRawLongBits(value) != 0)
+                || value >= 1e7
+                || thousandths / 1000.0 != value) {
             text.append(value);
             return;
         }
@@ -70,5 +71,14 @@ public final class Figures {
         if (decimals % 10 != 0) {
             text.append(decimals % 10);
         }
+    }
+
+    /** With commas between thousands. A format would do, but loading locales takes a short command 15 ms. */
+    private static String grouped(String whole) {
+        StringBuilder text = new StringBuilder(whole);
+        for (int at = whole.length() - 3; at > (whole.startsWith("-") ? 1 : 0); at -= 3) {
+            text.insert(at, ',');
+        }
+        return text.toString();
     }
 }

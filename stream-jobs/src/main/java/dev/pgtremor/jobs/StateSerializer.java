@@ -39,13 +39,10 @@ public final class StateSerializer<T> extends TypeSerializer<T> {
         return null;
     }
 
+    /** Flink copies the state of each key that gets a record while a checkpoint is being written, and the record waits. */
     @Override
     public T copy(T from) {
-        try {
-            return Codec.decode(Codec.encode(from), type);
-        } catch (UnreadableException e) {
-            throw new IllegalStateException("state does not survive its own encoding", e);
-        }
+        return Codec.copy(from, type);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pgtremor.core.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.events.Event;
 
 /**
@@ -19,8 +21,22 @@ public final class Codec {
         return quick != null ? quick : Binding.write(value);
     }
 
+    /** A quick look, without decoding. False for an event that another tool has laid out anew. */
+    public static boolean beginsAsEvent(byte[] json) {
+        return QuickReader.begins(json);
+    }
+
     public static <T> T decode(byte[] json, Class<T> type) throws UnreadableException {
         Event quick = type == Event.class ? QuickReader.read(json) : null;
         return quick != null ? type.cast(quick) : Binding.read(json, type);
+    }
+
+    /** What decoding the encoded state would give: changes to either leave the other as it was. */
+    public static <T> T copy(T state, Class<T> type) {
+        try {
+            return type.cast(requireNonNull(Copies.of(state)));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalArgumentException("cannot copy a " + type.getSimpleName(), e);
+        }
     }
 }

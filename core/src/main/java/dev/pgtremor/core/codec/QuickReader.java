@@ -1,25 +1,67 @@
 package dev.pgtremor.core.codec;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static dev.pgtremor.core.codec.JsonCursor.literal;
 
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerSample;
+import dev.pgtremor.core.events.WaitSample;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads an interval's event exactly as {@link Codec} writes it, several times faster than data binding. Whatever it does
- * not take goes the plain way, and a property test holds the two equal.
+ * Reads the events that come every second exactly as {@link Codec} writes them, several times faster than data binding.
+ * Whatever it does not take goes the plain way, and a property test holds the two equal.
  */
 final class QuickReader {
-    /** A double holds every whole number of so many digits, so one division rounds it correctly. */
-    private static final int MOST_DIGITS = 15;
+    private static final byte[] RUN = literal("{'v':1,'run':'");
+    private static final byte[] SEQ = literal("','seq':");
+    private static final byte[] TIME = literal(",'time_ms':");
+    private static final byte[] SOURCE = literal(",'source':'");
+    private static final byte[] EXPERIMENT = literal("','experiment':'");
+    private static final byte[] VARIANT = literal("','variant':'");
+    private static final byte[] TYPE = literal("','data':{'type':'");
+    private static final byte[] END = literal("}}");
 
-    private final byte[] json;
-    private int at;
-    private boolean failed;
+    private static final byte[] INTERVAL = literal("interval','from_s':");
+    private static final byte[] TO = literal(",'to_s':");
+    private static final byte[] TPS = literal(",'tps':");
+    private static final byte[] LATENCY = literal(",'latency_ms':");
+    private static final byte[] STDDEV = literal(",'stddev_ms':");
+    private static final byte[] PERCENTILE_MS = literal(",'percentile_ms':");
+    private static final byte[] PERCENTILE = literal(",'percentile':");
+    private static final byte[] UNLIMITED = literal(",'rate_limited':false");
+    private static final byte[] LIMITED = literal(",'rate_limited':true");
+    private static final byte[] LAG = literal(",'lag_ms':");
+    private static final byte[] FAILED = literal(",'failed':");
+    private static final byte[] SKIPPED = literal(",'skipped':");
+    private static final byte[] RETRIED = literal(",'retried':");
+    private static final byte[] RETRIES = literal(",'retries':");
+    private static final byte[] THREADS = literal(",'threads':");
+
+    private static final byte[] SERVER = literal("server','values':{");
+    private static final byte[] HOST = literal("host','values':{");
+    private static final byte[] WAITS = literal("waits','backends':{");
+    private static final byte[] LOOKS = literal(",'looks':");
+    private static final byte[] PEAKS = literal(",'peaks':{");
+    private static final byte[] LONGEST = literal(",'longest_ms':{");
+    private static final byte[] FIRST_NAME = literal("'");
+    private static final byte[] NEXT_NAME = literal(",'");
+    private static final byte[] VALUE = literal("':");
+    private static final byte[] CLOSE = literal("}");
+
+    private final JsonCursor json;
 
     private QuickReader(byte[] json) {
-        this.json = json;
+        this.json = new JsonCursor(json);
+    }
+
+    static boolean begins(byte[] json) {
+        return new JsonCursor(json).skip(RUN);
     }
 
     /** Null if it is anything else. */
@@ -32,104 +74,73 @@ final class QuickReader {
     }
 
     private @Nullable Event event() {
-        String run = must("{\"v\":1,\"run\":\"").text();
-        long seq = must("\",\"seq\":").whole();
-        long timeMs = must(",\"time_ms\":").whole();
-        String source = must(",\"source\":\"").text();
-        String experiment = must("\",\"experiment\":\"").text();
-        String variant = must("\",\"variant\":\"").text();
-        if (must("\",\"data\":{\"type\":\"interval\",\"from_s\":").failed) {
-            return null;
+        String run = json.must(RUN).text();
+        long seq = json.must(SEQ).whole();
+        long timeMs = json.must(TIME).whole();
+        String source = json.must(SOURCE).text();
+        String experiment = json.must(EXPERIMENT).text();
+        String variant = json.must(VARIANT).text();
+        Payload data = json.must(TYPE).failed() ? null : payload();
+        return data != null && json.must(END).done()
+                ? new Event(run, seq, timeMs, source, experiment, variant, data)
+                : null;
+    }
+
+    private @Nullable Payload payload() {
+        if (json.skip(INTERVAL)) {
+            return interval();
         }
-        Interval interval = new Interval(
-                decimal(),
-                must(",\"to_s\":").decimal(),
-                must(",\"tps\":").decimal(),
-                decimal(",\"latency_ms\":"),
-                decimal(",\"stddev_ms\":"),
-                decimal(",\"percentile_ms\":"),
-                small(",\"percentile\":"),
-                must(",\"rate_limited\":").flag(),
-                decimal(",\"lag_ms\":"),
-                whole(",\"failed\":"),
-                whole(",\"skipped\":"),
-                whole(",\"retried\":"),
-                whole(",\"retries\":"),
-                small(",\"threads\":"));
-        return must("}}").failed || at < json.length
-                ? null
-                : new Event(run, seq, timeMs, source, experiment, variant, interval);
-    }
-
-    private QuickReader must(String literal) {
-        failed |= !skip(literal);
-        return this;
-    }
-
-    private boolean skip(String literal) {
-        if (at + literal.length() > json.length) {
-            return false;
+        if (json.skip(SERVER)) {
+            return new ServerSample(figures(JsonCursor::decimal));
         }
-        for (int i = 0; i < literal.length(); i++) {
-            if (json[at + i] != literal.charAt(i)) {
-                return false;
-            }
+        if (json.skip(HOST)) {
+            return new HostSample(figures(JsonCursor::decimal));
         }
-        at += literal.length();
-        return true;
+        return json.skip(WAITS)
+                ? new WaitSample(figures(JsonCursor::decimal), small(LOOKS), counts(PEAKS), counts(LONGEST))
+                : null;
     }
 
-    private String text() {
-        int start = at;
-        while (at < json.length && json[at] >= ' ' && json[at] != '"' && json[at] != '\\') {
-            at++;
+    private Interval interval() {
+        return new Interval(
+                json.decimal(),
+                json.must(TO).decimal(),
+                json.must(TPS).decimal(),
+                decimal(LATENCY),
+                decimal(STDDEV),
+                decimal(PERCENTILE_MS),
+                small(PERCENTILE),
+                !json.skip(UNLIMITED) && !json.must(LIMITED).failed(),
+                decimal(LAG),
+                whole(FAILED),
+                whole(SKIPPED),
+                whole(RETRIED),
+                whole(RETRIES),
+                small(THREADS));
+    }
+
+    private <T> Map<String, T> figures(Function<JsonCursor, T> value) {
+        Map<String, T> figures = new TreeMap<>();
+        for (byte[] lead = FIRST_NAME; json.skip(lead); lead = NEXT_NAME) {
+            figures.put(json.text(), value.apply(json.must(VALUE)));
         }
-        return new String(json, start, at - start, ISO_8859_1);
+        json.must(CLOSE);
+        return figures;
     }
 
-    private boolean flag() {
-        return skip("true") || must("false").failed;
+    private @Nullable Map<String, Integer> counts(byte[] name) {
+        return json.skip(name) ? figures(count -> Math.toIntExact(count.whole())) : null;
     }
 
-    private @Nullable Double decimal(String name) {
-        return skip(name) ? decimal() : null;
+    private @Nullable Double decimal(byte[] name) {
+        return json.skip(name) ? json.decimal() : null;
     }
 
-    private double decimal() {
-        int start = at;
-        long whole = whole();
-        int point = must(".").at;
-        long digits = digits(whole);
-        failed |= at - start > MOST_DIGITS + 1;
-        double scale = 1;
-        for (int i = point; i < at; i++) {
-            scale *= 10;
-        }
-        return (double) digits / scale;
+    private @Nullable Integer small(byte[] name) {
+        return json.skip(name) ? Math.toIntExact(json.whole()) : null;
     }
 
-    private @Nullable Integer small(String name) {
-        return skip(name) ? Math.toIntExact(whole()) : null;
-    }
-
-    private @Nullable Long whole(String name) {
-        return skip(name) ? whole() : null;
-    }
-
-    private long whole() {
-        int start = at;
-        long value = digits(0);
-        failed |= at - start > MOST_DIGITS || (at - start > 1 && json[start] == '0');
-        return value;
-    }
-
-    private long digits(long before) {
-        int start = at;
-        long value = before;
-        while (at < json.length && json[at] >= '0' && json[at] <= '9') {
-            value = value * 10 + (json[at++] - '0');
-        }
-        failed |= at == start;
-        return value;
+    private @Nullable Long whole(byte[] name) {
+        return json.skip(name) ? json.whole() : null;
     }
 }

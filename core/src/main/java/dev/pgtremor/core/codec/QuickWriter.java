@@ -8,10 +8,11 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.experiments.Series;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes intervals, which are many, and what else goes into the id of a log's run, which would be a short command's only
+ * Writes intervals, which are many, and what else goes into the id of a log's run or of a series, which would be a short command's only
  * reason to load data binding. It gives the same bytes as that, and a property test holds the two equal.
  */
 final class QuickWriter {
@@ -31,6 +32,8 @@ final class QuickWriter {
             writer.summary(summary);
         } else if (value instanceof Labels labels) {
             writer.labels(labels);
+        } else if (value instanceof Series.Key key) {
+            writer.key(key);
         } else {
             return null;
         }
@@ -90,6 +93,13 @@ final class QuickWriter {
         text("revision", labels.revision());
         name("as_baseline").append(labels.asBaseline());
         parameters("params", labels.params());
+    }
+
+    private void key(Series.Key key) {
+        text("experiment", key.experiment());
+        text("variant", key.variant());
+        text("revision", key.revision());
+        parameters("workload", key.workload());
     }
 
     private void parameters(String name, Parameters parameters) {

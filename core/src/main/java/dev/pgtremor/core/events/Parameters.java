@@ -28,6 +28,9 @@ public record Parameters(SortedMap<String, String> values) {
     /** Only spellings that come back from JSON unchanged. */
     private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}|-?(0|[1-9]\\d{0,8})\\.\\d{0,5}[1-9]");
 
+    /** Most names are in their final form already. */
+    private static final Pattern NAME = Pattern.compile("[a-z]{1,40}(_[a-z]{1,40}){0,9}");
+
     /** Numbers by size, and before words. */
     public static final Comparator<String> VALUE_ORDER = Comparator.<String>comparingDouble(
                     value -> NUMBER.matcher(value).matches() ? Double.parseDouble(value) : Double.POSITIVE_INFINITY)
@@ -57,9 +60,11 @@ public record Parameters(SortedMap<String, String> values) {
 
     /** "Idle Connections" and "idle-connections" are both idle_connections. */
     public static String name(String spelling) {
-        return spelling.toLowerCase(Locale.ROOT)
-                .replaceAll("[^\\p{L}\\p{N}]+", "_")
-                .replaceAll("^_|_$", "");
+        return NAME.matcher(spelling).matches()
+                ? spelling
+                : spelling.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\p{L}\\p{N}]+", "_")
+                        .replaceAll("^_|_$", "");
     }
 
     public @Nullable String get(String name) {
@@ -100,6 +105,17 @@ public record Parameters(SortedMap<String, String> values) {
         values.forEach(
                 (name, value) -> json.put(name, NUMBER.matcher(value).matches() ? new BigDecimal(value) : value));
         return json;
+    }
+
+    // Written out for a quick start: the generated ones take a JVM 20 ms to link.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Parameters that && values.equals(that.values);
+    }
+
+    @Override
+    public int hashCode() {
+        return values.hashCode();
     }
 
     @Override

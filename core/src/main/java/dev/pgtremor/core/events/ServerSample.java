@@ -1,8 +1,6 @@
 package dev.pgtremor.core.events;
 
-import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * The server's statistics since the sample before.
@@ -11,6 +9,6 @@ import java.util.TreeMap;
  */
 public record ServerSample(Map<String, Double> values) implements Payload {
     public ServerSample {
-        values = Collections.unmodifiableSortedMap(new TreeMap<>(Map.copyOf(values)));
+        values = Named.sorted(values);
     }
 }

@@ -1,8 +1,6 @@
 package dev.pgtremor.core.events;
 
-import java.util.Collections;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +21,9 @@ public record WaitSample(
     public static final String RUNNING = "CPU";
 
     public WaitSample {
-        backends = sorted(backends);
-        peaks = peaks == null ? null : sorted(peaks);
-        longestMs = longestMs == null ? null : sorted(longestMs);
+        backends = Named.sorted(backends);
+        peaks = peaks == null ? null : Named.sorted(peaks);
+        longestMs = longestMs == null ? null : Named.sorted(longestMs);
     }
 
     /** From a single look. */
@@ -39,9 +37,5 @@ public record WaitSample(
 
     public double longestMsOf(String event) {
         return longestMs == null ? 0 : longestMs.getOrDefault(event, 0);
-    }
-
-    private static <T> Map<String, T> sorted(Map<String, T> map) {
-        return Collections.unmodifiableSortedMap(new TreeMap<>(Map.copyOf(map)));
     }
 }

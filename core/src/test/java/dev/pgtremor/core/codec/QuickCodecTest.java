@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.experiments.Series;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -29,13 +35,15 @@ class QuickCodecTest {
     @Property(seed = "22", tries = 10_000)
     void whateverTheQuickReaderTakesBindingReadsTheSame(@ForAll long seed) throws UnreadableException {
         Random random = new Random(seed);
-        StringBuilder text = new StringBuilder(new String(Binding.write(event(random)), UTF_8));
+        StringBuilder text = new StringBuilder(
+                new String(Binding.write(random.nextBoolean() ? event(random) : sample(random)), UTF_8));
         for (int i = random.nextInt(3); i > 0; i--) {
             int at = random.nextInt(text.length());
             text.replace(
                     at,
                     at + random.nextInt(2),
-                    List.of("", "0", "9999999", "-", ".", "\"", " ", "e1").get(random.nextInt(8)));
+                    List.of("", "0", "9999999", "-", ".", "\"", " ", "e1", "E", ",", "}")
+                            .get(random.nextInt(11)));
         }
         byte[] json = text.toString().getBytes(UTF_8);
 
@@ -45,7 +53,7 @@ class QuickCodecTest {
     }
 
     @Property(seed = "23", tries = 500)
-    void summariesAndLabelsAreWrittenAsBindingWritesThem(@ForAll long seed) {
+    void summariesLabelsAndKeysAreWrittenAsBindingWritesThem(@ForAll long seed) {
         Random random = new Random(seed);
         Supplier<String> word = () ->
                 List.of("8", "0.000001", "-2.5", "007", "1e3", "<a b>", "").get(random.nextInt(7));
@@ -60,6 +68,7 @@ class QuickCodecTest {
                         random.nextBoolean() ? word.get() : null,
                         random.nextBoolean(),
                         parameters),
+                new Series.Key(word.get(), word.get(), random.nextBoolean() ? word.get() : null, parameters),
                 new Summary(
                         random.nextBoolean() ? "pgbench" : null,
                         word.get(),
@@ -86,6 +95,30 @@ class QuickCodecTest {
                 .isNotEmpty()
                 .allSatisfy(event ->
                         assertThat(QuickReader.read(QuickWriter.write(event))).isEqualTo(event));
+    }
+
+    @Property(seed = "25", tries = 1000)
+    void samplesTakeTheQuickWay(@ForAll long seed) {
+        Event event = sample(new Random(seed));
+
+        assertThat(QuickReader.read(Binding.write(event))).isEqualTo(event);
+    }
+
+    private static Event sample(Random random) {
+        Map<String, Double> figures = new HashMap<>();
+        Map<String, Integer> counts = new HashMap<>();
+        for (int i = random.nextInt(4); i > 0; i--) {
+            figures.put(
+                    "Lock:" + random.nextInt(99),
+                    random.nextBoolean() ? random.nextInt(9999) / 100.0 : Math.pow(10, random.nextDouble(-6, 12)));
+            counts.put("IO:" + random.nextInt(99), random.nextInt(99));
+        }
+        List<Payload> kinds = List.of(
+                new ServerSample(figures),
+                new HostSample(figures),
+                new WaitSample(figures),
+                new WaitSample(figures, 10, counts, counts));
+        return new Event("run-1", 7, random.nextLong(1L << 42), "server", "e", "v", kinds.get(random.nextInt(4)));
     }
 
     private static Event event(Random random) {
