@@ -89,8 +89,10 @@ public final class RecentSamples {
     }
 
     private static double[] only(List<String> names, Map<String, Double> values) {
-        return names.stream()
-                .mapToDouble(name -> values.getOrDefault(name, Double.NaN))
-                .toArray();
+        double[] figures = new double[names.size()];
+        for (int i = 0; i < figures.length; i++) {
+            figures[i] = values.getOrDefault(names.get(i), Double.NaN);
+        }
+        return figures;
     }
 }

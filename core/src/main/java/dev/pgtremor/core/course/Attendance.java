@@ -55,10 +55,11 @@ public final class Attendance {
             samples += mostInProgress > 0 ? 1 : 0;
             mostConnections = Math.max(mostConnections, sample.values().get("connections"));
         }
-        Optional<Remark> news = told == null || data instanceof Interval
-                ? remark(workload, true).filter(now -> !now.equals(told))
-                : Optional.empty();
-        news.ifPresent(now -> told = now);
+        Optional<Remark> news = told == null || data instanceof Interval ? remark(workload, true) : Optional.empty();
+        if (news.isEmpty() || news.get().equals(told)) {
+            return Optional.empty();
+        }
+        told = news.get();
         return news;
     }
 

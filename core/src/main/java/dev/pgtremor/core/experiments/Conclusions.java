@@ -30,23 +30,30 @@ public final class Conclusions {
 
     /** Takes the runs that are not excluded, in the order of their start. */
     public static List<Conclusion> of(String experiment, List<RunResult> runs, String baselineVariant, Rules rules) {
+        List<Conclusion> all = ofFinished(experiment, finished(runs), baselineVariant, rules);
+        all.addAll(ofRunning(runs, baselineVariant));
+        return all;
+    }
+
+    /** What changes while runs are going. */
+    static List<Finding> ofRunning(List<RunResult> runs, String baselineVariant) {
+        Map<String, List<RunResult>> byVariant = byVariant(runs);
+        List<RunResult> baseline = byVariant.getOrDefault(baselineVariant, List.of());
+        return byVariant.values().stream()
+                .flatMap(own -> own.stream()
+                        .filter(run -> run.status() == RunStatus.RUNNING)
+                        .flatMap(run -> Pace.at(run.course().stageTps().size() - 1, run, own, baseline).stream()))
+                .toList();
+    }
+
+    /** All the rest, which takes far longer to draw. */
+    static List<Conclusion> ofFinished(String experiment, List<RunResult> runs, String baselineVariant, Rules rules) {
         List<Conclusion> all = new ArrayList<>(ofSeries(runs));
-        Map<String, List<RunResult>> byVariant =
-                runs.stream().collect(Collectors.groupingBy(RunResult::variant, TreeMap::new, Collectors.toList()));
+        Map<String, List<RunResult>> byVariant = byVariant(runs);
         List<RunResult> baseline = byVariant.getOrDefault(baselineVariant, List.of());
         byVariant.forEach((variant, own) -> {
-            own.stream()
-                    .filter(run -> run.status() == RunStatus.RUNNING)
-                    .forEach(run -> Pace.at(run.course().stageTps().size() - 1, run, own, baseline)
-                            .ifPresent(all::add));
-            if (!variant.equals(baselineVariant)
-                    && !finished(own).isEmpty()
-                    && !finished(baseline).isEmpty()) {
-                all.addAll(verdict(
-                        experiment,
-                        new Arm(baselineVariant, finished(baseline)),
-                        new Arm(variant, finished(own)),
-                        rules));
+            if (!variant.equals(baselineVariant) && !baseline.isEmpty()) {
+                all.addAll(verdict(experiment, new Arm(baselineVariant, baseline), new Arm(variant, own), rules));
             }
         });
         for (HistorySnapshot history : Timeline.of(runs, rules)) {
@@ -123,7 +130,11 @@ public final class Conclusions {
         return false;
     }
 
-    private static List<RunResult> finished(List<RunResult> runs) {
+    private static Map<String, List<RunResult>> byVariant(List<RunResult> runs) {
+        return runs.stream().collect(Collectors.groupingBy(RunResult::variant, TreeMap::new, Collectors.toList()));
+    }
+
+    static List<RunResult> finished(List<RunResult> runs) {
         return runs.stream().filter(run -> run.status() != RunStatus.RUNNING).toList();
     }
 }

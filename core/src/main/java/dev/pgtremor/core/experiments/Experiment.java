@@ -48,6 +48,11 @@ public final class Experiment {
 
     private @Nullable RunResult latestAsBaseline;
 
+    /** Most words are of a run that is still going, and leave what the finished ones say as it was. It is not stored. */
+    private transient @Nullable Settled settled;
+
+    private record Settled(List<RunResult> finished, String baseline, Rules rules, List<Conclusion> conclusions) {}
+
     @JsonCreator
     public Experiment(@JsonProperty("name") String name) {
         this.name = name;
@@ -113,7 +118,20 @@ public final class Experiment {
 
     public List<Conclusion> conclusions(Rules rules) {
         String baseline = baselineVariant();
-        return baseline == null ? List.of() : Conclusions.of(name, counting(), baseline, rules);
+        if (baseline == null) {
+            return List.of();
+        }
+        List<RunResult> counting = counting();
+        List<RunResult> finished = Conclusions.finished(counting);
+        if (settled == null
+                || !settled.finished().equals(finished)
+                || !settled.baseline().equals(baseline)
+                || !settled.rules().equals(rules)) {
+            settled = new Settled(finished, baseline, rules, Conclusions.ofFinished(name, finished, baseline, rules));
+        }
+        return Stream.<Conclusion>concat(
+                        settled.conclusions().stream(), Conclusions.ofRunning(counting, baseline).stream())
+                .toList();
     }
 
     /**

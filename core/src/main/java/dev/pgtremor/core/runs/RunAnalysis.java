@@ -27,6 +27,7 @@ import dev.pgtremor.core.spikes.TailDetector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -87,9 +88,14 @@ public final class RunAnalysis {
                 && start().parameters().get("reconnect") == null) {
             Remark.connectTime(summary).ifPresent(remark -> changed.add(finding(remark, event.seq())));
         }
-        episodes.observe(event, clock, start(), this::clients)
-                .forEach(entry -> changed.add(finding(entry, event.seq())));
-        attendance.accept(data, start().parameters()).ifPresent(remark -> changed.add(finding(remark, event.seq())));
+        if (!(data instanceof Interval)) {
+            episodes.observe(event, clock, start(), this::clients)
+                    .forEach(entry -> changed.add(finding(entry, event.seq())));
+        }
+        Optional<Remark> absence = attendance.accept(data, start().parameters());
+        if (absence.isPresent()) {
+            changed.add(finding(absence.get(), event.seq()));
+        }
         if (data instanceof RunStart) {
             changed.add(result(event.seq(), RunStatus.RUNNING));
         } else if (data instanceof RunEnd) {
@@ -121,10 +127,14 @@ public final class RunAnalysis {
         if (event.source().equals(Event.CLIENT)) {
             trend.add(interval);
         }
-        detectors
-                .computeIfAbsent(event.source(), source -> new SpikeDetector(start().pauseFloorMs()))
-                .accept(interval, event.timeMs())
-                .forEach(episode -> tell(event.source(), episode, changed));
+        SpikeDetector detector = detectors.get(event.source());
+        if (detector == null) {
+            detector = new SpikeDetector(start().pauseFloorMs());
+            detectors.put(event.source(), detector);
+        }
+        for (Episode episode : detector.accept(interval, event.timeMs())) {
+            tell(event.source(), episode, changed);
+        }
         if (tally.stages() > stagesTold) {
             stagesTold = tally.stages();
             changed.add(result(event.seq(), RunStatus.RUNNING));

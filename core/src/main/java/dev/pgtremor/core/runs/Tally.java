@@ -93,7 +93,7 @@ final class Tally {
     }
 
     int stages() {
-        return totals.stageTps().size();
+        return totals.stages();
     }
 
     /** How the run stands if nothing more comes. */

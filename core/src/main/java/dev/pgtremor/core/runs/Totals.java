@@ -51,6 +51,10 @@ final class Totals {
         return rateLimited;
     }
 
+    int stages() {
+        return stageTps.size();
+    }
+
     List<Double> stageTps() {
         return List.copyOf(stageTps);
     }

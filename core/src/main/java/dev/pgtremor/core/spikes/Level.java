@@ -43,10 +43,7 @@ record Level(double median, double noise) {
 
     /** The usual value alone; 0 if there is none. */
     static double medianOf(List<Reading> readings, ToDoubleFunction<Reading> figure) {
-        return medianOf(sorted(readings, figure));
-    }
-
-    static double medianOf(double[] values) {
+        double[] values = sorted(readings, figure);
         return values.length == 0 ? 0 : middle(values);
     }
 

@@ -26,8 +26,8 @@ record Normal(int intervals, Level tps, Level latency, Level scatter, double cli
                 Level.of(ranked.tps().sorted()),
                 latency,
                 Level.of(readings, reading -> reading.scatterAbout(latency.median())),
-                Math.max(1, Level.medianOf(ranked.clients().sorted())),
-                Level.medianOf(ranked.span().sorted()),
+                Math.max(1, ranked.clients().median()),
+                ranked.span().median(),
                 readings.get(readings.size() - 1).threads());
     }
 

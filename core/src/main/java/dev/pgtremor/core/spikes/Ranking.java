@@ -37,6 +37,20 @@ final class Ranking {
         }
     }
 
+    int count() {
+        return count;
+    }
+
+    /** From the lowest, which is at 0. */
+    double at(int rank) {
+        return values[rank];
+    }
+
+    /** 0 if there is none. */
+    double median() {
+        return count == 0 ? 0 : (values[(count - 1) / 2] + values[count / 2]) / 2;
+    }
+
     double[] sorted() {
         return Arrays.copyOf(values, count);
     }

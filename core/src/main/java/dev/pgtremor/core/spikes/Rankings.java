@@ -12,7 +12,17 @@ record Rankings(Ranking tps, Ranking latency, Ranking clients, Ranking span) {
                 new Ranking(readings, Reading::spanS));
     }
 
-    List<Ranking> all() {
-        return List.of(tps, latency, clients, span);
+    void add(Reading reading) {
+        tps.add(reading);
+        latency.add(reading);
+        clients.add(reading);
+        span.add(reading);
+    }
+
+    void remove(Reading reading) {
+        tps.remove(reading);
+        latency.remove(reading);
+        clients.remove(reading);
+        span.remove(reading);
     }
 }

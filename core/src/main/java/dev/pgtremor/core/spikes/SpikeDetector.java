@@ -65,6 +65,11 @@ public final class SpikeDetector {
         if (ranked == null) {
             ranked = Rankings.of(calm);
         }
+        if (suspect == null && disturbance == null && !reading.silent() && Glance.calm(reading, ranked, pauseFloorMs)) {
+            silentS = 0;
+            remember(reading);
+            return step();
+        }
         Judge judge = new Judge(Normal.of(calm, ranked), pauseFloorMs);
         if (reading.silent()) {
             return onSilence(reading, judge);
@@ -152,7 +157,9 @@ public final class SpikeDetector {
 
     private List<Episode> step() {
         int split = calm.size() - SHIFT_INTERVALS;
-        if (split < ARMED_AFTER || !Step.possible(calm.subList(0, split), calm.subList(split, calm.size()))) {
+        if (split < ARMED_AFTER
+                || (ranked != null && Glance.level(calm.get(calm.size() - 1), ranked, calm.size(), SHIFT_INTERVALS))
+                || !Step.possible(calm.subList(0, split), calm.subList(split, calm.size()))) {
             return List.of();
         }
         Normal before = Normal.of(calm.subList(0, split));
@@ -181,10 +188,10 @@ public final class SpikeDetector {
     private void remember(Reading reading) {
         calm.add(reading);
         Reading oldest = calm.size() > NORMAL_INTERVALS ? calm.remove(0) : null;
-        for (Ranking ranking : ranked == null ? List.<Ranking>of() : ranked.all()) {
-            ranking.add(reading);
+        if (ranked != null) {
+            ranked.add(reading);
             if (oldest != null) {
-                ranking.remove(oldest);
+                ranked.remove(oldest);
             }
         }
     }

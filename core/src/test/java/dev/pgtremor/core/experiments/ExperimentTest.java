@@ -9,6 +9,7 @@ import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.verdicts.Rules;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -98,6 +99,26 @@ class ExperimentTest {
                         .findings())
                 .extracting(Finding::kind, Finding::variant)
                 .containsExactly(tuple(kind, "b"));
+    }
+
+    @Test
+    void whatItRemembersOfFinishedRunsNeverOutlivesAChangeToThem() {
+        runs.add("a", 100, 101, 99)
+                .add("b", 60, List.of())
+                .add("b", 80, 81)
+                .labelled("r", true)
+                .add("b", 70, List.of());
+        Experiment experiment = new Experiment("study");
+        List<Runnable> changes = new ArrayList<>();
+        runs.all().forEach(run -> changes.add(() -> experiment.accept(run)));
+        changes.add(() -> experiment.forget("run-0001"));
+
+        for (Runnable change : changes) {
+            change.run();
+            assertThat(experiment.conclusions(Rules.USUAL))
+                    .isEqualTo(
+                            Conclusions.of("study", experiment.counting(), experiment.baselineVariant(), Rules.USUAL));
+        }
     }
 
     @Test
