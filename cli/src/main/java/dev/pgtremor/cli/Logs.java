@@ -19,7 +19,8 @@ final class Logs {
     static void toStandardError(boolean verbose) {
         System.setProperty(SETTING + "defaultLogLevel", verbose ? "info" : "off");
         if (!verbose) {
-            java.util.logging.LogManager.getLogManager().reset();
+            // This silences java.util.logging without loading it.
+            System.setProperty("java.util.logging.config.file", "/dev/null");
         }
     }
 

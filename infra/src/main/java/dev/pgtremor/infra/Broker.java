@@ -34,8 +34,8 @@ public final class Broker implements AutoCloseable {
             share.coordinator.state.topic.min.isr=1
             group.initial.rebalance.delay.ms=0
             # After kill -9, the controller waits out the dead broker's session before it lets the new one in.
-            broker.session.timeout.ms=2000
-            broker.heartbeat.interval.ms=500
+            broker.session.timeout.ms=5000
+            broker.heartbeat.interval.ms=2000
             # Idle CPU and memory.
             log.cleaner.dedupe.buffer.size=2097152
             num.network.threads=1

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
@@ -32,6 +33,9 @@ final class LocalFlink implements AutoCloseable {
 
     private static final Duration TIME_TO_START = Duration.ofMinutes(2);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(10);
+
+    /** Rarer than on a cluster, for the benchmark's sake. Nothing waits for it, thanks to {@link PromptCheckpoints}. */
+    private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(15);
 
     private final Path folder;
     private final MiniCluster cluster;
@@ -88,8 +92,9 @@ final class LocalFlink implements AutoCloseable {
         Checkpoints checkpoints = Checkpoints.of(folder.resolve(job.jobName()), inputTopicId);
         Configuration settings = Recovery.settings(
                 1, new org.apache.flink.core.fs.Path(checkpoints.folder().toUri()).toString());
+        settings.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, CHECKPOINT_INTERVAL);
         checkpoints.keepNewest().ifPresent(newest -> Recovery.resume(settings, newest.toString(), true));
-        JobGraph graph = job.build(kafka, settings);
+        JobGraph graph = job.buildAsOneTask(kafka, settings);
         // The id names the checkpoints' folder. A new one at each start would leave an empty folder behind each time.
         graph.setJobID(new JobID(job.jobName().hashCode(), 0));
         submit(graph);

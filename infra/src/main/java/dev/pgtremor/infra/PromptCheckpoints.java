@@ -1,5 +1,7 @@
 package dev.pgtremor.infra;
 
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
@@ -8,17 +10,21 @@ import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Topic;
 import java.time.Duration;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
 /**
- * Checkpoints the jobs as soon as a run has ended. Only a checkpoint shows that they are done with it, and replay and status
+ * Checkpoints the jobs as soon as a run has ended, or has been excluded or deleted. Only a checkpoint shows that they are done with it, and replay and status
  * wait for that.
  */
 final class PromptCheckpoints {
     /** Time for the fluctuation job to have read the same record. */
     private static final Duration SETTLING = Duration.ofMillis(150);
+
+    /** In case that it had not, as after a replay, there is one more checkpoint so long after the last such record. */
+    private static final Duration SECOND_LOOK = Duration.ofSeconds(2);
 
     /** Where runs end all the time, checkpoints take at most one part in this many of the time. */
     private static final int REST_PER_COST = 10;
@@ -33,11 +39,22 @@ final class PromptCheckpoints {
                         .onErrorReturn(false)
                         .elapsed())
                 .flatMap(took -> Mono.delay(Duration.ofMillis(took.getT1() * REST_PER_COST)));
-        return Receiver.decoded(Receiver.since(kafka, List.of(Topic.RUNS), System.currentTimeMillis()), Snapshot.class)
-                .filter(snapshot -> !(snapshot instanceof RunResult run && run.status() == RunStatus.RUNNING))
+        return Receiver.since(kafka, List.of(Topic.RUNS), System.currentTimeMillis())
+                .filter(record -> !ofARunningRun(record))
                 .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(5)))
+                .switchMap(ended -> Mono.delay(SECOND_LOOK).flux().startWith(0L))
                 .onBackpressureLatest()
                 .concatMap(ended -> checkpoint, 0)
                 .subscribe();
+    }
+
+    private static boolean ofARunningRun(ConsumerRecord<byte[], byte[]> record) {
+        try {
+            return record.value() != null
+                    && Codec.decode(record.value(), Snapshot.class) instanceof RunResult run
+                    && run.status() == RunStatus.RUNNING;
+        } catch (UnreadableException anOrder) {
+            return false;
+        }
     }
 }

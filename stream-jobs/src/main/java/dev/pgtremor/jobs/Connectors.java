@@ -35,7 +35,9 @@ final class Connectors {
                 .setStartingOffsets(OffsetsInitializer.earliest())
                 .setProperty("register.consumer.metrics", "false")
                 // A job that is stopped waits for its last fetch to come back.
-                .setProperty("fetch.max.wait.ms", "1000")
+                .setProperty("fetch.max.wait.ms", "1500")
+                // Four polls can wait for the task. Larger ones would outlive a young collection.
+                .setProperty("max.poll.records", "500")
                 .setDeserializer(new Reading())
                 .build();
         return flink.fromSource(
@@ -45,7 +47,9 @@ final class Connectors {
 
     /** At least once: a transaction would hold each finding back until the next checkpoint. */
     static void write(DataStream<Outgoing> records, KafkaSettings kafka) {
-        records.sinkTo(KafkaSink.<Outgoing>builder()
+        records.transform("gather", records.getType(), new Gathering())
+                .uid("gather")
+                .sinkTo(KafkaSink.<Outgoing>builder()
                         .setKafkaProducerConfig(kafka.producer())
                         .setProperty("register.producer.metrics", "false")
                         .setProperty("linger.ms", "0")

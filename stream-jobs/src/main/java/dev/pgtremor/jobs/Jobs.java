@@ -8,10 +8,15 @@ import dev.pgtremor.transport.Topic;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.runtime.jobgraph.JobGraph;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamUtils;
+import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
@@ -53,6 +58,18 @@ public enum Jobs {
 
     /** Builds the job under the host's settings, which say where checkpoints go and which one to resume from. */
     public JobGraph build(KafkaSettings kafka, Configuration hostSettings) {
+        return build(kafka, hostSettings, false);
+    }
+
+    /**
+     * The same job with the same state, for a host that never rescales it. One task has every key, so records go straight
+     * from Kafka to the analysis, and are not serialised in between.
+     */
+    public JobGraph buildAsOneTask(KafkaSettings kafka, Configuration hostSettings) {
+        return build(kafka, hostSettings, true);
+    }
+
+    private JobGraph build(KafkaSettings kafka, Configuration hostSettings, boolean oneTask) {
         Configuration settings = new Configuration(hostSettings);
         settings.set(PipelineOptions.NAME, jobName());
         settings.set(PipelineOptions.GENERIC_TYPES, false);
@@ -62,6 +79,11 @@ public enum Jobs {
         settings.set(PipelineOptions.AUTO_WATERMARK_INTERVAL, Duration.ZERO);
         // A finding must not wait in a half-full network buffer.
         settings.set(ExecutionOptions.BUFFER_TIMEOUT, Duration.ZERO);
+        // No operator changes a record, so a copy for the next one would be wasted.
+        settings.set(PipelineOptions.OBJECT_REUSE, true);
+        if (oneTask) {
+            settings.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+        }
         StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings);
         KeyedProcessFunction<String, Incoming, Outgoing> operator =
                 switch (this) {
@@ -69,13 +91,11 @@ public enum Jobs {
                     case FLUCTUATION -> new FluctuationOperator();
                 };
         String uid = name().toLowerCase(Locale.ROOT);
-        Connectors.write(
-                Connectors.read(flink, kafka, group)
-                        .keyBy(Incoming::key)
-                        .process(operator)
-                        .uid(uid)
-                        .name(uid),
-                kafka);
+        DataStream<Incoming> records = Connectors.read(flink, kafka, group);
+        KeyedStream<Incoming, String> keyed = oneTask
+                ? DataStreamUtils.reinterpretAsKeyedStream(records, Incoming::key, Types.STRING)
+                : records.keyBy(Incoming::key);
+        Connectors.write(keyed.process(operator).uid(uid).name(uid), kafka);
         return flink.getStreamGraph().getJobGraph();
     }
 }

@@ -1,7 +1,7 @@
 package dev.pgtremor.jobs;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNullElseGet;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.codec.Codec;
@@ -60,7 +60,7 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
             out.collect(record.rejected("it lacks the headers run and seq"));
             return;
         }
-        RunState run = requireNonNullElse(requireNonNull(stored).value(), new RunState());
+        RunState run = requireNonNullElseGet(requireNonNull(stored).value(), RunState::new);
         if (record.order()) {
             obey(record, run, context.timerService(), out);
             return;
@@ -155,7 +155,9 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
         } catch (RuntimeException e) {
             said = List.of(record.rejected("it cannot be analysed: " + Failure.reason(e)));
         }
-        said.forEach(out::collect);
+        for (Outgoing each : said) {
+            out.collect(each);
+        }
     }
 
     private static List<Snapshot> accept(Event event, RunState run) {
@@ -178,9 +180,11 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
     }
 
     private static List<Outgoing> outgoing(List<Snapshot> snapshots, RunState run) {
-        return snapshots.stream()
-                .map(snapshot -> Outgoing.of(snapshot, run.quiet))
-                .toList();
+        return snapshots.isEmpty()
+                ? List.of()
+                : snapshots.stream()
+                        .map(snapshot -> Outgoing.of(snapshot, run.quiet))
+                        .toList();
     }
 
     private static void wakeAt(long timeMs, RunState run, TimerService timers) {

@@ -85,7 +85,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     public long lag(String group, List<Topic> topics) {
-        return behind(group, topics, offsets(topics, OffsetSpec.latest()));
+        Map<TopicPartition, Long> ends = offsets(topics, OffsetSpec.latest());
+        return behind(group, offsets(topics, OffsetSpec.earliest()), ends);
     }
 
     /** The consumer groups that have a member now, by their ids. The jobs assign themselves, and are never among them. */
@@ -105,14 +106,26 @@ public final class Cluster implements AutoCloseable {
                 .isEmpty();
     }
 
+    /** A group's offsets in a topic, by partition. Those in which it has never committed are missing. */
+    public Map<Integer, Long> committed(Group group, Topic topic) {
+        Map<Integer, Long> offsets = new HashMap<>();
+        get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
+                .forEach((partition, done) -> {
+                    if (done != null && partition.topic().equals(topic.topicName())) {
+                        offsets.put(partition.partition(), done.offset());
+                    }
+                });
+        return offsets;
+    }
+
     /** A test of whether a group has committed all that its topics hold now. */
     public BooleanSupplier caughtUpToNow(Group group) {
         Map<TopicPartition, Long> ends = offsets(group.topics(), OffsetSpec.latest());
-        return () -> behind(group.id(), group.topics(), ends) == 0;
+        Map<TopicPartition, Long> starts = offsets(group.topics(), OffsetSpec.earliest());
+        return () -> behind(group.id(), starts, ends) == 0;
     }
 
-    private long behind(String group, List<Topic> topics, Map<TopicPartition, Long> ends) {
-        Map<TopicPartition, Long> starts = offsets(topics, OffsetSpec.earliest());
+    private long behind(String group, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
         Map<TopicPartition, OffsetAndMetadata> committed =
                 get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
         return ends.entrySet().stream()

@@ -31,11 +31,19 @@ import reactor.core.scheduler.Schedulers;
 public final class Receiver {
     private static final Duration POLL = Duration.ofSeconds(5);
 
+    /** A few events, as from a live run, are committed only with this many batches: a commit costs the broker as much as they do. */
+    private static final int TRICKLES_PER_COMMIT = 10;
+
+    private static final int LARGEST_TRICKLE = 20;
+
+    /** Longer than a live run is silent. */
+    private static final Duration POLL_WHILE_UNCOMMITTED = Duration.ofMillis(1500);
+
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Scheduler thread;
 
-    /** Touched on that thread alone. */
-    private boolean commitFailed;
+    /** Batches whose effect has completed. Touched on that thread alone. */
+    private int uncommitted;
 
     private Receiver(Properties settings, String name) {
         consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -154,13 +162,22 @@ public final class Receiver {
 
     private Mono<Void> consume(List<Topic> topics, Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
         List<String> names = topics.stream().map(Topic::topicName).toList();
-        // Without another try, a commit that failed at the end of a run would show as lag until the next run.
-        Mono<Void> round = poll().flatMap(batch -> effect.apply(batch).then(run(() -> {
-            if (!batch.isEmpty() || commitFailed) {
-                consumer.commitAsync((offsets, error) -> commitFailed = error != null);
-            }
-        })));
+        Mono<Void> round = poll().flatMap(batch -> {
+            int size = batch.size();
+            boolean trickle = size <= LARGEST_TRICKLE
+                    && batch.stream().allMatch(record -> record.topic().equals(Topic.TELEMETRY.topicName()));
+            return effect.apply(batch).then(run(() -> commit(size, trickle)));
+        });
         return run(() -> consumer.subscribe(names)).thenMany(round.repeat()).then();
+    }
+
+    private void commit(int records, boolean trickle) {
+        uncommitted += Math.min(1, records);
+        if (uncommitted >= (trickle && records > 0 ? TRICKLES_PER_COMMIT : 1)) {
+            uncommitted = 0;
+            // Without another try, a commit that failed at the end of a run would show as lag until the next run.
+            consumer.commitAsync((offsets, error) -> uncommitted += error == null ? 0 : 1);
+        }
     }
 
     private void seek(List<TopicPartition> partitions, long timeMs) {
@@ -179,7 +196,8 @@ public final class Receiver {
         return Mono.fromCallable(() -> {
                     List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>();
                     try {
-                        consumer.poll(POLL).forEach(batch::add);
+                        consumer.poll(uncommitted > 0 ? POLL_WHILE_UNCOMMITTED : POLL)
+                                .forEach(batch::add);
                     } catch (InterruptException cancelled) {
                         // Cancelling interrupts this thread. Clear the flag, or closing the consumer would fail too.
                         Thread.interrupted();

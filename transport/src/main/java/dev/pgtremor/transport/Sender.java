@@ -1,6 +1,12 @@
 package dev.pgtremor.transport;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -14,6 +20,11 @@ public final class Sender {
     /** Enough to fill several batches; beyond it, the source is simply not asked for more. */
     private static final int IN_FLIGHT = 2048;
 
+    private static final int LISTS_IN_FLIGHT = 8;
+
+    /** Each request wakes the broker and every consumer, which costs as much as some hundred records. */
+    private static final String BULK_LINGER_MS = "100";
+
     private Sender() {}
 
     /**
@@ -21,13 +32,52 @@ public final class Sender {
      * The source may block: it is drained on a worker thread.
      */
     public static Flux<RecordMetadata> send(KafkaSettings kafka, Flux<ProducerRecord<byte[], byte[]>> records) {
+        return through(
+                kafka.producer(),
+                producer -> records.subscribeOn(Schedulers.boundedElastic())
+                        .flatMapSequential(record -> acknowledged(producer, record), IN_FLIGHT, 1));
+    }
+
+    /** The same for records that come by the thousand, in lists that are not empty. It spares a change of threads for each. */
+    public static Flux<List<RecordMetadata>> sendInBulk(
+            KafkaSettings kafka, Flux<List<ProducerRecord<byte[], byte[]>>> lists) {
+        Properties settings = kafka.producer();
+        settings.put("linger.ms", BULK_LINGER_MS);
+        return through(
+                settings,
+                producer -> lists.subscribeOn(Schedulers.boundedElastic())
+                        .flatMapSequential(list -> acknowledged(producer, list), LISTS_IN_FLIGHT, 1));
+    }
+
+    private static <T> Flux<T> through(Properties settings, Function<KafkaProducer<byte[], byte[]>, Flux<T>> sending) {
         return Flux.using(
-                        () -> new KafkaProducer<>(
-                                kafka.producer(), new ByteArraySerializer(), new ByteArraySerializer()),
-                        producer -> records.subscribeOn(Schedulers.boundedElastic())
-                                .flatMapSequential(record -> acknowledged(producer, record), IN_FLIGHT),
+                        () -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()),
+                        sending,
                         producer -> producer.close(Duration.ZERO))
                 .subscribeOn(Schedulers.boundedElastic());
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome
+    private static Mono<List<RecordMetadata>> acknowledged(
+            KafkaProducer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
+        return Mono.create(sink -> {
+            List<RecordMetadata> taken = new ArrayList<>();
+            AtomicBoolean failed = new AtomicBoolean();
+            Callback collecting = (metadata, error) -> {
+                if (error == null) {
+                    // Only the producer's own thread reports a success.
+                    taken.add(metadata);
+                    if (taken.size() == records.size()) {
+                        sink.success(taken);
+                    }
+                } else if (!failed.getAndSet(true)) {
+                    sink.error(error);
+                }
+            };
+            for (int i = 0; i < records.size() && !failed.get(); i++) {
+                producer.send(records.get(i), collecting);
+            }
+        });
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome

@@ -18,13 +18,14 @@ public enum Topic {
     INBOX(4);
 
     private final int partitions;
+    private final String topicName = "pgtremor." + name().toLowerCase(Locale.ROOT);
 
     Topic(int partitions) {
         this.partitions = partitions;
     }
 
     public String topicName() {
-        return "pgtremor." + name().toLowerCase(Locale.ROOT);
+        return topicName;
     }
 
     /** How long its records are kept. Archives are the lasting record; a topic only has to bridge an outage. */

@@ -25,17 +25,19 @@ public final class LineSplitter {
 
     public void add(byte[] bytes, int length) {
         int start = 0;
-        for (int i = 0; i < length; i++) {
-            byte next = bytes[i];
-            if (next == '\n' || next == '\r') {
-                pending.write(bytes, start, i - start);
-                if (next == '\r' || !afterReturn) {
+        for (int end = lineBreak(bytes, 0, length); end < length; end = lineBreak(bytes, start, length)) {
+            if (bytes[end] == '\r' || !afterReturn || end > start) {
+                if (pending.size() == 0) {
+                    lines.accept(text(bytes, start, end - start));
+                } else {
+                    pending.write(bytes, start, end - start);
                     lines.accept(rest());
                 }
-                start = i + 1;
             }
-            afterReturn = next == '\r';
+            afterReturn = bytes[end] == '\r';
+            start = end + 1;
         }
+        afterReturn &= start == length;
         pending.write(bytes, start, length - start);
         if (pending.size() >= longestBytes) {
             overlong = true;
@@ -50,11 +52,24 @@ public final class LineSplitter {
 
     /** Takes what came after the last line break. */
     public String rest() {
-        String text = pending.toString(UTF_8);
-        if (text.indexOf('\ufffd') >= 0) {
-            text = pending.toString(LEGACY);
-        }
+        byte[] bytes = pending.toByteArray();
         pending.reset();
+        return text(bytes, 0, bytes.length);
+    }
+
+    private static int lineBreak(byte[] bytes, int from, int length) {
+        int at = from;
+        while (at < length && (bytes[at] > '\r' || (bytes[at] != '\n' && bytes[at] != '\r'))) {
+            at++;
+        }
+        return at;
+    }
+
+    private static String text(byte[] bytes, int offset, int length) {
+        String text = new String(bytes, offset, length, UTF_8);
+        if (text.indexOf('\ufffd') >= 0) {
+            text = new String(bytes, offset, length, LEGACY);
+        }
         // Joining files leaves byte order marks at the starts of lines.
         return text.startsWith("\ufeff") ? text.substring(1) : text;
     }

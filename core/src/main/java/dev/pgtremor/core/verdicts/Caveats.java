@@ -14,6 +14,8 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.stats.Estimate;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -55,9 +57,10 @@ final class Caveats {
                     all.name() + " has " + Figures.count(cutShort, "run")
                             + " that ended before the summary, and that count neither as results nor as failures");
         }
+        Set<RunResult> counting = Collections.newSetFromMap(new IdentityHashMap<>());
+        counting.addAll(latest.runs());
         long older = all.runs().stream()
-                .filter(run ->
-                        run.status() != RunStatus.RUNNING && !latest.runs().contains(run))
+                .filter(run -> run.status() != RunStatus.RUNNING && !counting.contains(run))
                 .count();
         if (older > 0) {
             add(

@@ -66,7 +66,8 @@ public final class ArchiveReader {
                 continue;
             }
             try {
-                Event event = Codec.decode(line.getBytes(UTF_8), Event.class);
+                byte[] json = line.getBytes(UTF_8);
+                Event event = Codec.decode(json, Event.class);
                 if (event.data() instanceof RunStart) {
                     if (begun) {
                         visitor.end();
@@ -75,7 +76,7 @@ public final class ArchiveReader {
                     run = event.run();
                     visitor.begin(event);
                 } else if (event.run().equals(run)) {
-                    visitor.event(event);
+                    visitor.event(event, json);
                 } else {
                     warnings.accept(
                             new Warning(source, lines.number(), "this event belongs to another run, " + event.run()));

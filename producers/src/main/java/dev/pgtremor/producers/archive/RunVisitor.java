@@ -11,6 +11,11 @@ public interface RunVisitor {
     /** Takes each later event. */
     void event(Event event);
 
+    /** Takes a later event that was read from an archive, with its line there. */
+    default void event(Event event, byte[] line) {
+        event(event);
+    }
+
     /** No more will come of this run, whether or not it had an end event. */
     void end();
 

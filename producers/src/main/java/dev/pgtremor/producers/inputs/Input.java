@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,6 +36,17 @@ public record Input(@Nullable Path file, boolean named) {
 
     public String name() {
         return file == null ? "standard input" : file.toString();
+    }
+
+    // These two are written out, since a JVM takes 20 ms to generate its first ones for a record.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Input that && Objects.equals(file, that.file) && named == that.named;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(file, named);
     }
 
     /**

@@ -112,7 +112,7 @@ public final class Importer implements RunVisitor {
             draft = new Draft(
                     first.run(),
                     file,
-                    new BufferedOutputStream(Files.newOutputStream(file)),
+                    new BufferedOutputStream(Files.newOutputStream(file), 1 << 16),
                     new LongSummaryStatistics());
         } catch (IOException e) {
             throw cannotWrite(e);
@@ -122,9 +122,14 @@ public final class Importer implements RunVisitor {
 
     @Override
     public void event(Event event) {
+        event(event, Codec.encode(event));
+    }
+
+    @Override
+    public void event(Event event, byte[] line) {
         try {
             OutputStream out = requireNonNull(draft).out();
-            out.write(Codec.encode(event));
+            out.write(line);
             out.write('\n');
             requireNonNull(draft).times().accept(event.timeMs());
         } catch (IOException e) {

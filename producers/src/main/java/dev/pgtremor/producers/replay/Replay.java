@@ -21,13 +21,10 @@ import reactor.core.scheduler.Schedulers;
 
 /** Publishes archives again at full speed, under a new epoch: the jobs start each run afresh, and emit it under the same ids. */
 public final class Replay {
-    /** The sink's backlog is looked at after each so many events. */
-    private static final int STRIDE = 10_000;
+    /** The lead over the sink is looked at after each so many events. */
+    private static final int STRIDE = 1000;
 
-    /** A live run's events queue behind a replay's. The sink works this many off in well under a second. */
-    private static final int LONGEST_LEAD = 2 * STRIDE;
-
-    private static final Duration POLL = Duration.ofMillis(20);
+    private static final Duration POLL = Duration.ofMillis(100);
 
     /** Time enough for InfluxDB or a job to restart. */
     private static final Duration STUCK = Duration.ofSeconds(90);
@@ -50,20 +47,21 @@ public final class Replay {
             Flux<ProducerRecord<byte[], byte[]>> records = Flux.fromIterable(runs)
                     .concatMap(run -> ArchiveRecords.finished(run.archive(), run.run(), epoch), 0)
                     .map(record -> Quiet.mark(record, quiet));
-            Mono<Void> roomAhead = until(() -> cluster.lag(Group.INFLUXDB_SINK) < LONGEST_LEAD);
-            Flux<ProducerRecord<byte[], byte[]>> held = records.buffer(STRIDE)
-                    .index()
+            Lead lead = new Lead(cluster);
+            Flux<List<ProducerRecord<byte[], byte[]>>> held = records.buffer(STRIDE)
                     .concatMap(
-                            some -> (some.getT1() == 0 ? Mono.empty() : roomAhead)
-                                    .thenMany(Flux.fromIterable(some.getT2())),
+                            some -> lead.leavesRoom()
+                                    ? Mono.just(some)
+                                    : until(lead::leavesRoomNow).thenReturn(some),
                             0);
-            Sender.send(kafka, held)
-                    .index()
+            Sender.sendInBulk(kafka, held)
+                    .doOnNext(lead::sent)
+                    .scan(0L, (count, sent) -> count + sent.size())
                     .onErrorMap(
                             KafkaException.class,
                             error -> Failure.unreachable(
                                     "Kafka did not take the replay (" + Failure.reason(error) + ")", error))
-                    .doOnNext(sent -> progress.accept(sent.getT1() + 1))
+                    .doOnNext(progress::accept)
                     .blockLast();
             runs.forEach(run -> store.markPublished(ArchiveStore.nameOf(run.archive()), topicId));
         }
@@ -82,8 +80,7 @@ public final class Replay {
         return Mono.fromCallable(condition::getAsBoolean)
                 .subscribeOn(Schedulers.boundedElastic())
                 .filter(Boolean::booleanValue)
-                .repeatWhenEmpty(tries ->
-                        tries.concatMap(count -> Mono.delay(POLL.multipliedBy(Math.min(10, count + 1)))))
+                .repeatWhenEmpty(tries -> tries.concatMap(count -> Mono.delay(POLL)))
                 .timeout(
                         STUCK,
                         Mono.error(Failure.unreachable("the pipeline has not taken in the replay for "

@@ -35,7 +35,7 @@ final class Leftovers {
     }
 
     /** Removes the other points of a conclusion that has just been written. Throws when trying again may help. */
-    void remove(Conclusion written) {
+    synchronized void remove(Conclusion written) {
         List<String> measurements = measurements(written);
         if (measurements.isEmpty() || Objects.equals(onlyAtMs.get(written.id()), written.timeMs())) {
             return;

@@ -14,16 +14,25 @@ import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
-/** Makes the changes that batches of records call for, in their order. Batches come one at a time. */
+/** Makes the changes that batches of records call for, each partition's in its order. Batches come one at a time. */
 final class Storing {
+    /** For fewer records, several requests cost more than they save. */
+    private static final int FEWEST_TO_SPLIT = 1000;
+
+    /** Connections for events. Each takes one core of the server's. */
+    private static final int LANES = 4;
+
     private final Changes changes;
     private final Leftovers leftovers;
 
@@ -34,24 +43,46 @@ final class Storing {
 
     /** Keeps trying until the batch is stored, and emits what never can be. */
     Mono<List<Rejection>> store(List<ConsumerRecord<byte[], byte[]>> batch) {
+        return Flux.fromIterable(lanes(batch))
+                .flatMap(this::storeInOrder)
+                .<List<Rejection>>collect(ArrayList::new, List::addAll);
+    }
+
+    /** The snapshots stay together. So does a batch with an order, so that nothing is written while points are deleted. */
+    private static Collection<List<ConsumerRecord<byte[], byte[]>>> lanes(List<ConsumerRecord<byte[], byte[]>> batch) {
+        if (batch.size() < FEWEST_TO_SPLIT || batch.stream().anyMatch(Storing::isOrder)) {
+            return batch.isEmpty() ? List.of() : List.of(batch);
+        }
+        return batch.stream()
+                .collect(Collectors.groupingBy(
+                        record -> from(Topic.TELEMETRY, record) ? record.partition() % LANES : -1))
+                .values();
+    }
+
+    private Mono<List<Rejection>> storeInOrder(List<ConsumerRecord<byte[], byte[]>> batch) {
         return Mono.fromCallable(() -> attempt(batch))
                 .subscribeOn(Schedulers.boundedElastic())
                 .onErrorResume(error -> Mono.delay(Declined.retryAfterOf(error)).then(Mono.error(error)))
                 .retryWhen(Retries.forever("write to InfluxDB"));
     }
 
-    private synchronized List<Rejection> attempt(List<ConsumerRecord<byte[], byte[]>> batch) {
+    private List<Rejection> attempt(List<ConsumerRecord<byte[], byte[]>> batch) {
         List<Rejection> refused = new ArrayList<>();
         List<String> lines = new ArrayList<>();
         Map<String, Conclusion> concluded = new HashMap<>();
         for (ConsumerRecord<byte[], byte[]> record : batch) {
+            if (!isOrder(record)) {
+                Optional<Rejection> rejection = convert(record, lines, concluded);
+                if (rejection.isPresent()) {
+                    refused.add(rejection.get());
+                }
+                continue;
+            }
             Optional<String> deleted = Order.deletionIn(record);
             if (deleted.isPresent()) {
                 refused.addAll(changes.write(lines));
                 lines.clear();
                 refused.addAll(changes.delete(measurementsOf(record), "\"run\" = " + Point.literal(deleted.get())));
-            } else if (!Order.in(record)) {
-                convert(record, lines, concluded).ifPresent(refused::add);
             }
         }
         refused.addAll(changes.write(lines));
@@ -89,6 +120,11 @@ final class Storing {
     /** Only what the order's own topic brought: the others may be ahead, and hold a later replay of the run. */
     private static List<String> measurementsOf(ConsumerRecord<?, ?> order) {
         return from(Topic.TELEMETRY, order) ? Schema.OF_EVENTS : List.of(from(Topic.RUNS, order) ? "runs" : "findings");
+    }
+
+    /** Looking at the headers takes longer than making the point. */
+    private static boolean isOrder(ConsumerRecord<byte[], byte[]> record) {
+        return (record.value() == null || !Codec.beginsAsEvent(record.value())) && Order.in(record);
     }
 
     private static boolean from(Topic topic, ConsumerRecord<?, ?> record) {

@@ -3,22 +3,30 @@ package dev.pgtremor.sinks.influx;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,6 +59,7 @@ class StoringTest {
             exchange.sendResponseHeaders(status, -1);
             exchange.close();
         });
+        server.setExecutor(task -> new Thread(task).start());
         server.start();
         influx = client("right");
     }
@@ -102,6 +111,45 @@ class StoringTest {
     }
 
     @Test
+    void aLargeBatchIsWrittenPartitionByPartitionAtOnceAndOneThatFailsIsTriedAgain() {
+        CountDownLatch all = new CountDownLatch(4);
+        AtomicBoolean failedOnce = new AtomicBoolean();
+        answer = body -> {
+            all.countDown();
+            assertThat(assertDoesNotThrow(() -> all.await(30, TimeUnit.SECONDS)))
+                    .isTrue();
+            return failedOnce.getAndSet(true) ? 204 : 500;
+        };
+
+        assertThat(new Storing(influx).store(crowd()).block(Duration.ofMinutes(1)))
+                .isEmpty();
+        assertThat(stored).hasSize(2000);
+        assertThat(askedAtNanos).hasSize(5);
+    }
+
+    @Test
+    void nothingIsWrittenBesideADeletion() {
+        List<ConsumerRecord<byte[], byte[]>> batch = new ArrayList<>(crowd());
+        ConsumerRecord<byte[], byte[]> order = new ConsumerRecord<>(
+                Topic.TELEMETRY.topicName(),
+                0,
+                0,
+                new byte[0],
+                Codec.encode(new Order(Order.Kind.DELETE, "run-0", "e")));
+        order.headers().add("order", new byte[0]);
+        batch.add(1200, order);
+        List<Long> lines = new CopyOnWriteArrayList<>();
+        answer = body -> {
+            lines.add(body.lines().filter(line -> line.startsWith("progress")).count());
+            return body.startsWith("pro") ? 204 : 403;
+        };
+
+        new Storing(influx).store(batch).block(Duration.ofMinutes(1));
+
+        assertThat(lines).startsWith(1200L, 0L).endsWith(800L);
+    }
+
+    @Test
     void aWrongTokenIsNamedAndNotShown() {
         influx.requireWritable();
         try (Influx wrong = client("hunter2")) {
@@ -109,6 +157,19 @@ class StoringTest {
                     .hasMessageContainingAll("401", "PGTREMOR_INFLUXDB_TOKEN")
                     .hasMessageNotContaining("hunter2");
         }
+    }
+
+    /** Four runs, each in a partition of its own. */
+    private static List<ConsumerRecord<byte[], byte[]>> crowd() {
+        return IntStream.range(0, 2000)
+                .mapToObj(i -> new ConsumerRecord<>(
+                        Topic.TELEMETRY.topicName(),
+                        i % 4,
+                        i,
+                        new byte[0],
+                        Codec.encode(new Event(
+                                "run-" + i % 4, i, i, "client", "e", "v", Interval.of(i, i + 1, 1, 1.0, 1.0)))))
+                .toList();
     }
 
     private Influx client(String token) {
