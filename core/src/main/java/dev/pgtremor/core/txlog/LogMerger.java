@@ -169,6 +169,7 @@ public final class LogMerger {
     }
 
     private void close(double toS) {
+        current.settle();
         if (aggregated && all.rows + first.rows == 0) {
             current.moveTo(first);
             return;

@@ -5,7 +5,7 @@ import java.util.stream.DoubleStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
-/** The sums of one interval of a log, or of the whole of it. */
+/** The sums of one interval of a log, or of the whole of it. What has been added shows in full after {@link #settle}. */
 final class LogSums {
     /** A schedule's lag is tens of microseconds at the least, and a transaction is hardly ever tried this often. */
     private static final double LEAST_MEAN_LAG_US = 10;
@@ -21,6 +21,7 @@ final class LogSums {
 
     long failed;
     long skipped;
+    private final LatencyCounts unsettled = new LatencyCounts();
     private double sumUs;
     private double squares;
     private double lagUs;
@@ -44,22 +45,24 @@ final class LogSums {
     /** A transaction that completed. */
     void add(long timeUs, long stride, long latencyUs, long seventh, long eighth) {
         addRow(timeUs, stride);
-        count++;
-        double latency = (double) latencyUs;
-        sumUs += latency;
-        squares += latency * latency;
-        if (latencyUs > maxUs) {
-            maxUs = latencyUs;
+        if (latencyUs < LatencyCounts.LIMIT_US) {
+            unsettled.add((int) latencyUs);
+        } else {
+            addLatency(latencyUs, 1);
         }
         if (seventh != LogRow.NONE) {
             lagUs += (double) seventh;
             surelyLag |= eighth != LogRow.NONE;
         }
-        histogram.recordValue(latencyUs);
+    }
+
+    void settle() {
+        unsettled.drain(this::addLatency);
     }
 
     /** Moves all of this into other sums, and leaves it empty. */
     void moveTo(LogSums all) {
+        settle();
         all.histogram.add(histogram);
         all.rows += rows;
         all.strides += strides;
@@ -124,5 +127,14 @@ final class LogSums {
         rows++;
         strides += stride;
         latestUs = Math.max(latestUs, timeUs);
+    }
+
+    private void addLatency(long latencyUs, long times) {
+        double total = (double) latencyUs * (double) times;
+        count += times;
+        sumUs += total;
+        squares += total * (double) latencyUs;
+        maxUs = Math.max(maxUs, latencyUs);
+        histogram.recordValueWithCount(latencyUs, times);
     }
 }

@@ -202,6 +202,7 @@ class LogTest {
     }
 
     private static List<Object> figures(LogSums sums) {
+        sums.settle();
         return Arrays.asList(
                 sums.rows, sums.strides, sums.latestUs, sums.maxUs, sums.latencyMs(), sums.lagMs(), sums.rateLimited());
     }
