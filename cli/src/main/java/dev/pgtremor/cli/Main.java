@@ -53,6 +53,8 @@ public final class Main {
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         // No option has such a type, and picocli would load them all.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+        // Its search for Groovy would open every jar.
+        System.setProperty("picocli.disable.closures", "true");
         System.exit(commands(arguments).execute(arguments));
     }
 

@@ -1,5 +1,6 @@
 package dev.pgtremor.transport;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgtremor.core.events.Event;
@@ -20,10 +21,18 @@ public record Position(String run, long seq, long epoch) {
 
     /** Returns null where the headers are missing or garbled. */
     public static @Nullable Position in(Headers headers) {
-        String run = text(headers, RUN);
-        long seq = count(text(headers, SEQ));
-        String epochText = text(headers, EPOCH);
-        long epoch = epochText.isEmpty() ? 0 : count(epochText);
+        String run = "";
+        long seq = -1;
+        long epoch = 0;
+        for (Header header : headers.toArray()) {
+            byte[] value = header.value() == null ? new byte[0] : header.value();
+            switch (header.key()) {
+                case RUN -> run = new String(value, ISO_8859_1);
+                case SEQ -> seq = count(value);
+                case EPOCH -> epoch = value.length == 0 ? 0 : count(value);
+                default -> {}
+            }
+        }
         return Event.isRunId(run) && seq >= 0 && epoch >= 0 ? new Position(run, seq, epoch) : null;
     }
 
@@ -37,15 +46,10 @@ public record Position(String run, long seq, long epoch) {
         return record;
     }
 
-    private static String text(Headers headers, String name) {
-        Header header = headers.lastHeader(name);
-        return header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
-    }
-
     /** Negative if it is none. */
-    private static long count(String text) {
+    private static long count(byte[] text) {
         try {
-            return Long.parseLong(text);
+            return Long.parseLong(new String(text, ISO_8859_1));
         } catch (NumberFormatException garbled) {
             return -1;
         }
