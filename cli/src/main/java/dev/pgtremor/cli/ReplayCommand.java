@@ -11,6 +11,7 @@ import dev.pgtremor.dashboards.Links;
 import dev.pgtremor.producers.inputs.ImportOptions;
 import dev.pgtremor.producers.replay.Importer;
 import dev.pgtremor.producers.replay.PacedReplay;
+import dev.pgtremor.producers.replay.Publication;
 import dev.pgtremor.producers.replay.Replay;
 import dev.pgtremor.producers.replay.ReplayInputs;
 import dev.pgtremor.transport.KafkaSettings;
@@ -84,12 +85,17 @@ final class ReplayCommand implements Callable<Integer> {
                 new ImportOptions(labels.labels(), home.settings().pauseFloorMs(null), System.currentTimeMillis()),
                 tables.options(List.of(), null),
                 warnings::add);
+        Replay replay = new Replay(home.archives(), kafka, !notify);
         // The stack would otherwise publish each archive as soon as it is imported.
-        try (Closeable turn = home.archives().holdBacklog()) {
-            read.addAll(inputs);
+        try (Closeable turn = home.archives().holdBacklog();
+                Publication atOnce = new Publication(replay, System.currentTimeMillis())) {
+            read.telling(pace == 0 ? atOnce::add : run -> {}).addAll(inputs);
             Print.warnings(warnings);
             if (!read.runs().isEmpty()) {
-                show(send(home, kafka, read.runs(), pace), home.links(true), warnings);
+                List<Importer.Imported> sent = send(home, kafka, read.runs(), pace, atOnce);
+                Print.note("waiting for the jobs and InfluxDB");
+                replay.awaitStored();
+                show(sent, home.links(true), warnings);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -101,13 +107,13 @@ final class ReplayCommand implements Callable<Integer> {
         return ExitStatus.DONE;
     }
 
-    private List<Importer.Imported> send(Home home, KafkaSettings kafka, List<Importer.Imported> runs, double pace) {
-        Replay replay = new Replay(home.archives(), kafka, !notify);
+    private List<Importer.Imported> send(
+            Home home, KafkaSettings kafka, List<Importer.Imported> runs, double pace, Publication atOnce) {
         List<Importer.Imported> sent = runs;
         try (ProgressBar bar = new ProgressBar(
                 runs.stream().mapToLong(Importer.Imported::events).sum())) {
             if (pace == 0) {
-                replay.publish(runs, System.currentTimeMillis(), bar::at);
+                atOnce.finish(bar::at);
             } else {
                 PacedReplay paced = new PacedReplay(home.archives(), kafka, !notify, Clock.systemUTC(), Print::note);
                 AtomicLong played = new AtomicLong();
@@ -121,8 +127,6 @@ final class ReplayCommand implements Callable<Integer> {
                         .toList();
             }
         }
-        Print.note("waiting for the jobs and InfluxDB");
-        replay.awaitStored();
         return sent;
     }
 

@@ -46,6 +46,7 @@ public final class Importer implements RunVisitor {
     private final ArchiveStore store;
     private final Consumer<Warning> warnings;
     private final Map<String, Imported> imported = new LinkedHashMap<>();
+    private Consumer<Imported> listener = run -> {};
     private @Nullable Draft draft;
 
     private record Draft(String run, Path file, OutputStream out, LongSummaryStatistics times) {}
@@ -58,6 +59,11 @@ public final class Importer implements RunVisitor {
     /** Each run once, in the order of the input. */
     public List<Imported> imported() {
         return List.copyOf(imported.values());
+    }
+
+    /** Tells of each run from now on as soon as it is imported, and again if a longer copy takes its place. */
+    void telling(Consumer<Imported> newListener) {
+        listener = newListener;
     }
 
     /** Takes a run that is only a row of a table. Its id hashes its figures, its labels and its place among the rows. */
@@ -159,7 +165,10 @@ public final class Importer implements RunVisitor {
                         done.file(), store.folder().resolve(done.run() + ".jsonl"), StandardCopyOption.ATOMIC_MOVE);
                 kept = imported(done.run(), archive, done.times());
             }
-            imported.putIfAbsent(done.run(), kept);
+            Imported before = imported.put(done.run(), kept);
+            if (before == null || before.events() < kept.events()) {
+                listener.accept(kept);
+            }
         } catch (IOException e) {
             throw cannotWrite(e);
         } finally {

@@ -11,6 +11,8 @@ import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.time.Duration;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -42,29 +44,24 @@ public final class Replay {
 
     /** Blocks until Kafka has every event, and tells the count as it grows. */
     public void publish(List<Importer.Imported> runs, long epoch, LongConsumer progress) {
-        try (Cluster cluster = new Cluster(kafka)) {
-            String topicId = cluster.topicId(Topic.TELEMETRY);
-            Flux<ProducerRecord<byte[], byte[]>> records = Flux.fromIterable(runs)
-                    .concatMap(run -> ArchiveRecords.finished(run.archive(), run.run(), epoch), 0)
-                    .map(record -> Quiet.mark(record, quiet));
-            Lead lead = new Lead(cluster);
-            Flux<List<ProducerRecord<byte[], byte[]>>> held = records.buffer(STRIDE)
-                    .concatMap(
-                            some -> lead.leavesRoom()
-                                    ? Mono.just(some)
-                                    : until(lead::leavesRoomNow).thenReturn(some),
-                            0);
-            Sender.sendInBulk(kafka, held)
-                    .doOnNext(lead::sent)
-                    .scan(0L, (count, sent) -> count + sent.size())
-                    .onErrorMap(
-                            KafkaException.class,
-                            error -> Failure.unreachable(
-                                    "Kafka did not take the replay (" + Failure.reason(error) + ")", error))
-                    .doOnNext(progress::accept)
-                    .blockLast();
-            runs.forEach(run -> store.markPublished(ArchiveStore.nameOf(run.archive()), topicId));
-        }
+        publishing(Flux.fromIterable(runs), epoch, progress).block();
+    }
+
+    /** Emits the count of records once Kafka has them all. */
+    Mono<Long> publishing(Flux<Importer.Imported> runs, long epoch, LongConsumer progress) {
+        return Mono.using(() -> new Cluster(kafka), cluster -> {
+                    String topicId = cluster.topicId(Topic.TELEMETRY);
+                    Queue<Importer.Imported> begun = new ConcurrentLinkedQueue<>();
+                    Flux<ProducerRecord<byte[], byte[]>> records = runs.doOnNext(begun::add)
+                            .concatMap(run -> ArchiveRecords.finished(run.archive(), run.run(), epoch), 0)
+                            .map(record -> Quiet.mark(record, quiet));
+                    return send(records, new Lead(cluster))
+                            .doOnNext(progress::accept)
+                            .last()
+                            .doOnNext(count -> begun.forEach(
+                                    run -> store.markPublished(ArchiveStore.nameOf(run.archive()), topicId)));
+                })
+                .subscribeOn(Schedulers.boundedElastic());
     }
 
     /** Blocks until all that was published before is stored, however much live runs add meanwhile. */
@@ -74,6 +71,23 @@ public final class Replay {
                 until(cluster.caughtUpToNow(group)).block();
             }
         }
+    }
+
+    /** Emits the count as it grows, from 0. */
+    private Flux<Long> send(Flux<ProducerRecord<byte[], byte[]>> records, Lead lead) {
+        Flux<List<ProducerRecord<byte[], byte[]>>> held = records.buffer(STRIDE)
+                .concatMap(
+                        some -> lead.leavesRoom()
+                                ? Mono.just(some)
+                                : until(lead::leavesRoomNow).thenReturn(some),
+                        0);
+        return Sender.sendInBulk(kafka, held)
+                .doOnNext(lead::sent)
+                .scan(0L, (count, sent) -> count + sent.size())
+                .onErrorMap(
+                        KafkaException.class,
+                        error -> Failure.unreachable(
+                                "Kafka did not take the replay (" + Failure.reason(error) + ")", error));
     }
 
     private static Mono<Void> until(BooleanSupplier condition) {

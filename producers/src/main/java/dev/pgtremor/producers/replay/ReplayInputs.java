@@ -33,6 +33,12 @@ public final class ReplayInputs {
         importer = new Importer(store, warnings);
     }
 
+    /** Tells of each run as soon as it is imported. */
+    public ReplayInputs telling(Consumer<Importer.Imported> listener) {
+        importer.telling(listener);
+        return this;
+    }
+
     public void add(String word) {
         addAll(List.of(word));
     }
