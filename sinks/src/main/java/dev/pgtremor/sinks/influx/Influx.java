@@ -63,6 +63,7 @@ public final class Influx implements AutoCloseable {
         this.credentials = credentials;
         OkHttpClient.Builder http = new OkHttpClient.Builder()
                 .proxy(java.net.Proxy.NO_PROXY)
+                .socketFactory(new PromptSockets())
                 .readTimeout(Duration.ofSeconds(30))
                 .addInterceptor(Declined::intercept);
         if (credentials != null) {
