@@ -61,12 +61,8 @@ public final class ArchiveReader {
             throws IOException {
         String run = start(lines, source).run();
         boolean begun = false;
-        for (String line = lines.next(); line != null; line = lines.next()) {
-            if (line.isBlank()) {
-                continue;
-            }
+        for (byte[] json = lines.nextTextEncoded(); json != null; json = lines.nextTextEncoded()) {
             try {
-                byte[] json = line.getBytes(UTF_8);
                 Event event = Codec.decode(json, Event.class);
                 if (event.data() instanceof RunStart) {
                     if (begun) {

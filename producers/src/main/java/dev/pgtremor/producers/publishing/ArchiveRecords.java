@@ -1,6 +1,5 @@
 package dev.pgtremor.producers.publishing;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.codec.Codec;
@@ -32,11 +31,11 @@ public final class ArchiveRecords {
                 () -> new Lines(archive.call()),
                 lines -> Flux.<byte[]>generate(sink -> {
                             try {
-                                String line = lines.peekText() == null ? null : lines.next();
+                                byte[] line = lines.nextTextEncoded();
                                 if (line == null || (lines.unfinished() && !whole(line))) {
                                     sink.complete();
                                 } else {
-                                    sink.next(line.getBytes(UTF_8));
+                                    sink.next(line);
                                 }
                             } catch (InterruptedIOException cancelled) {
                                 sink.complete();
@@ -70,9 +69,9 @@ public final class ArchiveRecords {
         }
     }
 
-    private static boolean whole(String line) {
+    private static boolean whole(byte[] line) {
         try {
-            Codec.decode(line.getBytes(UTF_8), Event.class);
+            Codec.decode(line, Event.class);
             return true;
         } catch (UnreadableException cutOff) {
             return false;

@@ -1,5 +1,7 @@
 package dev.pgtremor.producers.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.output.LineSplitter;
 import java.io.Closeable;
@@ -17,8 +19,8 @@ public final class Lines implements Closeable {
 
     private final InputStream in;
     private final boolean strict;
-    private final Deque<String> ready = new ArrayDeque<>();
-    private final LineSplitter splitter = new LineSplitter(LONGEST_LINE_BYTES, ready::add);
+    private final Deque<byte[]> ready = new ArrayDeque<>();
+    private final LineSplitter splitter = LineSplitter.encoding(LONGEST_LINE_BYTES, ready::add);
     private final byte[] buffer = new byte[16 * 1024];
     private long number;
     private boolean exhausted;
@@ -43,24 +45,24 @@ public final class Lines implements Closeable {
     /** Shows the next line without taking it. */
     public @Nullable String peek() throws IOException {
         fill();
-        return ready.peek();
+        return text(ready.peek());
     }
 
     /** Returns null at the end. */
     public @Nullable String next() throws IOException {
-        fill();
-        number += ready.isEmpty() ? 0 : 1;
-        return ready.poll();
+        return text(take());
+    }
+
+    /** Takes the next line that is not blank, as UTF-8. Returns null at the end. */
+    public byte @Nullable [] nextTextEncoded() throws IOException {
+        passBlanks();
+        return take();
     }
 
     /** Passes over blank lines, and shows the next one without taking it. */
     public @Nullable String peekText() throws IOException {
-        fill();
-        while (!ready.isEmpty() && ready.getFirst().isBlank()) {
-            next();
-            fill();
-        }
-        return ready.peek();
+        passBlanks();
+        return peek();
     }
 
     /** Of the line last taken, from 1. */
@@ -83,6 +85,28 @@ public final class Lines implements Closeable {
         in.close();
     }
 
+    private byte @Nullable [] take() throws IOException {
+        fill();
+        number += ready.isEmpty() ? 0 : 1;
+        return ready.poll();
+    }
+
+    private void passBlanks() throws IOException {
+        fill();
+        while (!ready.isEmpty() && blank(ready.getFirst())) {
+            take();
+            fill();
+        }
+    }
+
+    private static boolean blank(byte[] line) {
+        return (line.length == 0 || line[0] <= ' ') && new String(line, UTF_8).isBlank();
+    }
+
+    private static @Nullable String text(byte @Nullable [] line) {
+        return line == null ? null : new String(line, UTF_8);
+    }
+
     private void fill() throws IOException {
         while (ready.isEmpty() && !exhausted) {
             int count = -1;
@@ -103,7 +127,7 @@ public final class Lines implements Closeable {
                 String rest = splitter.rest();
                 lastUnfinished = !rest.isEmpty();
                 if (lastUnfinished) {
-                    ready.add(rest);
+                    ready.add(rest.getBytes(UTF_8));
                 }
             }
         }
