@@ -3,6 +3,8 @@ package dev.pgtremor.cli;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Goes through the common commands on a few made-up lines. The launcher runs it once, in a home of its own, for the JVM to
@@ -30,8 +32,11 @@ public final class Rehearsal {
                 Files.writeString(home.resolve("numbers"), "100\n102\n99\n").toString();
         String table = Files.writeString(home.resolve("table"), "clients a b\n1 100 110\n2 200 221\n4 390 402\n")
                 .toString();
-        String log = Files.writeString(home.resolve("log.1"), "0 1 900 0 1700000000 5\n0 2 800 0 1700000001 9\n")
-                .toString();
+        // Long enough for every detector to have its say.
+        List<String> rows = IntStream.range(0, 100)
+                .mapToObj(i -> "0 " + i + " 900 0 " + (1_700_000_000 + i) + " 5")
+                .toList();
+        String log = Files.write(home.resolve("log.1"), rows).toString();
         for (String[] command : new String[][] {
             {"compare", "--baseline", a, "--candidate", b},
             {"compare", "--baseline", numbers, "--candidate", numbers},

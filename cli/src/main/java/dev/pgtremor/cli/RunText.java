@@ -28,8 +28,7 @@ import java.util.stream.Stream;
 
 /** Runs in words. */
 final class RunText {
-    private static final DateTimeFormatter STARTED =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT).withZone(ZoneId.systemDefault());
+    private static final DateTimeFormatter STARTED = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     private RunText() {}
 
@@ -89,7 +88,7 @@ final class RunText {
             RunResult run = report.result();
             table.add(
                     run.id(),
-                    STARTED.format(Instant.ofEpochMilli(run.startMs())),
+                    STARTED.format(Instant.ofEpochMilli(run.startMs()).atZone(ZoneId.systemDefault())),
                     run.experiment(),
                     run.variant(),
                     excluded.contains(run.id()) ? "excluded" : run.status().label(),

@@ -27,6 +27,9 @@ final class Collapse {
                         && curveOf(other).equals(curveKey))
                 .sorted(Comparator.comparingDouble(Collapse::clients))
                 .toList();
+        if (curve.size() < 2) {
+            return Optional.empty();
+        }
         Comparator<Series> byTps =
                 Comparator.comparingDouble(other -> other.tps().mean());
         Series peak = Collections.max(curve, byTps);

@@ -14,6 +14,7 @@ import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.core.verdicts.Circumstances;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -41,6 +42,21 @@ public record Series(Key key, List<RunResult> runs, int failed) {
 
         public String id() {
             return "series-" + new Digest().add(Codec.encode(this)).hex();
+        }
+
+        // A record's own two are linked at their first call, which takes a tenth of a short command's time.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && parts().equals(key.parts());
+        }
+
+        @Override
+        public int hashCode() {
+            return parts().hashCode();
+        }
+
+        private List<@Nullable Object> parts() {
+            return Arrays.asList(experiment, variant, revision, workload.values());
         }
     }
 

@@ -8,11 +8,12 @@ import java.nio.ByteOrder;
  * Sums transactions' lines exactly as pgbench writes them, eight digits at a time and without allocating. Whatever it
  * does not take goes to {@link PlainRows}, and a property test holds the two equal.
  *
- * <p>It is one loop, since handing rows from step to step costs half as much again.
+ * <p>It is one loop, since handing rows from step to step costs half as much again. The widths that seldom change are
+ * taken from an earlier line and only checked, so that the processor need not wait for one column to find the next.
  */
 final class QuickRows {
     /** It reads up to this far beyond a line break. */
-    static final int OVERRUN = 48;
+    static final int OVERRUN = 64;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long[] POWERS_OF_TEN = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
@@ -20,13 +21,15 @@ final class QuickRows {
     private final byte[] bytes;
     private final LogOrder order;
 
-    /** The latest epoch second with the space on each side, as two words that overlap. They seldom change. */
+    private int numberDigits;
+    private int scriptDigits;
+    private int microDigits;
+
+    /** The epoch second with the space on each side, as two words that overlap. */
     private long secondHead;
 
     private long secondTail;
-
-    /** What they stand for; negative if it is no epoch time. */
-    private long secondUs = -1;
+    private long secondUs;
 
     /** Of the line that {@link #further} has read. */
     private long seventh;
@@ -43,6 +46,39 @@ final class QuickRows {
      * epoch time. Returns where that one begins.
      */
     int add(int from, int to, long untilUs, LogSums sums) {
+        int start = from;
+        for (int before = -1; before < start && start < to && takeShape(start); ) {
+            before = start;
+            start = addAlike(start, to, untilUs, sums);
+        }
+        return start;
+    }
+
+    /** Notes a line's widths and its second. The rest of it is for {@link #addAlike} to check. */
+    private boolean takeShape(int start) {
+        int number = start + digits(word(bytes, start)) + 1;
+        numberDigits = digits(word(bytes, number));
+        numberDigits += numberDigits == 8 ? digits(word(bytes, number + 8)) : 0;
+        int latency = number + numberDigits + 1;
+        int script = latency + digits(word(bytes, latency)) + 1;
+        scriptDigits = digits(word(bytes, script));
+        int space = script + scriptDigits;
+        secondHead = word(bytes, space);
+        secondTail = word(bytes, space + 4);
+        long first = word(bytes, space + 1);
+        secondUs = (value(first, 3) * 10_000_000 + value(secondTail, 7)) * 1_000_000;
+        microDigits = digits(word(bytes, space + 12));
+        return within(numberDigits, 15)
+                && within(scriptDigits, 7)
+                && within(microDigits, 6)
+                && bytes[space] == ' '
+                && within(bytes[space + 1] - '0', 2)
+                && digits(first) == 8
+                && digits(secondTail) == 7
+                && bytes[space + 11] == ' ';
+    }
+
+    private int addAlike(int from, int to, long untilUs, LogSums sums) {
         byte[] text = bytes;
         int start = from;
         while (start < to) {
@@ -51,42 +87,32 @@ final class QuickRows {
             long client = value(word, digits);
             int at = start + digits;
             // Any bit in here spoils the line. One test at its end is cheaper than a branch for each.
-            int flaws = (text[at++] ^ ' ') | ((digits - 1) & 8) | (digits & 8);
+            long flaws = (text[at++] ^ ' ') | (((digits - 1) | digits) & 8);
 
             word = word(text, at);
-            digits = digits(word);
+            digits = Math.min(numberDigits, 8);
             long number = value(word, digits);
-            flaws |= (digits - 1) & 8;
-            at += digits;
-            if (digits == 8 && text[at] != ' ') {
-                word = word(text, at);
-                digits = digits(word);
-                number = number * POWERS_OF_TEN[digits] + value(word, digits);
-                flaws |= digits & 8;
-                at += digits;
+            flaws |= others(word, digits);
+            if (numberDigits > 8) {
+                word = word(text, at + 8);
+                number = number * POWERS_OF_TEN[numberDigits - 8] + value(word, numberDigits - 8);
+                flaws |= others(word, numberDigits - 8);
             }
+            at += numberDigits;
             flaws |= text[at++] ^ ' ';
 
             word = word(text, at);
             digits = digits(word);
             long latencyUs = value(word, digits);
             at += digits;
-            flaws |= (text[at++] ^ ' ') | ((digits - 1) & 8);
-            if (flaws != 0) {
-                break;
-            }
+            flaws |= (text[at++] ^ ' ') | ((digits - 1) & 8) | others(word(text, at), scriptDigits);
+            at += scriptDigits;
 
-            digits = digits(word(text, at));
-            flaws = ((digits - 1) | digits) & 8;
-            at += digits;
-            if (word(text, at) != secondHead || word(text, at + 4) != secondTail) {
-                second(at);
-            }
             word = word(text, at + 12);
-            digits = digits(word);
-            long timeUs = secondUs + value(word, digits);
-            at += 12 + digits;
-            if ((flaws | (((digits - 1) | (digits + 1)) & 8)) != 0 || secondUs < 0 || timeUs >= untilUs) {
+            long timeUs = secondUs + value(word, microDigits);
+            flaws |= (word(text, at) ^ secondHead) | (word(text, at + 4) ^ secondTail) | others(word, microDigits);
+            at += 12 + microDigits;
+            if ((flaws | ((untilUs - 1 - timeUs) >>> 63)) != 0) {
                 break;
             }
             boolean six = text[at] == '\n';
@@ -99,18 +125,6 @@ final class QuickRows {
             start = next;
         }
         return start;
-    }
-
-    private void second(int space) {
-        secondHead = word(bytes, space);
-        secondTail = word(bytes, space + 4);
-        long first = word(bytes, space + 1);
-        boolean epoch = bytes[space] == ' '
-                && (bytes[space + 1] == '1' || bytes[space + 1] == '2')
-                && digits(first) == 8
-                && digits(secondTail) == 7
-                && bytes[space + 11] == ' ';
-        secondUs = epoch ? (value(first, 3) * 10_000_000 + value(secondTail, 7)) * 1_000_000 : -1;
     }
 
     /** Reads what follows the time. Returns where the next line begins, or -1. */
@@ -137,10 +151,19 @@ final class QuickRows {
         return (long) LONGS.get(text, at);
     }
 
-    /** How many digits a word begins with. Less "0", only a digit stays under 128 both as it is and with 118 added. */
+    private static boolean within(int count, int most) {
+        return count >= 1 && count <= most;
+    }
+
+    /** How many digits a word begins with. */
     private static int digits(long word) {
-        long values = word ^ 0x3030303030303030L;
-        return Long.numberOfTrailingZeros((values | (values + 0x7676767676767676L)) & 0x8080808080808080L) >>> 3;
+        return Long.numberOfTrailingZeros(others(word, 8)) >>> 3;
+    }
+
+    /** Marks what is no digit in the first bytes. Less "0", only a digit stays under 128 as it is and with 118 added. */
+    private static long others(long word, int length) {
+        long values = (word ^ 0x3030303030303030L) << (-8 * length);
+        return (values | (values + 0x7676767676767676L)) & 0x8080808080808080L;
     }
 
     /** Of the first one to eight digits. Each product joins neighbours: into pairs, into fours, and into one. */

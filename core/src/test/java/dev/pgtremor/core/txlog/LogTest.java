@@ -34,6 +34,8 @@ class LogTest {
         StringBuilder line = new StringBuilder(client + " " + digits(random, 15) + " " + digits(random, 8) + " "
                 + digits(random, 3) + " 17" + (10_000_000 + random.nextInt(80_000_000)) + " " + digits(random, 6));
         IntStream.range(0, random.nextInt(3)).forEach(i -> line.append(' ').append(digits(random, 7)));
+        // A sound line before it leaves the reader expecting those widths.
+        String before = random.nextBoolean() ? line + "\n" : "";
         int damages = random.nextInt(3);
         for (int i = 0; i < damages; i++) {
             int at = random.nextInt(line.length());
@@ -43,19 +45,22 @@ class LogTest {
                     List.of("", " ", "-", ":", "/", "\u00fa", "1234", "123456789")
                             .get(random.nextInt(8)));
         }
-        String text = line + (random.nextBoolean() ? "\n" : "\r\n");
+        String text = before + line + (random.nextBoolean() ? "\n" : "\r\n");
         LogOrder quickOrder = after(client);
         LogSums quick = new LogSums();
 
         int next = new QuickRows((text + "9".repeat(QuickRows.OVERRUN)).getBytes(ISO_8859_1), quickOrder)
                 .add(0, text.length(), Long.MAX_VALUE, quick);
 
-        if (next > 0 || damages == 0) {
+        if (next > before.length() || damages == 0) {
             LogRow row = new LogRow();
+            LogOrder plainOrder = after(client);
             LogSums plain = new LogSums();
             assertThat(next).as(text).isEqualTo(text.length());
-            assertThat(PlainRows.read(line.toString(), row)).as(text).isTrue();
-            plain.add(row, after(client).stride(row.client, row.number, row.latencyUs, row.timeUs));
+            for (String each : text.lines().toList()) {
+                assertThat(PlainRows.read(each, row)).as(text).isTrue();
+                plain.add(row, plainOrder.stride(row.client, row.number, row.latencyUs, row.timeUs));
+            }
             assertThat(figures(quick)).as(text).isEqualTo(figures(plain));
         }
     }
