@@ -9,14 +9,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.Runs;
 import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.sinks.alerts.Mailbox;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -128,6 +131,31 @@ class ReplayIT {
         assertThat(influx.query("SELECT baseline, verdict, points FROM verdicts WHERE experiment = 'table'"))
                 .extracting(row -> List.of(row.get("baseline"), row.get("verdict"), row.get("points")))
                 .containsExactly(List.of("master", "improvement", 22.0));
+    }
+
+    @Test
+    void aFullerCopyOfARunReplacesTheOneThatWasSentBeforeIt() throws IOException {
+        // Events go a thousand at a time, so the other run pushes the short copy out.
+        Files.writeString(product.home.resolve("short.jsonl"), archive("twice", 10) + archive("other", 1000));
+        String stored = "SELECT intervals FROM runs WHERE run = 'twice' AND status != 'running'";
+
+        Product.Started replay = product.start("replay", "short.jsonl", "-");
+        try (OutputStream in = replay.process().getOutputStream()) {
+            await().atMost(Product.PATIENCE).until(() -> !influx.query(stored).isEmpty());
+            in.write(archive("twice", 30).getBytes(UTF_8));
+        }
+
+        assertThat(replay.succeeds().out()).startsWith("replayed 2 runs\n");
+        assertThat(influx.query(stored)).extracting(row -> row.get("intervals")).containsExactly(30.0);
+    }
+
+    private static String archive(String run, int seconds) {
+        List<Interval> intervals = IntStream.range(0, seconds)
+                .mapToObj(s -> Interval.of(s, s + 1, 1000, 1.0, 1.0))
+                .toList();
+        return Recordings.events(run, Labels.NONE, intervals).stream()
+                .map(event -> new String(Codec.encode(event), UTF_8) + "\n")
+                .collect(joining());
     }
 
     private static List<List<Map<String, Object>>> everything() {

@@ -10,7 +10,9 @@ import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
@@ -47,13 +49,19 @@ public final class Replay {
         publishing(Flux.fromIterable(runs), epoch, progress).block();
     }
 
-    /** Emits the count of records once Kafka has them all. */
+    /** Emits the count of records once Kafka has them all. A run that comes again gets the next epoch, and so replaces itself. */
     Mono<Long> publishing(Flux<Importer.Imported> runs, long epoch, LongConsumer progress) {
         return Mono.using(() -> new Cluster(kafka), cluster -> {
                     String topicId = cluster.topicId(Topic.TELEMETRY);
                     Queue<Importer.Imported> begun = new ConcurrentLinkedQueue<>();
+                    Map<String, Long> epochs = new HashMap<>();
                     Flux<ProducerRecord<byte[], byte[]>> records = runs.doOnNext(begun::add)
-                            .concatMap(run -> ArchiveRecords.finished(run.archive(), run.run(), epoch), 0)
+                            .concatMap(
+                                    run -> ArchiveRecords.finished(
+                                            run.archive(),
+                                            run.run(),
+                                            epochs.merge(run.run(), epoch, (before, first) -> before + 1)),
+                                    0)
                             .map(record -> Quiet.mark(record, quiet));
                     return send(records, new Lead(cluster))
                             .doOnNext(progress::accept)
