@@ -1,8 +1,11 @@
 package dev.pgtremor.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.sinks.influx.Influx;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Position;
 import dev.pgtremor.transport.Sender;
@@ -11,8 +14,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import reactor.core.publisher.Flux;
 
@@ -21,7 +26,9 @@ import reactor.core.publisher.Flux;
  * the middle of the spike of a second: the pinned archive.
  */
 final class PinnedSavepoints {
-    static final String RUN = "20261225-101142-451284";
+    private static final String RUN = "20261225-101142-451284";
+    private static final List<String> JOBS = List.of("spikes", "fluctuation");
+    private static final String METADATA = "_metadata";
 
     /** How much of the second run, and of its partition in each topic, the jobs had read. */
     private static final int EVENTS_READ = 45;
@@ -34,13 +41,22 @@ final class PinnedSavepoints {
     /** Unpacks them, and returns the options of "serve jobs" that name them. */
     static List<String> options(Path folder) throws IOException {
         List<String> options = new ArrayList<>();
-        for (String job : List.of("spikes", "fluctuation")) {
-            try (InputStream in = Recordings.class.getResourceAsStream("/format-1/savepoints/" + job + "/_metadata")) {
-                Files.copy(in, Files.createDirectories(folder.resolve(job)).resolve("_metadata"));
-            }
+        for (String job : JOBS) {
+            unpack(job, Files.createDirectories(folder.resolve(job)).resolve(METADATA));
             options.add("--from=" + job + "=" + folder.resolve(job));
         }
         return options;
+    }
+
+    /** Puts them in the place of a stopped local stack's own checkpoints. */
+    static void replaceCheckpointsIn(Path home) throws IOException {
+        for (String job : JOBS) {
+            try (Stream<Path> files = Files.walk(home.resolve("stack/flink/pgtremor-" + job))) {
+                for (Path own : files.filter(file -> file.endsWith(METADATA)).toList()) {
+                    unpack(job, own);
+                }
+            }
+        }
     }
 
     /** Blanks stand in for all that the jobs had read, so only restored state can make sense of what follows. */
@@ -58,5 +74,22 @@ final class PinnedSavepoints {
                                         .map(seq -> new Position(RUN, seq, 0)
                                                 .carrying(events.get(seq).getBytes(UTF_8)))))
                 .blockLast();
+    }
+
+    /** The series holds both runs, and the spike that was open is closed. */
+    static void assertCarriedOn(Influx influx) {
+        await().atMost(Product.PATIENCE)
+                .until(() -> !influx.query("SELECT runs FROM \"series\" WHERE runs = 2")
+                        .isEmpty());
+        await().atMost(Product.PATIENCE)
+                .untilAsserted(() -> assertThat(influx.query("SELECT id, state FROM findings WHERE kind = 'spike'"))
+                        .extracting(row -> row.get("id") + " " + row.get("state"))
+                        .containsExactly(RUN + ".client.9000 closed"));
+    }
+
+    private static void unpack(String job, Path file) throws IOException {
+        try (InputStream in = Recordings.class.getResourceAsStream("/format-1/savepoints/" + job + "/" + METADATA)) {
+            Files.copy(in, file, StandardCopyOption.REPLACE_EXISTING);
+        }
     }
 }

@@ -156,13 +156,7 @@ class ServeIT {
         own(flink.taskManager());
         assertThat(asCompose("jobs", Map.of()).succeeds().out()).doesNotContain(" runs ");
 
-        await().atMost(Product.PATIENCE)
-                .until(() -> !reader.query("SELECT runs FROM \"series\" WHERE runs = 2")
-                        .isEmpty());
-        await().atMost(Product.PATIENCE)
-                .untilAsserted(() -> assertThat(reader.query("SELECT id, state FROM findings WHERE kind = 'spike'"))
-                        .extracting(row -> row.get("id") + " " + row.get("state"))
-                        .containsExactly(PinnedSavepoints.RUN + ".client.9000 closed"));
+        PinnedSavepoints.assertCarriedOn(reader);
     }
 
     /** The TaskManager dies in the middle of the first spike, and the rescale comes in the middle of a later one. */
