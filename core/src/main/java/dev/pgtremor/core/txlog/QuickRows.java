@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
  *
  * <p>It is one loop, since handing rows from step to step costs half as much again. The widths that seldom change are
  * taken from an earlier line and only checked, so that the processor need not wait for one column to find the next.
+ * The launcher names this class, to have it compiled early.
  */
 final class QuickRows {
     /** It reads up to this far beyond a line break. */
