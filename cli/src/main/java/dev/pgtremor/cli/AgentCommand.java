@@ -7,11 +7,9 @@ import dev.pgtremor.producers.libpq.Database;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import reactor.core.Disposable;
 
@@ -25,10 +23,7 @@ import reactor.core.Disposable;
             "  first client:   pgtremor run --name big -- pgbench -h db -T 60",
             "  second client:  pgtremor run --join big -- pgbench -h db -T 60"
         })
-final class AgentCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class AgentCommand extends Subcommand {
     @Option(
             names = "--run",
             paramLabel = "NAME",
@@ -47,17 +42,17 @@ final class AgentCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Home home = Home.load();
+        Home home = loadHome();
         Duration period = home.settings().samplePeriod(sample);
         if (period == null) {
             throw Failure.badInput("sampling is off, so an agent has nothing to do; give --sample a period");
         }
-        Database sampled = Database.of(database == null ? Map.of() : Map.of("dbname", database), System.getenv());
-        Agent agent = new Agent(home.inbox("--run", name), Clock.systemUTC(), Print::note);
+        Database sampled = Database.of(database == null ? Map.of() : Map.of("dbname", database), environment());
+        Agent agent = new Agent(home.inbox("--run", name), Clock.systemUTC(), console()::note);
         CountDownLatch stop = new CountDownLatch(1);
-        Signals.onStop(signal -> stop.countDown());
+        console().onStop(signal -> stop.countDown());
         Disposable running = agent.run(sampled, period).subscribe();
-        print.result(
+        print(
                 Map.of("run", name, "database", sampled.toString()),
                 () -> "sampling " + sampled + " for runs named " + Figures.printable(name) + "\n");
         stop.await();

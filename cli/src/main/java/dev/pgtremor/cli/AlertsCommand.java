@@ -9,10 +9,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         name = "alerts",
@@ -25,13 +23,10 @@ final class AlertsCommand {
     record Trial(String name, boolean delivered, @Nullable String problem) {}
 
     @Command(name = "test", description = "Sends a test alert to each receiver. Exits with 4 if any does not take it.")
-    static final class Test implements Callable<Integer> {
-        @Mixin
-        private Print print;
-
+    static final class Test extends Subcommand {
         @Override
         public Integer call() {
-            Settings settings = Settings.load();
+            Settings settings = loadHome().settings();
             if (settings.recipients().isEmpty()) {
                 throw Failure.badInput("there are no receivers; list them under 'alerts:' in "
                         + settings.home().resolve("config.yaml"));
@@ -42,7 +37,7 @@ final class AlertsCommand {
                         return new Trial(recipient.name(), problem.isEmpty(), problem.orElse(null));
                     })
                     .toList();
-            print.result(
+            print(
                     Map.of("receivers", trials),
                     () -> trials.stream()
                             .map(trial -> trial.name() + ": "

@@ -5,7 +5,6 @@ import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.inputs.PastRuns;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -14,15 +13,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "analyze", description = "Finds what disturbed past runs, and how much they vary from run to run.")
-final class AnalyzeCommand implements Callable<Integer> {
+final class AnalyzeCommand extends Subcommand {
     @Mixin
     private LabelOptions labels;
 
     @Mixin
     private TableFlags tables;
-
-    @Mixin
-    private Print print;
 
     @Option(
             names = "--pause-floor-ms",
@@ -40,16 +36,16 @@ final class AnalyzeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Home home = Home.load();
+        Home home = loadHome();
         PastRuns past = home.pastRuns(labels.labels(), pauseFloor, tables.options(List.of(), null), 0);
         past.addAll(inputs);
         List<Series> series = Series.of(past.counting());
         List<Warning> warnings = Stream.concat(
                         past.warnings().stream(), series.stream().flatMap(one -> one.warning().stream()))
                 .toList();
-        Print.warnings(warnings);
+        console().warn(warnings);
         if (!past.reports().isEmpty()) {
-            print.result(
+            print(
                     RunsDocument.of(past.reports(), home.archives().exclusions().excludedRuns(), series, warnings),
                     () -> RunText.analysis(past, series));
         }

@@ -2,13 +2,13 @@ package dev.pgtremor.cli;
 
 import dev.pgtremor.cli.settings.Value;
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.verdicts.Rules;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -26,12 +26,9 @@ import picocli.CommandLine.Option;
             "  pgtremor compare --baseline old-logs/ --candidate new-logs/",
             "  pgtremor compare results.txt --baseline master --candidate patched"
         })
-final class CompareCommand implements Callable<Integer> {
+final class CompareCommand extends Subcommand {
     @Mixin
     private TableFlags tables;
-
-    @Mixin
-    private Print print;
 
     @CommandLine.Parameters(
             paramLabel = "TABLE",
@@ -100,10 +97,13 @@ final class CompareCommand implements Callable<Integer> {
             throw Failure.badInput("a table has no progress lines, which --skip needs");
         }
         Sides sides = table == null
-                ? Sides.ofInputs(Home.load(), baseline, candidate, tables.options(List.of(), metric), skipS)
-                : Sides.ofTable(table, tables.options(List.of(baseline, candidate), metric));
+                ? Sides.ofInputs(loadHome(), console(), baseline, candidate, tables.options(List.of(), metric), skipS)
+                : Sides.ofTable(console(), table, tables.options(List.of(baseline, candidate), metric));
         Comparison comparison = sides.compare(rules);
-        print.result(comparison, () -> format.print(comparison));
+        if (format == ComparisonText.Format.CSV && !json()) {
+            console().note(Figures.printable(comparison.message()));
+        }
+        print(comparison, () -> format.print(comparison));
         return comparison.verdict().worse() ? ExitStatus.MATCHED : ExitStatus.DONE;
     }
 

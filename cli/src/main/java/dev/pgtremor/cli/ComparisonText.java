@@ -66,9 +66,9 @@ final class ComparisonText {
         return text.toString();
     }
 
-    /** The table alone, so that any program can read it. The verdict goes to standard error. */
+    /** The table alone, so that any program can read it.  */
     private static String csv(Comparison comparison) {
-        Print.note(Figures.printable(comparison.message()));
+
         return OwnTable.cells(comparison, false, true).stream()
                 .map(row -> row.stream().map(ComparisonText::csvCell).collect(joining(",", "", "\n")))
                 .collect(joining());

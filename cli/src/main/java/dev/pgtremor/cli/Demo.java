@@ -61,6 +61,7 @@ final class Demo {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Home home;
+    private final Console console;
     private final StackAddress stack;
     private final KafkaSettings kafka;
     private final ThrowawayServer server;
@@ -75,7 +76,8 @@ final class Demo {
             Comparison verdict,
             String report) {}
 
-    Demo(Home home, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
+    Demo(Home home, Console console, StackAddress stack, ThrowawayServer server, Consumer<String> show) {
+        this.console = console;
         this.home = home;
         this.stack = stack;
         this.server = server;
@@ -104,14 +106,14 @@ final class Demo {
     }
 
     private RunReport lockedRun() {
-        Print.note("running pgbench for " + RUN_SECONDS + " s; after " + LOCK_AFTER_SECOND
+        console.note("running pgbench for " + RUN_SECONDS + " s; after " + LOCK_AFTER_SECOND
                 + " s its table is locked for " + LOCK_MS + " ms");
         CompletableFuture<Boolean> due = new CompletableFuture<>();
         CompletableFuture<Void> locked = due.thenRunAsync(this::holdLock);
         RunReport report = record(
                 new Labels(EXPERIMENT, "locked", null, false, Parameters.NONE),
                 List.of("-c", "4", "-P", "1", "-T", String.valueOf(RUN_SECONDS)),
-                new Terminal(OutputStream.nullOutputStream(), System.err),
+                new Terminal(OutputStream.nullOutputStream(), console.err()),
                 new Recorder.Observer() {
                     @Override
                     public void event(Event event) {
@@ -131,7 +133,7 @@ final class Demo {
     private Comparison experiment(String name) {
         long beganMs = System.currentTimeMillis();
 
-        Print.note(
+        console.note(
                 "prepared against simple protocol: " + REPEATS + " runs of " + REPEAT_SECONDS + " s each, interleaved");
         for (int i = 0; i < 2 * REPEATS; i++) {
             // ABBA, so that a steady drift favours neither.
@@ -143,7 +145,7 @@ final class Demo {
                             silent,
                             new Recorder.Observer() {})
                     .result();
-            Print.note(
+            console.note(
                     String.format(Locale.ROOT, "  %-8s %s tps", variant, Figures.rounded(requireNonNull(run.tps()))));
         }
         Comparison verdict = conclusionsSince(beganMs)
@@ -212,7 +214,7 @@ final class Demo {
         String name = "demo-protocol-" + System.currentTimeMillis() / 1000;
         Comparison verdict = experiment(name);
         Path file = home.settings().home().resolve("demo.html");
-        Report report = new Report(home);
+        Report report = new Report(home, console);
         report.addRuns(List.of(run, name), TableOptions.USUAL);
         report.write(file);
         show.accept("report: " + file + "\npage:   " + stack.page());

@@ -34,7 +34,8 @@ final class ForegroundStack {
 
     private ForegroundStack() {}
 
-    static void hold(Home home, Consumer<StackAddress> whenReady) throws IOException, InterruptedException {
+    static void hold(Home home, Console console, Consumer<StackAddress> whenReady)
+            throws IOException, InterruptedException {
         Settings settings = home.settings();
         List<Recipient> recipients = settings.recipients();
         String grafana = settings.grafana().orElse(null);
@@ -46,14 +47,14 @@ final class ForegroundStack {
                         "another stack holds " + folder.root() + " and does not get ready; 'pgtremor down' ends it");
             }
             if (folder.ready().isPresent()) {
-                Print.note("this home's stack is up already");
+                console.note("this home's stack is up already");
                 folder.ready().ifPresent(whenReady);
                 return;
             }
             claim = folder.claim();
         }
         CountDownLatch stop = new CountDownLatch(1);
-        Signals.onStop(name -> stop.countDown());
+        console.onStop(name -> stop.countDown());
         Logs.toFile(folder.log());
         try (Closeable claimed = claim.get();
                 LocalStack stack = new LocalStack(folder)) {

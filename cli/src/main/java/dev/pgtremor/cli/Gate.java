@@ -40,14 +40,16 @@ final class Gate {
     private @Nullable Arm baseline;
 
     /** Checks the options and reads the baseline before the benchmark starts, so that "last" is the run before it. */
-    void prepare(Home home) {
+    void prepare(Home home, Console console) {
         kinds = failOn.stream()
                 .map(label -> Finding.Kind.named(label, "--fail-on"))
                 .collect(Collectors.toSet());
         if ("-".equals(against)) {
             throw Failure.badInput("--against cannot read standard input, which is the benchmark's");
         }
-        baseline = against == null ? null : Sides.arm(Sides.read(home, against, TableOptions.USUAL, 0), against);
+        baseline = against == null
+                ? null
+                : Sides.arm(console, Sides.read(home, console, against, TableOptions.USUAL, 0), against);
     }
 
     /** Returns whether the gate is shut, after saying why. */

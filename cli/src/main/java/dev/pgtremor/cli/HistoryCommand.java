@@ -18,21 +18,16 @@ import dev.pgtremor.producers.inputs.PastRuns;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         name = "history",
         description = "Shows a variant over its revisions, and where its level changed.",
         footer = {"", "Examples:", "  pgtremor history nightly", "  pgtremor history nightly/master --json"})
-final class HistoryCommand implements Callable<Integer> {
+final class HistoryCommand extends Subcommand {
     /** The text shows so many of the newest revisions, and the JSON all. */
     private static final int SHOWN_REVISIONS = 10;
-
-    @Mixin
-    private Print print;
 
     @CommandLine.Parameters(
             paramLabel = "INPUT",
@@ -44,9 +39,9 @@ final class HistoryCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        PastRuns past = Home.load().pastRuns(Labels.NONE, null, TableOptions.USUAL, 0);
+        PastRuns past = loadHome().pastRuns(Labels.NONE, null, TableOptions.USUAL, 0);
         inputs.forEach(past::add);
-        Print.warnings(past.warnings());
+        console().warn(past.warnings());
         List<Entry> histories = of(past.requireAll(), Rules.USUAL).stream()
                 .map(snapshot -> new Entry(snapshot.experiment(), snapshot.history()))
                 .toList();
@@ -54,7 +49,7 @@ final class HistoryCommand implements Callable<Integer> {
             throw Failure.badInput(Figures.printable(String.join(", ", inputs))
                     + " has no variant with runs of two revisions; label runs with --revision");
         }
-        print.result(
+        print(
                 Map.of("histories", histories),
                 () -> histories.stream().map(HistoryCommand::text).collect(joining("\n")));
         return ExitStatus.DONE;

@@ -24,14 +24,15 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 
 /** The modules' views of one home, wired from its settings. */
-record Home(Settings settings) {
-    static Home load() {
-        return new Home(Settings.load());
+record Home(Settings settings, Map<String, String> environment, Consumer<String> notes) {
+    Home(Map<String, String> environment, Consumer<String> notes) {
+        this(new Settings(environment), environment, notes);
     }
 
     /** Makes the home, private to its owner, for a command that will write to it. */
@@ -49,7 +50,7 @@ record Home(Settings settings) {
     }
 
     ToolCache tools() {
-        return new ToolCache(settings.toolCache(), Print::note);
+        return new ToolCache(settings.toolCache(), notes);
     }
 
     /** The remote pipeline, if the settings name one; else the local stack, if it is ready. */
@@ -112,6 +113,13 @@ record Home(Settings settings) {
         Path influxd = Influxd.find(settings.influxd(), tools());
         ProcessBuilder up = new ProcessBuilder(System.getProperty("pgtremor.launcher"), "up")
                 .directory(created().settings.home().toFile());
+        // Only differences are set, because Java would spoil a value that is not in the locale's encoding.
+        up.environment().keySet().retainAll(environment.keySet());
+        environment.forEach((name, value) -> {
+            if (!value.equals(up.environment().get(name))) {
+                up.environment().put(name, value);
+            }
+        });
         up.environment()
                 .putAll(Map.of(
                         "PGTREMOR_HOME",

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.output.Secrets;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -46,61 +48,104 @@ public final class Main {
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and the libraries' logs.")
     private boolean verbose;
 
-    private Main() {}
+    private final Map<String, String> environment;
+    private final Console console;
+
+    private Main(Map<String, String> environment, Console console) {
+        this.environment = Map.copyOf(environment);
+        this.console = console;
+    }
 
     public static void main(String[] arguments) {
-        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
-        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         // No option has such a type, and picocli would load them all.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
         // Its search for Groovy would open every jar.
         System.setProperty("picocli.disable.closures", "true");
-        System.exit(commands(arguments).execute(arguments));
+        System.exit(run(arguments, callersEnvironment(), Console.standard()));
+    }
+
+    /**
+     * Runs a command in this process and returns its exit status. The command sees only the given variables and prints
+     * only to the given streams. It catches no signal, and the input "-" is {@code System.in}.
+     */
+    public static int run(String[] args, Map<String, String> env, PrintStream out, PrintStream err) {
+        return run(args, env, new Console(out, err));
+    }
+
+    static int run(String[] arguments, Map<String, String> environment, Console console) {
+        return new Main(environment, console).commandsFor(arguments).execute(arguments);
+    }
+
+    /** All commands and their options, to be looked at and not run. */
+    static CommandLine commands() {
+        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+        return new Main(Map.of(), new Console(nowhere, nowhere)).commandsFor();
     }
 
     /** Where the first argument names a command, only that one is set up, which is much of the time that it takes to start. */
-    static CommandLine commands(String... arguments) {
-        Main main = new Main();
-        CommandLine commands = new CommandLine(main);
+    private CommandLine commandsFor(String... arguments) {
+        CommandLine commands = new CommandLine(this, this::create);
         List<Class<?>> named = COMMANDS.stream()
                 .filter(type -> arguments.length > 0
                         && type.getSimpleName().toLowerCase(Locale.ROOT).equals(arguments[0] + "command"))
                 .toList();
         (named.isEmpty() ? COMMANDS : named).forEach(commands::addSubcommand);
-        commands.setExpandAtFiles(false)
+        commands.setOut(new PrintWriter(console.out(), true, UTF_8))
+                .setErr(new PrintWriter(console.err(), true, UTF_8))
+                .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .setParameterExceptionHandler(Main::misused)
-                .setExecutionExceptionHandler((error, command, parsed) -> main.failed(error));
+                .setParameterExceptionHandler(this::misused)
+                .setExecutionExceptionHandler((error, command, parsed) -> failed(error));
         // All that follows the benchmark's name is the benchmark's.
         Optional.ofNullable(commands.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
         commands.setExecutionStrategy(parsed -> {
-            Logs.toStandardError(main.verbose);
+            if (console.ownsProcess()) {
+                Logs.toStandardError(verbose);
+            }
             return new CommandLine.RunLast().execute(parsed);
         });
         return commands;
     }
 
-    private static int misused(CommandLine.ParameterException error, String[] arguments) {
+    private <T> T create(Class<T> type) throws Exception {
+        T created = CommandLine.defaultFactory().create(type);
+        if (created instanceof Subcommand command) {
+            command.attach(environment, console);
+        }
+        return created;
+    }
+
+    /** The environment as it was before the launcher changed the locale. */
+    private static Map<String, String> callersEnvironment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        String lcAll = System.getProperty("pgtremor.callerLcAll");
+        if (lcAll != null) {
+            environment.compute("LC_ALL", (name, ours) -> lcAll.isEmpty() ? null : lcAll);
+        }
+        return environment;
+    }
+
+    private int misused(CommandLine.ParameterException error, String[] arguments) {
         CommandLine command = error.getCommandLine();
-        Print.note(Secrets.NONE.hide(String.valueOf(error.getMessage())));
-        CommandLine.UnmatchedArgumentException.printSuggestions(error, System.err);
+        console.note(Secrets.NONE.hide(String.valueOf(error.getMessage())));
+        CommandLine.UnmatchedArgumentException.printSuggestions(error, console.err());
         if (arguments.length == 0) {
-            command.usage(System.err);
+            command.usage(console.err());
         } else {
-            Print.note("see '" + command.getCommandSpec().qualifiedName() + " --help'");
+            console.note("see '" + command.getCommandSpec().qualifiedName() + " --help'");
         }
         return ExitStatus.BAD_INPUT;
     }
 
     private int failed(Exception error) {
         if (verbose) {
-            error.printStackTrace(System.err);
+            error.printStackTrace(console.err());
         }
         if (error instanceof Failure failure) {
-            String.valueOf(failure.getMessage()).lines().forEach(Print::note);
+            String.valueOf(failure.getMessage()).lines().forEach(console::note);
             return failure.kind() == Failure.Kind.BAD_INPUT ? ExitStatus.BAD_INPUT : ExitStatus.UNREACHABLE;
         }
-        Print.note("internal error: " + Failure.reason(error) + (verbose ? "" : "; --verbose shows where"));
+        console.note("internal error: " + Failure.reason(error) + (verbose ? "" : "; --verbose shows where"));
         return ExitStatus.OUR_FAULT;
     }
 

@@ -1,19 +1,20 @@
 package dev.pgtremor.cli;
 
 import dev.pgtremor.core.Figures;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.PrintStream;
 
 /** Shows how far something is, on standard error. Anywhere but on a terminal it prints a line for each quarter. */
 final class ProgressBar implements AutoCloseable {
     private static final int WIDTH = 30;
 
     private final long total;
-    private final boolean terminal = onTerminal();
+    private final PrintStream err;
+    private final boolean terminal;
     private long shown = -1;
 
-    ProgressBar(long total) {
+    ProgressBar(Console console, long total) {
+        err = console.err();
+        terminal = console.onTerminal();
         this.total = Math.max(1, total);
     }
 
@@ -22,8 +23,8 @@ final class ProgressBar implements AutoCloseable {
         long step = terminal ? percent : percent / 25;
         if (step != shown && (terminal || step > 0)) {
             int filled = (int) (WIDTH * percent / 100);
-            System.err.print((terminal ? "\r" : "") + "[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] "
-                    + percent + "% of " + Figures.count(total, "event") + (terminal ? "" : "\n"));
+            err.print((terminal ? "\r" : "") + "[" + "#".repeat(filled) + ".".repeat(WIDTH - filled) + "] " + percent
+                    + "% of " + Figures.count(total, "event") + (terminal ? "" : "\n"));
             shown = step;
         }
     }
@@ -31,15 +32,7 @@ final class ProgressBar implements AutoCloseable {
     @Override
     public synchronized void close() {
         if (terminal && shown >= 0) {
-            System.err.println();
-        }
-    }
-
-    static boolean onTerminal() {
-        try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
-        } catch (IOException notLinux) {
-            return false;
+            err.println();
         }
     }
 }

@@ -6,28 +6,23 @@ import dev.pgtremor.producers.publishing.Backlog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(
         name = "publish",
         description =
                 "Sends the pipeline the runs, exclusions and deletions that it has missed. The local stack does so by itself.")
-final class PublishCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class PublishCommand extends Subcommand {
     @Override
     public Integer call() {
         Logs.warnings("dev.pgtremor");
-        Home home = Home.load().created();
+        Home home = loadHome().created();
         Backlog backlog = Backlog.open(home.archives(), home.requirePipeline("publish"));
         List<Path> waiting = backlog.waiting();
         backlog.publish().block();
         List<Path> left = backlog.waiting().stream().filter(waiting::contains).toList();
         int sent = waiting.size() - left.size();
-        print.result(
+        print(
                 Map.of("published", sent, "unpublished", left.size()),
                 () -> "published " + Figures.count(sent, "run") + "\n");
         if (!left.isEmpty()) {

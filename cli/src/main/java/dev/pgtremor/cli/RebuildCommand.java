@@ -7,28 +7,23 @@ import dev.pgtremor.producers.replay.Rebuild;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 @Command(name = "rebuild", description = "Fills InfluxDB again from the archives, and repeats no alert.")
-final class RebuildCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class RebuildCommand extends Subcommand {
     @Override
     public Integer call() {
-        Home home = Home.load().created();
+        Home home = loadHome().created();
         List<Warning> warnings = new ArrayList<>();
         Rebuild rebuild = new Rebuild(home.archives(), home.requirePipeline("rebuild"), warnings::add);
-        Print.warnings(warnings);
+        console().warn(warnings);
         int runs = rebuild.runs().size();
         long events =
                 rebuild.runs().stream().mapToLong(Importer.Imported::events).sum();
-        try (ProgressBar bar = new ProgressBar(events)) {
+        try (ProgressBar bar = new ProgressBar(console(), events)) {
             rebuild.fill(System.currentTimeMillis(), sent -> bar.at(Math.min(sent, events)));
         }
-        print.result(
+        print(
                 Map.of("runs", runs, "events", events, "warnings", warnings),
                 () -> "rebuilt " + Figures.count(runs, "run") + " from " + Figures.count(events, "event") + "\n");
         return ExitStatus.DONE;

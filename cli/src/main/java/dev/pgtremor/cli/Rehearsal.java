@@ -23,7 +23,9 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws IOException {
-        Path home = Home.load().created().settings().home();
+        Console console = Console.standard();
+        Path home =
+                new Home(System.getenv(), console::note).created().settings().home();
         String a = Files.writeString(home.resolve("a"), OUTPUT.replace("TPS", "100.5") + OUTPUT.replace("TPS", "102.5"))
                 .toString();
         String b = Files.writeString(home.resolve("b"), OUTPUT.replace("TPS", "110.5") + OUTPUT.replace("TPS", "113.5"))
@@ -47,7 +49,7 @@ public final class Rehearsal {
             {"runs"},
             {"status", "--json"}
         }) {
-            Main.commands(command).execute(command);
+            Main.run(command, System.getenv(), console);
         }
         System.exit(0);
     }

@@ -23,7 +23,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +35,7 @@ import picocli.CommandLine.Option;
         name = "replay",
         description =
                 "Sends archives, logs or tables through the pipeline. Labels apply to logs and tables; an archive has its own.")
-final class ReplayCommand implements Callable<Integer> {
+final class ReplayCommand extends Subcommand {
     /** Of many runs, the text names only the last ones. */
     private static final int MOST_LISTED = 20;
 
@@ -45,9 +44,6 @@ final class ReplayCommand implements Callable<Integer> {
 
     @Mixin
     private TableFlags tables;
-
-    @Mixin
-    private Print print;
 
     @Option(
             names = "--speed",
@@ -77,7 +73,7 @@ final class ReplayCommand implements Callable<Integer> {
         if (speed != null && pace == 0) {
             throw Failure.badInput("--speed must be above 0; leave it out for full speed");
         }
-        Home home = Home.load().created();
+        Home home = loadHome().created();
         KafkaSettings kafka = home.requirePipeline("replay");
         List<Warning> warnings = new ArrayList<>();
         ReplayInputs read = new ReplayInputs(
@@ -90,10 +86,10 @@ final class ReplayCommand implements Callable<Integer> {
         try (Closeable turn = home.archives().holdBacklog();
                 Publication atOnce = new Publication(replay, System.currentTimeMillis())) {
             read.telling(pace == 0 ? atOnce::add : run -> {}).addAll(inputs);
-            Print.warnings(warnings);
+            console().warn(warnings);
             if (!read.runs().isEmpty()) {
                 List<Importer.Imported> sent = send(home, kafka, read.runs(), pace, atOnce);
-                Print.note("waiting for the jobs and InfluxDB");
+                console().note("waiting for the jobs and InfluxDB");
                 replay.awaitStored();
                 show(sent, home.links(true), warnings);
             }
@@ -111,18 +107,21 @@ final class ReplayCommand implements Callable<Integer> {
             Home home, KafkaSettings kafka, List<Importer.Imported> runs, double pace, Publication atOnce) {
         List<Importer.Imported> sent = runs;
         try (ProgressBar bar = new ProgressBar(
-                runs.stream().mapToLong(Importer.Imported::events).sum())) {
+                console(), runs.stream().mapToLong(Importer.Imported::events).sum())) {
             if (pace == 0) {
                 atOnce.finish(bar::at);
             } else {
-                PacedReplay paced = new PacedReplay(home.archives(), kafka, !notify, Clock.systemUTC(), Print::note);
+                PacedReplay paced =
+                        new PacedReplay(home.archives(), kafka, !notify, Clock.systemUTC(), console()::note);
                 AtomicLong played = new AtomicLong();
                 sent = runs.stream()
                         .map(run -> paced.play(
                                 run,
                                 pace,
-                                id -> Print.note("playing " + run.run() + " as "
-                                        + requireNonNullElse(home.links(true).onPage(id), id)),
+                                id -> console()
+                                        .note("playing " + run.run() + " as "
+                                                + requireNonNullElse(
+                                                        home.links(true).onPage(id), id)),
                                 () -> bar.at(played.incrementAndGet())))
                         .toList();
             }
@@ -140,7 +139,7 @@ final class ReplayCommand implements Callable<Integer> {
                         links.inGrafana(run.run(), run.fromMs() - 1000, run.toMs() + 1000),
                         links.onPage(run.run())))
                 .toList();
-        print.result(
+        print(
                 Map.of("runs", replayed, "warnings", warnings),
                 () -> "replayed " + Figures.count(runs.size(), "run") + "\n"
                         + replayed.stream()

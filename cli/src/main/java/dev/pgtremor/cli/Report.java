@@ -37,13 +37,15 @@ import org.jspecify.annotations.Nullable;
 /** Gathers what a report shows: the same analysis as the pipeline's, done here. */
 final class Report implements RunVisitor {
     private final Home home;
+    private final Console console;
     private final Map<String, RunView> views = new LinkedHashMap<>();
     private final List<Overview.Row> rows = new ArrayList<>();
     private final List<Conclusion> conclusions = new ArrayList<>();
     private final List<PastRuns> read = new ArrayList<>();
     private @Nullable RunView current;
 
-    Report(Home home) {
+    Report(Home home, Console console) {
+        this.console = console;
         this.home = home;
     }
 
@@ -72,8 +74,9 @@ final class Report implements RunVisitor {
 
     void addComparison(@Nullable String table, String baseline, String candidate, TableOptions tables) {
         Sides sides = table != null
-                ? Sides.ofTable(table, tables)
+                ? Sides.ofTable(console, table, tables)
                 : Sides.of(
+                        console,
                         baseline,
                         candidate,
                         (word, name) -> read(
@@ -156,7 +159,7 @@ final class Report implements RunVisitor {
     private PastRuns read(Labels labels, List<String> inputs, TableOptions tables) {
         PastRuns past = home.pastRuns(labels, null, tables, 0).showing(this);
         past.addAll(inputs);
-        Print.warnings(past.warnings());
+        console.warn(past.warnings());
         Set<String> excluded = home.archives().exclusions().excludedRuns();
         past.reports()
                 .forEach(report -> rows.add(Overview.Row.of(

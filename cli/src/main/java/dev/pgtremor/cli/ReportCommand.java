@@ -4,7 +4,6 @@ import dev.pgtremor.core.Failure;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,12 +20,9 @@ import picocli.CommandLine.Option;
             "  pgtremor report locks -o locks.html",
             "  pgtremor report --baseline old-logs/ --candidate new-logs/ -o change.html"
         })
-final class ReportCommand implements Callable<Integer> {
+final class ReportCommand extends Subcommand {
     @Mixin
     private TableFlags tables;
-
-    @Mixin
-    private Print print;
 
     @CommandLine.Parameters(
             paramLabel = "INPUT",
@@ -49,7 +45,7 @@ final class ReportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Report report = new Report(Home.load());
+        Report report = new Report(loadHome(), console());
         if (baseline == null && candidate == null && !inputs.isEmpty()) {
             report.addRuns(inputs, tables.options(List.of(), null));
         } else if (baseline != null && candidate != null && inputs.size() <= 1) {
@@ -62,7 +58,7 @@ final class ReportCommand implements Callable<Integer> {
             throw Failure.badInput("give either INPUT..., or --baseline and --candidate with at most one table");
         }
         long bytes = report.write(output);
-        print.result(Map.of("file", output.toAbsolutePath().toString(), "bytes", bytes), () -> output + "\n");
+        print(Map.of("file", output.toAbsolutePath().toString(), "bytes", bytes), () -> output + "\n");
         report.requireAll();
         return ExitStatus.DONE;
     }

@@ -12,12 +12,10 @@ import dev.pgtremor.producers.tools.ToolCommand;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.IOException;
 import java.time.Clock;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,7 +31,7 @@ import picocli.CommandLine.Option;
             "  pgtremor run -- pgbench -S -c 8 -T 60",
             "  pgbench -P 1 -T 60 2>&1 | pgtremor run -"
         })
-final class RunCommand implements Callable<Integer> {
+final class RunCommand extends Subcommand {
     static final Map<String, Integer> SIGNAL_STATUS = Map.of("HUP", 129, "INT", 130, "TERM", 143);
 
     @Mixin
@@ -41,9 +39,6 @@ final class RunCommand implements Callable<Integer> {
 
     @Mixin
     private Gate gate;
-
-    @Mixin
-    private Print print;
 
     @Option(
             names = "--db",
@@ -89,15 +84,15 @@ final class RunCommand implements Callable<Integer> {
         if (name != null && join != null) {
             throw Failure.badInput("a run either has a --name or does --join another, and not both");
         }
-        Home home = Home.load();
+        Home home = loadHome();
         RunOptions options = new RunOptions(
                 labels.labels(),
                 database,
                 join == null ? home.settings().samplePeriod(sample) : null,
                 home.settings().pauseFloorMs(pauseFloor));
-        Benchmark benchmark = new Benchmark(piped ? List.of() : words, callersEnvironment());
+        Benchmark benchmark = new Benchmark(piped ? List.of() : words, environment());
         benchmark.requireProgram();
-        gate.prepare(home);
+        gate.prepare(home, console());
         int status;
         if (benchmark.tool().map(ToolCommand::isBenchmark).orElse(true)) {
             status = watch(home.created(), benchmark, options);
@@ -112,7 +107,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private void passSignals(Benchmark benchmark) {
-        Signals.onStop(caught -> {
+        console().onStop(caught -> {
             signal = caught;
             benchmark.interrupt(caught);
         });
@@ -121,7 +116,7 @@ final class RunCommand implements Callable<Integer> {
     private int watch(Home home, Benchmark benchmark, RunOptions options) {
         // A wrong address or a missing secret is to be named now, and not in mid-run.
         Optional<KafkaSettings> remote = home.settings().remotePipeline();
-        Terminal terminal = Terminal.standard();
+        Terminal terminal = new Terminal(console().out(), console().err());
         Inbox inbox = name == null ? null : home.inbox("--name", name);
         Recorder recorder = join == null
                 ? new Recorder(home.archives(), () -> remote.or(home::pipeline), terminal, Clock.systemUTC())
@@ -138,7 +133,7 @@ final class RunCommand implements Callable<Integer> {
                                 : List.of("this part of " + Figures.printable(join) + " "
                                         + RunText.figures(report.result())))
                         .forEach(terminal::note));
-        print.result(RunsDocument.of(outcome.reports(), Set.of(), List.of(), List.of()), () -> "");
+        print(RunsDocument.of(outcome.reports(), Set.of(), List.of(), List.of()), () -> "");
         Integer own = outcome.end().exitStatus();
         if (own == null
                 && !outcome.end().interrupted()
@@ -150,15 +145,5 @@ final class RunCommand implements Callable<Integer> {
         return status == ExitStatus.DONE && gate.shut(home, outcome.reports(), terminal::note)
                 ? ExitStatus.MATCHED
                 : status;
-    }
-
-    /** Undoes the launcher's change of locale. */
-    static Map<String, String> callersEnvironment() {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        String lcAll = System.getProperty("pgtremor.callerLcAll");
-        if (lcAll != null) {
-            environment.compute("LC_ALL", (name, ours) -> lcAll.isEmpty() ? null : lcAll);
-        }
-        return environment;
     }
 }

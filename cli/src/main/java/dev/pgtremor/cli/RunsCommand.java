@@ -12,32 +12,28 @@ import dev.pgtremor.producers.publishing.Backlog;
 import dev.pgtremor.transport.KafkaSettings;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.apache.kafka.common.KafkaException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import reactor.core.publisher.Mono;
 
 @Command(
         name = "runs",
         description = "Lists the archived runs, oldest first.",
         subcommands = {RunsCommand.Exclude.class, RunsCommand.Include.class, RunsCommand.Delete.class})
-final class RunsCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class RunsCommand extends Subcommand {
     @Override
     public Integer call() {
-        Home home = Home.load();
+        Home home = loadHome();
         PastRuns past = home.pastRuns(Labels.NONE, null, TableOptions.USUAL, 0).addArchive();
-        Print.warnings(past.warnings());
+        console().warn(past.warnings());
         if (past.reports().isEmpty()) {
-            Print.note("no runs in " + home.archives().folder() + " yet; 'pgtremor run -- pgbench ...' records one");
+            console()
+                    .note("no runs in " + home.archives().folder() + " yet; 'pgtremor run -- pgbench ...' records one");
         }
         Set<String> excluded = home.archives().exclusions().excludedRuns();
-        print.result(
+        print(
                 RunsDocument.of(past.reports(), excluded, Series.of(past.counting()), past.warnings()),
                 () -> past.reports().isEmpty() ? "" : RunText.table(past.reports(), excluded));
         return ExitStatus.DONE;
@@ -48,14 +44,11 @@ final class RunsCommand implements Callable<Integer> {
             KafkaSettings kafka = home.pipeline().orElseThrow(() -> Failure.unreachable("no stack is up"));
             news.apply(Backlog.open(home.archives(), kafka)).block();
         } catch (Failure | KafkaException e) {
-            Print.note(e.getMessage() + "; the next 'pgtremor up' or 'pgtremor publish' tells the pipeline");
+            home.notes().accept(e.getMessage() + "; the next 'pgtremor up' or 'pgtremor publish' tells the pipeline");
         }
     }
 
-    abstract static class Mark implements Callable<Integer> {
-        @Mixin
-        private Print print;
-
+    abstract static class Mark extends Subcommand {
         @CommandLine.Parameters(paramLabel = "RUN", description = "A run's id, or last.")
         private String run = "";
 
@@ -67,12 +60,12 @@ final class RunsCommand implements Callable<Integer> {
 
         @Override
         public Integer call() {
-            Home home = Home.load();
+            Home home = loadHome();
             Exclusion exclusion = home.archives()
                     .exclusions()
                     .record(new InputResolver(home.archives()).startOfRun(run), excluded, System.currentTimeMillis());
             tell(home, Backlog::publishExclusions);
-            print.result(
+            print(
                     Map.of("run", exclusion.id(), "excluded", excluded),
                     () -> "run " + exclusion.id()
                             + (excluded ? " no longer counts in its series\n" : " counts in its series\n"));
@@ -100,20 +93,17 @@ final class RunsCommand implements Callable<Integer> {
             name = "delete",
             description =
                     "Removes a run for good: its archive, its points in InfluxDB, and its part in series and verdicts.")
-    static final class Delete implements Callable<Integer> {
-        @Mixin
-        private Print print;
-
+    static final class Delete extends Subcommand {
         @CommandLine.Parameters(paramLabel = "RUN", description = "A run's id, or last.")
         private String run = "";
 
         @Override
         public Integer call() {
-            Home home = Home.load();
+            Home home = loadHome();
             Event start = new InputResolver(home.archives()).startOfRun(run);
             home.archives().deletions().delete(start);
             tell(home, Backlog::publishDeletions);
-            print.result(Map.of("run", start.run(), "deleted", true), () -> "run " + start.run() + " is deleted\n");
+            print(Map.of("run", start.run(), "deleted", true), () -> "run " + start.run() + " is deleted\n");
             return ExitStatus.DONE;
         }
     }

@@ -14,10 +14,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -72,10 +70,7 @@ final class ServeCommand {
             name = "sinks",
             description =
                     "Writes to the InfluxDB that PGTREMOR_INFLUXDB names and alerts the receivers, until it is stopped.")
-    static final class ServeSinks implements Callable<Integer> {
-        @Mixin
-        private Print print;
-
+    static final class ServeSinks extends Subcommand {
         @Option(
                 names = "--member",
                 paramLabel = "NAME",
@@ -85,7 +80,7 @@ final class ServeCommand {
         @Override
         public Integer call() throws IOException, InterruptedException {
             Logs.warnings();
-            Home home = Home.load().created();
+            Home home = loadHome().created();
             Settings settings = home.settings();
             List<Recipient> recipients = settings.recipients();
             CountDownLatch stop = new CountDownLatch(1);
@@ -98,12 +93,12 @@ final class ServeCommand {
                             cluster.topicId(Topic.TELEMETRY);
                             influx.requireWritable();
                         })) {
-                    Signals.onStop(name -> stop.countDown());
+                    console().onStop(name -> stop.countDown());
                     sinks.add(keepTopics(cluster));
                     sinks.add(new InfluxSink(kafka, influx).run(member).subscribe());
                     sinks.add(home.alert(
                             recipients, kafka, new Links(settings.grafana().orElse(null), null), member));
-                    print.result(Map.of("health", health.url()), () -> "ready: " + health.url() + "\n");
+                    print(Map.of("health", health.url()), () -> "ready: " + health.url() + "\n");
                     stop.await();
                 }
             } finally {

@@ -14,10 +14,8 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -26,10 +24,7 @@ import picocli.CommandLine.Option;
             "Submits the jobs that are not yet running to the Flink cluster that PGTREMOR_FLINK names, and exits.",
             "Each resumes from its last checkpoint or savepoint."
         })
-final class ServeJobsCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class ServeJobsCommand extends Subcommand {
     @Option(
             names = "--parallelism",
             paramLabel = "N",
@@ -63,20 +58,20 @@ final class ServeJobsCommand implements Callable<Integer> {
         from.forEach((job, path) -> named.put(
                 Jobs.named(job),
                 path.matches("\\w+:.*") ? path : "file:" + Path.of(path).toAbsolutePath()));
-        Settings settings = Settings.load();
+        Settings settings = loadHome().settings();
         URI flink = settings.flink();
         KafkaSettings kafka = ServeCommand.kafka(settings);
         if (stop) {
             List<FlinkCluster.Stopped> jobs = FlinkCluster.stop(flink, kafka);
-            print.result(
+            print(
                     Map.of("jobs", jobs),
                     () -> jobs.isEmpty()
                             ? "no job was running\n"
                             : jobs.stream().map(ServeJobsCommand::text).collect(joining()));
         } else {
-            List<FlinkCluster.Job> jobs =
-                    FlinkCluster.submit(flink, kafka, new Submission(parallelism, restart, named, fresh), Print::note);
-            print.result(
+            List<FlinkCluster.Job> jobs = FlinkCluster.submit(
+                    flink, kafka, new Submission(parallelism, restart, named, fresh), console()::note);
+            print(
                     Map.of("jobs", jobs),
                     () -> jobs.stream().map(ServeJobsCommand::text).collect(joining()));
         }

@@ -29,39 +29,40 @@ import java.util.stream.Collectors;
  * @param origin where they came from, for error messages
  */
 record Sides(Arm baseline, Arm candidate, String origin) {
-    static Sides ofInputs(Home home, String baseline, String candidate, TableOptions tables, double skipS) {
-        return of(baseline, candidate, (word, name) -> read(home, word, tables, skipS));
+    static Sides ofInputs(
+            Home home, Console console, String baseline, String candidate, TableOptions tables, double skipS) {
+        return of(console, baseline, candidate, (word, name) -> read(home, console, word, tables, skipS));
     }
 
     /** Takes a way to read a side, given the user's word for it and its name. */
-    static Sides of(String baseline, String candidate, BiFunction<String, String, PastRuns> reader) {
+    static Sides of(Console console, String baseline, String candidate, BiFunction<String, String, PastRuns> reader) {
         if (baseline.equals("-") && candidate.equals("-")) {
             throw Failure.badInput("only one side can come from standard input");
         }
         // Short names read better, where they still tell the sides apart.
         UnaryOperator<String> name = word -> shortName(baseline).equals(shortName(candidate)) ? word : shortName(word);
         Function<String, Arm> side =
-                word -> arm(reader.apply(word, name.apply(word)), word).named(name.apply(word));
+                word -> arm(console, reader.apply(word, name.apply(word)), word).named(name.apply(word));
         return new Sides(side.apply(baseline), side.apply(candidate), baseline + " and " + candidate);
     }
 
-    static Sides ofTable(String file, TableOptions options) {
+    static Sides ofTable(Console console, String file, TableOptions options) {
         Input input = new Input(file.equals("-") ? null : Path.of(file), true);
         List<Warning> warnings = new ArrayList<>();
         List<Arm> arms = TableRuns.read(input.name(), input.text(), options, warnings::add)
                 .orElseThrow(() -> Failure.badInput(input.name()
                         + " holds no table; expected a line of column names, and rows of figures under it"));
-        Print.warnings(warnings);
+        console.warn(warnings);
         return new Sides(arms.get(0), arms.get(1), input.name());
     }
 
-    static PastRuns read(Home home, String word, TableOptions tables, double skipS) {
+    static PastRuns read(Home home, Console console, String word, TableOptions tables, double skipS) {
         PastRuns past = home.pastRuns(Labels.NONE, null, tables, skipS).add(word);
-        Print.warnings(past.warnings());
+        console.warn(past.warnings());
         return past;
     }
 
-    static Arm arm(PastRuns past, String word) {
+    static Arm arm(Console console, PastRuns past, String word) {
         Arm arm = past.requireAll().asArm(word);
         // Files of bare numbers go by their own names, and a folder may hold several.
         Set<String> variants = arm.runs().stream()
@@ -73,7 +74,7 @@ record Sides(Arm baseline, Arm candidate, String origin) {
                     + "), which are never pooled; name one as EXPERIMENT/VARIANT, or give a table before --baseline");
         }
         if (arm.runs().size() < past.reports().size()) {
-            Print.note(Figures.count(past.reports().size() - arm.runs().size(), "run") + " of " + word
+            console.note(Figures.count(past.reports().size() - arm.runs().size(), "run") + " of " + word
                     + " left out as excluded, re-timed or named twice");
         }
         return arm;

@@ -10,7 +10,6 @@ import java.util.function.Consumer;
 final class Signals {
     private Signals() {}
 
-    /** Calls the handler with "INT", "TERM" or "HUP", on a new thread each time. */
     static void onStop(Consumer<String> handler) {
         for (String name : List.of("INT", "TERM", "HUP")) {
             install(

@@ -19,11 +19,9 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -42,10 +40,7 @@ import picocli.CommandLine.Option;
             "    prepared: {pgbench: [-M, prepared]}",
             "    simple: {pgbench: [-M, simple]}"
         })
-final class SweepCommand implements Callable<Integer> {
-    @Mixin
-    private Print print;
-
+final class SweepCommand extends Subcommand {
     @CommandLine.Parameters(paramLabel = "PLAN", description = "A YAML file.")
     private Path file = Path.of("");
 
@@ -84,35 +79,35 @@ final class SweepCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Home home = Home.load();
-        Plan plan = PlanFile.read(file, new PlanFile.Flags(experiment, revision, seed, budget), System.getenv());
+        Home home = loadHome();
+        Plan plan = PlanFile.read(file, new PlanFile.Flags(experiment, revision, seed, budget), environment());
         Duration samplePeriod = home.settings().samplePeriod(sample);
         home.settings().remoteKafka(); // a wrong address is to be named now, and not in mid-run
         if (output != null) {
             Report.requireWritable(output);
         }
-        Host host = new Host(RunCommand.callersEnvironment(), () -> postgres(home));
+        Host host = new Host(environment(), () -> postgres(home));
         List<Failure> problems = Preflight.check(plan, host);
         if (dryRun) {
             List<String> warnings = problems.stream().map(Failure::getMessage).toList();
-            warnings.forEach(warning -> Print.note("warning: " + Figures.printable(warning)));
+            warnings.forEach(warning -> console().note("warning: " + Figures.printable(warning)));
             SweepPreview preview = SweepPreview.of(plan, warnings);
-            print.result(preview, () -> preview.text(plan));
+            print(preview, () -> preview.text(plan));
             return ExitStatus.DONE;
         }
         if (!problems.isEmpty()) {
-            problems.stream().skip(1).forEach(problem -> Print.note(String.valueOf(problem.getMessage())));
+            problems.stream().skip(1).forEach(problem -> console().note(String.valueOf(problem.getMessage())));
             throw problems.get(0);
         }
         Interruption interruption = new Interruption();
-        Signals.onStop(name -> {
+        console().onStop(name -> {
             signal = name;
             interruption.interrupt();
         });
         try {
             return run(home.created(), plan, host, samplePeriod, interruption);
         } catch (Interruption.Stopped stopped) {
-            Print.note("interrupted; the same command resumes the sweep");
+            console().note("interrupted; the same command resumes the sweep");
             if (signal.equals("INT")) {
                 Signals.dieOfCtrlC();
             }
@@ -121,7 +116,7 @@ final class SweepCommand implements Callable<Integer> {
     }
 
     private int run(Home home, Plan plan, Host host, @Nullable Duration samplePeriod, Interruption interruption) {
-        SweepProgress progress = new SweepProgress(plan);
+        SweepProgress progress = new SweepProgress(console(), plan);
         Recording recording = new Recording(
                 new Recorder(home.archives(), home::pipeline, Terminal.notesOnly(progress::note), Clock.systemUTC()),
                 samplePeriod,
@@ -147,9 +142,9 @@ final class SweepCommand implements Callable<Integer> {
                     ? output.toAbsolutePath()
                     : sweep.folder().resolve(outcome.attempts().get(0).result().id() + ".html");
             SweepResult result = SweepResult.of(home, plan, outcome, report);
-            print.result(result, result::text);
-            result.writeReport(home);
-            result.notes().forEach(Print::note);
+            print(result, result::text);
+            result.writeReport(home, console());
+            result.notes().forEach(console()::note);
             sweep.forget();
             return result.exitStatus();
         }

@@ -14,6 +14,7 @@ import dev.pgtremor.sweep.running.Sweep;
 import dev.pgtremor.sweep.schedule.Attempt;
 import dev.pgtremor.sweep.schedule.Schedule;
 import dev.pgtremor.sweep.schedule.Slot;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -33,7 +34,8 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
 
     private final Plan plan;
     private final Schedule schedule;
-    private final boolean terminal = ProgressBar.onTerminal();
+    private final PrintStream err;
+    private final boolean terminal;
     private final Set<String> noted = new HashSet<>();
     private final Disposable ticks;
     private double spentS;
@@ -42,7 +44,9 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     private String verdict = "";
     private boolean running;
 
-    SweepProgress(Plan plan) {
+    SweepProgress(Console console, Plan plan) {
+        err = console.err();
+        terminal = console.onTerminal();
         this.plan = plan;
         schedule = new Schedule(plan);
         ticks = terminal ? Flux.interval(Duration.ofSeconds(1)).subscribe(tick -> draw()) : Disposables.disposed();
@@ -91,7 +95,7 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     public synchronized void close() {
         ticks.dispose();
         if (terminal && running) {
-            System.err.print(ERASE_LINE);
+            err.print(ERASE_LINE);
         }
         running = false;
     }
@@ -128,12 +132,12 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     private synchronized void draw() {
         if (terminal && running) {
             String bar = bar();
-            System.err.print(ERASE_LINE + bar.substring(0, Math.min(bar.length(), COLUMNS)));
+            err.print(ERASE_LINE + bar.substring(0, Math.min(bar.length(), COLUMNS)));
         }
     }
 
     private void say(String line) {
-        System.err.println((terminal ? ERASE_LINE : "") + line);
+        err.println((terminal ? ERASE_LINE : "") + line);
         draw();
     }
 }

@@ -133,8 +133,8 @@ record SweepResult(
                 "report: " + report);
     }
 
-    void writeReport(Home home) {
-        Report html = new Report(home);
+    void writeReport(Home home, Console console) {
+        Report html = new Report(home, console);
         html.addRuns(
                 runs.stream()
                         .flatMap(run -> home.archives().find(run.id()).stream())
