@@ -14,10 +14,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
-    private static final String TESTS = ArchitectureTest.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+    private static final String TESTS = ArchitectureTest.class
+            .getProtectionDomain()
+            .getCodeSource()
+            .getLocation()
+            .getPath();
 
-private static final JavaClasses PRODUCT = new ClassFileImporter()
-            .withImportOption(location -> !location.contains(TESTS) && !location.contains("test-classes") && !location.contains("-tests.jar"))
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location ->
+                    !location.contains(TESTS) && !location.contains("test-classes") && !location.contains("-tests.jar"))
             .importPackages("dev.pgtremor");
 
     @ParameterizedTest
