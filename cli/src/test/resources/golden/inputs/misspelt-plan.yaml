@@ -1,0 +1,5 @@
+experiment: protocol
+duration: 30s
+repeets: 2
+variants:
+  a: {}
