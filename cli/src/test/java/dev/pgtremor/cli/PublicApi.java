@@ -23,7 +23,8 @@ final class PublicApi {
     private PublicApi() {}
 
     static boolean isVisible(Class<?> type) {
-        return isVisible(type.getModifiers()) && (type.getDeclaringClass() == null || isVisible(type.getDeclaringClass()));
+        return isVisible(type.getModifiers())
+                && (type.getDeclaringClass() == null || isVisible(type.getDeclaringClass()));
     }
 
     static SortedSet<String> factsOf(Class<?> type) {
@@ -90,9 +91,8 @@ final class PublicApi {
     }
 
     private static String describe(Method method) {
-        String variables = Stream.of(method.getTypeParameters())
-                .map(PublicApi::describe)
-                .collect(Collectors.joining());
+        String variables =
+                Stream.of(method.getTypeParameters()).map(PublicApi::describe).collect(Collectors.joining());
         return modifiersOf(method) + variables + nameOf(method.getGenericReturnType()) + " " + method.getName()
                 + parametersOf(method);
     }

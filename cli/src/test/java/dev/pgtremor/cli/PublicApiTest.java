@@ -58,9 +58,7 @@ class PublicApiTest {
     @EnabledIfSystemProperty(named = "api.release", matches = "true")
     void theSignatureFileIsWrittenForARelease() throws IOException {
         List<String> lines = new ClassFileImporter()
-                        .withImportOption(location -> !location.matches(NOT_SHIPPED))
-                        .importPackages("dev.pgtremor")
-                        .stream()
+                .withImportOption(location -> !location.matches(NOT_SHIPPED)).importPackages("dev.pgtremor").stream()
                         .sorted(Comparator.comparing(JavaClass::getName))
                         .<Class<?>>map(JavaClass::reflect)
                         .filter(PublicApi::isVisible)

@@ -40,10 +40,14 @@ final class ShellSession {
     ShellSession(Path home) {
         this.home = home;
         variables = Map.of(
-                "$HOME", home.toString(),
-                "$INPUTS", GoldenTest.FOLDER.resolve("inputs").toString(),
-                "$RECORDINGS", "../core/src/test/resources/recordings",
-                "$STUDIES", "../core/src/test/resources/studies");
+                "$HOME",
+                home.toString(),
+                "$INPUTS",
+                GoldenTest.FOLDER.resolve("inputs").toString(),
+                "$RECORDINGS",
+                "../core/src/test/resources/recordings",
+                "$STUDIES",
+                "../core/src/test/resources/studies");
         environment.keySet().removeIf(name -> name.startsWith("PG") && !name.equals("PGTREMOR_POSTGRES_BIN"));
         environment.putAll(Map.of("PGTREMOR_HOME", home.toString(), "TZ", "UTC"));
     }
