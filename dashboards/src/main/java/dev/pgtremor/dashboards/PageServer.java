@@ -15,8 +15,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -31,6 +29,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.Loggers;
 
 /**
  * Serves the live page on loopback: one document, and one stream of server-sent events. It reads no files.
@@ -63,6 +62,7 @@ public final class PageServer implements AutoCloseable {
     private final Sinks.Many<Boolean> boardChanged = Sinks.many().replay().latestOrDefault(true);
     private final Function<String, Flux<Event>> eventsOfRun;
     private final Disposable feeding;
+    private volatile boolean feedFailed;
 
     /** Takes every snapshot as it comes, and a way to follow one run's events from its first. */
     public PageServer(int port, Flux<Snapshot> snapshots, Function<String, Flux<Event>> eventsOfRun)
@@ -82,10 +82,7 @@ public final class PageServer implements AutoCloseable {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         server.setExecutor(threads);
         server.createContext("/", this::answer);
-        feeding = snapshots.subscribe(snapshot -> {
-            board.accept(snapshot);
-            boardChanged.tryEmitNext(true);
-        });
+        feeding = snapshots.doOnNext(board::accept).subscribe(snapshot -> boardChanged.tryEmitNext(true), this::fail);
         server.start();
     }
 
@@ -100,21 +97,22 @@ public final class PageServer implements AutoCloseable {
         server.stop(0);
     }
 
+    /** Ends the browsers' streams, so that a page which gets no more results does not call itself live. */
+    private void fail(Throwable error) {
+        Loggers.getLogger(PageServer.class).error("the page gets no more results until the stack is restarted", error);
+        feedFailed = true;
+        boardChanged.tryEmitError(error);
+    }
+
     private void answer(HttpExchange exchange) throws IOException {
         try (exchange) {
-            exchange.getResponseHeaders()
-                    .putAll(Map.of(
-                            "X-Content-Type-Options",
-                            List.of("nosniff"),
-                            "Cache-Control",
-                            List.of("no-store"),
-                            "X-Frame-Options",
-                            List.of("DENY")));
+            exchange.getResponseHeaders().set("X-Content-Type-Options", "nosniff");
+            exchange.getResponseHeaders().set("Cache-Control", "no-store");
+            exchange.getResponseHeaders().set("X-Frame-Options", "DENY");
             String path = exchange.getRequestURI().getRawPath();
             // Another site can point its own name at 127.0.0.1, but cannot forge the Host header.
-            if (!OWN_HOST.matcher(
-                            requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), ""))
-                    .matches()) {
+            String host = requireNonNullElse(exchange.getRequestHeaders().getFirst("Host"), "");
+            if (!OWN_HOST.matcher(host).matches()) {
                 send(exchange, 403, "text/plain", "This page answers only to localhost.\n");
             } else if (!exchange.getRequestMethod().equals("GET")) {
                 exchange.getResponseHeaders().set("Allow", "GET");
@@ -132,8 +130,8 @@ public final class PageServer implements AutoCloseable {
     }
 
     private void stream(HttpExchange exchange, Flux<Supplier<String>> run) throws IOException {
-        if (!seats.tryAcquire()) {
-            send(exchange, 503, "text/plain", "Too many pages are open.\n");
+        if (feedFailed || !seats.tryAcquire()) {
+            send(exchange, 503, "text/plain", feedFailed ? "The feed has failed.\n" : "Too many pages are open.\n");
             return;
         }
         Flux<Supplier<String>> overviews =

@@ -163,16 +163,11 @@ public final class RunView {
                             / analysis.soFar().result().course().speed());
         }
         clockKnown = true;
+        // Unlike put, compute leaves out a figure that the tool did not print.
         Map<String, Double> figures = new HashMap<>(Map.of("tps", interval.tps()));
-        if (interval.latencyMs() != null) {
-            figures.put("latency", interval.latencyMs());
-        }
-        if (interval.stddevMs() != null) {
-            figures.put("stddev", interval.stddevMs());
-        }
-        if (interval.percentileMs() != null) {
-            figures.put("percentile", interval.percentileMs());
-        }
+        figures.compute("latency", (name, absent) -> interval.latencyMs());
+        figures.compute("stddev", (name, absent) -> interval.stddevMs());
+        figures.compute("percentile", (name, absent) -> interval.percentileMs());
         progress.add(interval.toS(), figures);
     }
 

@@ -13,43 +13,41 @@ import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.RunResult;
-import java.util.ArrayList;
+import dev.pgtremor.core.runs.Numbering;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class FrontEndTest {
+    /** A day still has more samples than a trace holds, so they are thinned to the same size as at one a second. */
+    private static final int SAMPLE_PERIOD_S = 10;
+
     @Test
     void aDayLongRunStaysUnderFiveMegabytesAndKeepsEverySpike() {
         Random random = new Random(1);
-        List<Payload> day = new ArrayList<>();
+        Numbering numbering = new Numbering("day", Labels.NONE).startingAt(Recordings.START_MS);
+        Payload start = Recordings.events("day", Labels.NONE, List.of()).get(0).data();
+        RunView view = new RunView(numbering.next(Recordings.START_MS, Event.CLIENT, start));
         for (int second = 0; second < 86_400; second++) {
+            long timeMs = Recordings.START_MS + 1000L * (second + 1);
             // Every other spike is small, and shares its stretch of the chart with far larger ones.
-            double stddevMs = second % 20 == 19 ? second % 40 == 39 ? 4 : 16 : 0.2;
-            day.add(Interval.of(
-                    second, second + 1, 10_000 + random.nextInt(500), 0.4, stddevMs + random.nextInt(10) / 1000.0));
-            day.add(new WaitSample(Map.of(
-                    "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))));
-            day.add(new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())));
-            day.add(new HostSample(Map.of(
-                    "cpu_idle_pct",
-                    1.0,
-                    "cpu_user_pct",
-                    99 * random.nextDouble(),
-                    "cpu_steal_pct",
-                    random.nextInt(500) / 100.0)));
+            double stddevMs = (second % 20 == 19 ? second % 40 == 39 ? 4 : 16 : 0.2) + random.nextInt(10) / 1000.0;
+            Interval interval = Interval.of(second, second + 1, 10_000 + random.nextInt(500), 0.4, stddevMs);
+            view.accept(numbering.next(timeMs, Event.CLIENT, interval));
+            if (second % SAMPLE_PERIOD_S == 0) {
+                samples(random).forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
+            }
         }
-        List<Event> events = Recordings.events("day", Labels.NONE, day);
-        RunView view = new RunView(events.get(0));
-        events.forEach(event -> view.accept(new Event(
-                "day", event.seq(), Recordings.START_MS + 250 * event.seq(), "client", "e", "v", event.data())));
+        RunView.Picture picture = view.picture(1);
 
-        assertThat(view.picture(1).findings()).hasSize(4320);
-        assertThat(view.picture(1).progress().columns().get("stddev"))
+        assertThat(picture.findings()).hasSize(4320);
+        assertThat(picture.progress().columns().get("stddev"))
                 .hasSizeLessThan(12_000)
                 .filteredOn(stddevMs -> stddevMs > 1)
                 .hasSize(4320);
+        assertThat(List.of(picture.waits(), picture.wal(), picture.cpu()))
+                .allSatisfy(samples -> assertThat(samples.t()).hasSizeBetween(Trace.FINEST / 2, 2 * Trace.FINEST + 2));
         assertThat(FrontEnd.report(Overview.of(List.of(), List.of()), List.of(view))
                         .getBytes(UTF_8)
                         .length)
@@ -63,5 +61,16 @@ class FrontEndTest {
         assertThat(FrontEnd.report(Overview.of(List.of(Overview.Row.of(run, false, 0)), List.of()), List.of())
                         .split("</script>", -1))
                 .hasSize(3);
+    }
+
+    private static List<Payload> samples(Random random) {
+        return List.of(
+                new WaitSample(Map.of(
+                        "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))),
+                new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())),
+                new HostSample(Map.of(
+                        "cpu_idle_pct", 1.0,
+                        "cpu_user_pct", 99 * random.nextDouble(),
+                        "cpu_steal_pct", random.nextInt(500) / 100.0)));
     }
 }

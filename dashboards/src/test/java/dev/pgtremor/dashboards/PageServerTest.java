@@ -17,6 +17,7 @@ import java.net.Socket;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -85,6 +86,22 @@ class PageServerTest {
                     .isTrue();
         }
         await().atMost(Duration.ofSeconds(40)).until(() -> following.get() == 0);
+    }
+
+    @Test
+    void aFailedFeedEndsTheStreamsSoThatNoPageCallsItselfLive() throws IOException {
+        try (Socket browser = ask("GET /events", "localhost")) {
+            browser.setSoTimeout(20_000);
+            Iterator<String> lines = lines(browser).iterator();
+            assertThat(lines.next()).startsWith("HTTP/1.1 200");
+
+            snapshots.tryEmitError(new IllegalStateException("the feed broke")).orThrow();
+
+            lines.forEachRemaining(line -> assertThat(line).isNotEqualTo("event: ping"));
+        }
+        try (Socket browser = ask("GET /events", "localhost")) {
+            assertThat(lines(browser).findFirst()).get().asString().startsWith("HTTP/1.1 503");
+        }
     }
 
     private Socket ask(String request, String host) throws IOException {

@@ -49,7 +49,7 @@ public final class Influxd implements AutoCloseable {
             [http]
             log-enabled = false
             pprof-enabled = false
-            bind-address = "127.0.0.1:PORT"
+            bind-address = "127.0.0.1:%s"
             """;
 
     private final Path program;
@@ -62,12 +62,17 @@ public final class Influxd implements AutoCloseable {
     /** Starts it without waiting for it. */
     Influxd(Path program, Path folder, int port) throws IOException {
         this.program = program.toAbsolutePath();
-        this.folder = Folders.createPrivate(folder);
+        this.folder = configure(folder, port);
         this.port = port;
-        Files.writeString(folder.resolve("influxdb.conf"), CONFIG.replace("PORT", String.valueOf(port)));
         Files.deleteIfExists(log());
         process = launch();
         supervisor = Schedulers.boundedElastic().schedulePeriodically(this::revive, 2, 2, TimeUnit.SECONDS);
+    }
+
+    /** Makes the folder, writes influxdb.conf into it, and returns it. influxd must be started in that folder. */
+    public static Path configure(Path folder, int port) throws IOException {
+        Files.writeString(Folders.createPrivate(folder).resolve("influxdb.conf"), CONFIG.formatted(port));
+        return folder;
     }
 
     /** The one that the settings name; else the one on PATH, if it is a 1.x; else the distribution's. */
@@ -112,7 +117,11 @@ public final class Influxd implements AutoCloseable {
             LOG.warn("influxd died, and is started again");
             // It may be only the tether that died.
             Orphans.end(folder);
-            process = launch();
+            try {
+                process = launch();
+            } catch (Failure e) {
+                LOG.warn("influxd could not be started, and will be tried again: {}", e.getMessage());
+            }
         }
     }
 
