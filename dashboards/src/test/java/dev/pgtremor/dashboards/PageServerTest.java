@@ -85,7 +85,11 @@ class PageServerTest {
             assertThat(lines(asleep).anyMatch(line -> line.contains("run-19999")))
                     .isTrue();
         }
-        await().atMost(Duration.ofSeconds(40)).until(() -> following.get() == 0);
+        // The server notices at its next write, so news makes that sooner than its next ping would.
+        await().atMost(Duration.ofSeconds(40)).until(() -> {
+            snapshots.tryEmitNext(RunResult.ofFigures("news", "v", Parameters.NONE, 1.0, null, null)).orThrow();
+            return following.get() == 0;
+        });
     }
 
     @Test
