@@ -36,7 +36,7 @@ class FrontEndTest {
             Interval interval = Interval.of(second, second + 1, 10_000 + random.nextInt(500), 0.4, stddevMs);
             view.accept(numbering.next(timeMs, Event.CLIENT, interval));
             if (second % SAMPLE_PERIOD_S == 0) {
-                samples(random).forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
+                samples(second / 3600, random).forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
             }
         }
         RunView.Picture picture = view.picture(1);
@@ -63,10 +63,11 @@ class FrontEndTest {
                 .hasSize(3);
     }
 
-    private static List<Payload> samples(Random random) {
+    /** Each wait event is a column of the report. They take turns by the hour, since many at once make causes slow to judge. */
+    private static List<Payload> samples(int hour, Random random) {
         return List.of(
                 new WaitSample(Map.of(
-                        "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))),
+                        "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + hour, 1.0 + random.nextInt(4))),
                 new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())),
                 new HostSample(Map.of(
                         "cpu_idle_pct", 1.0,
