@@ -36,7 +36,8 @@ class FrontEndTest {
             Interval interval = Interval.of(second, second + 1, 10_000 + random.nextInt(500), 0.4, stddevMs);
             view.accept(numbering.next(timeMs, Event.CLIENT, interval));
             if (second % SAMPLE_PERIOD_S == 0) {
-                samples(second / 3600, random).forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
+                samples(second / 3600, random)
+                        .forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
             }
         }
         RunView.Picture picture = view.picture(1);
@@ -66,12 +67,14 @@ class FrontEndTest {
     /** Each wait event is a column of the report. They take turns by the hour, since many at once make causes slow to judge. */
     private static List<Payload> samples(int hour, Random random) {
         return List.of(
-                new WaitSample(Map.of(
-                        "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + hour, 1.0 + random.nextInt(4))),
+                new WaitSample(Map.of("CPU", 1.0 + random.nextInt(4), "LWLock:Event" + hour, 1.0 + random.nextInt(4))),
                 new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())),
                 new HostSample(Map.of(
-                        "cpu_idle_pct", 1.0,
-                        "cpu_user_pct", 99 * random.nextDouble(),
-                        "cpu_steal_pct", random.nextInt(500) / 100.0)));
+                        "cpu_idle_pct",
+                        1.0,
+                        "cpu_user_pct",
+                        99 * random.nextDouble(),
+                        "cpu_steal_pct",
+                        random.nextInt(500) / 100.0)));
     }
 }

@@ -87,7 +87,9 @@ class PageServerTest {
         }
         // The server notices at its next write, so news makes that sooner than its next ping would.
         await().atMost(Duration.ofSeconds(40)).until(() -> {
-            snapshots.tryEmitNext(RunResult.ofFigures("news", "v", Parameters.NONE, 1.0, null, null)).orThrow();
+            snapshots
+                    .tryEmitNext(RunResult.ofFigures("news", "v", Parameters.NONE, 1.0, null, null))
+                    .orThrow();
             return following.get() == 0;
         });
     }
