@@ -23,7 +23,7 @@ record Sampling(Ticker ticker, @Nullable Database database) {
         if (period == null) {
             return new Sampling(new Ticker(List.of(), Duration.ZERO, clock), null);
         }
-        List<Sampler> samplers = new ArrayList<>(List.of(new HostSampler()));
+        List<Sampler> samplers = new ArrayList<>(List.of(new HostSampler(warnings)));
         Database database = options.database() != null
                 ? Database.of(Map.of("dbname", options.database()), benchmark.environment())
                 : benchmarksOwn(benchmark, warnings);

@@ -27,18 +27,22 @@ final class HostDescription {
                 .map(name -> files.text("sys/devices/system/node/" + name + "/cpulist")
                         .strip())
                 .toList();
-        int count = (int) CPU.matcher(files.text("proc/stat")).results().count();
         return new HostInfo(
                 files.line("proc/sys/kernel/hostname"),
                 requireNonNullElse(files.line("proc/sys/kernel/osrelease"), System.getProperty("os.version")),
                 hypervisor(files, cpus),
                 group(MODEL, cpus),
-                count > 0 ? count : Runtime.getRuntime().availableProcessors(),
+                cpus(files.text("proc/stat")),
                 number(memory, "MemTotal:", 1024),
                 nodes,
                 number(memory, "HugePages_Total:", 1),
                 number(memory, "Hugepagesize:", 1024),
                 group(CHOSEN, files.text("sys/kernel/mm/transparent_hugepage/enabled")));
+    }
+
+    static int cpus(String procStat) {
+        int count = (int) CPU.matcher(procStat).results().count();
+        return count > 0 ? count : Runtime.getRuntime().availableProcessors();
     }
 
     private static @Nullable String hypervisor(KernelFiles files, String cpus) {

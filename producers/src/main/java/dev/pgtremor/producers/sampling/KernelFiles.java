@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.StringTokenizer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,5 +59,12 @@ record KernelFiles(Path root) {
             }
         }
         return Arrays.copyOf(numbers, count);
+    }
+
+    /** Adds one of a line's numbers, times a factor, to the named sum. A column that this kernel lacks adds nothing. */
+    static void addColumn(Map<String, Double> sums, String name, double[] columns, int index, double factor) {
+        if (index < columns.length) {
+            sums.merge(name, columns[index] * factor, Double::sum);
+        }
     }
 }

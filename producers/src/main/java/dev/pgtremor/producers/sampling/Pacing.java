@@ -14,9 +14,18 @@ final class Pacing {
     private final double[] recentMs = new double[8];
 
     private int looks;
+    private long nextLookNanos = System.nanoTime();
 
     void add(double costMs) {
         recentMs[looks++ % recentMs.length] = costMs;
+        Duration period = period();
+        // The first glance after this time comes half a glance later, on average.
+        Duration wait = period.equals(Sampler.GLANCE) ? Duration.ZERO : period.minus(Sampler.GLANCE.dividedBy(2));
+        nextLookNanos = System.nanoTime() + wait.toNanos();
+    }
+
+    boolean due() {
+        return System.nanoTime() - nextLookNanos >= 0;
     }
 
     Duration period() {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,8 @@ public final class ServerSampler implements Sampler {
     private final Database database;
     private final int clients;
     private final Consumer<String> warnings;
+    private final Supplier<List<StatCollector.View>> collectors;
+    private final Isolation isolation;
     private volatile @Nullable ServerSession session;
     private long nextTryNanos = System.nanoTime();
     private boolean warned;
@@ -28,6 +31,13 @@ public final class ServerSampler implements Sampler {
 
     /** Makes one for a benchmark that is about to open so many connections. It gives way if they need its slot. */
     public ServerSampler(Database database, int clients, Consumer<String> warnings) {
+        this(database, clients, warnings, () -> StatCollector.all(StatCollector.View.class));
+    }
+
+    ServerSampler(
+            Database database, int clients, Consumer<String> warnings, Supplier<List<StatCollector.View>> collectors) {
+        this.collectors = collectors;
+        isolation = new Isolation(warnings);
         this.database = database;
         this.clients = clients;
         this.warnings = warnings;
@@ -57,7 +67,7 @@ public final class ServerSampler implements Sampler {
         ServerSession current = session;
         try {
             if (current != null) {
-                current.glance();
+                current.poll(true);
             }
         } catch (SQLException e) {
             lost(e);
@@ -84,7 +94,7 @@ public final class ServerSampler implements Sampler {
     private List<Payload> connect() throws SQLException {
         boolean beforeTheClients = firstTry;
         firstTry = false;
-        ServerSession opened = ServerSession.open(database);
+        ServerSession opened = ServerSession.open(database, collectors.get(), isolation);
         session = opened;
         if (beforeTheClients && opened.freeSlots() < clients) {
             warnings.accept("the server is not sampled, because max_connections leaves no slot beside the benchmark's "

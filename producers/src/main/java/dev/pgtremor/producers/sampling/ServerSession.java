@@ -12,37 +12,37 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The sampler's one connection. It stays in autocommit, for within a transaction the statistics stand still. */
 final class ServerSession implements AutoCloseable {
     private final Connection connection;
+    private final List<StatCollector.View> views;
+    private final SampleDraft sample = new SampleDraft();
+    private final Isolation isolation;
     private final ServerInfo info;
-    private final boolean seesAll;
-    private final PreparedStatement activity;
-    private final PreparedStatement statistics;
-    private final Counters counters = new Counters();
-    private final Pacing pacing = new Pacing();
-    private Activity seen;
-    private long nextLookNanos = System.nanoTime();
+    private final StatCollector.Server server;
 
-    private ServerSession(Connection connection, Database database) throws SQLException {
+    private ServerSession(Connection connection, Database database, List<StatCollector.View> views, Isolation isolation)
+            throws SQLException {
         this.connection = connection;
+        this.isolation = isolation;
+        this.views = views;
         Map<String, String> settings = new HashMap<>();
         try (Statement statement = connection.createStatement()) {
-            try (ResultSet rows = statement.executeQuery(ServerQueries.SETTINGS)) {
+            isolation.run("pg_settings", () -> {
+                ResultSet rows = statement.executeQuery(ServerQueries.SETTINGS);
                 while (rows.next()) {
                     settings.put(rows.getString(1), rows.getString(2));
                 }
-            }
-            try (ResultSet row = first(statement.executeQuery(ServerQueries.IDENTITY))) {
+            });
+            try (ResultSet row = statement.executeQuery(ServerQueries.IDENTITY)) {
+                row.next();
                 info = new ServerInfo(
                         row.getString(1),
                         row.getInt(2),
@@ -50,20 +50,16 @@ final class ServerSession implements AutoCloseable {
                         database.bySocket() ? "socket" : "tcp",
                         database.bySocket() || onThisHost(database, row.getLong(4)),
                         settings);
-            }
-            try (ResultSet row = first(statement.executeQuery(ServerQueries.SEES_ALL))) {
-                seesAll = row.getBoolean(1);
+                server = new StatCollector.Server(info.versionNum(), row.getBoolean(5));
             }
         }
-        seen = new Activity(seesAll, info.versionNum());
-        activity = connection.prepareStatement(ServerQueries.ACTIVITY);
-        statistics = connection.prepareStatement(ServerQueries.counters(info.versionNum()));
     }
 
-    static ServerSession open(Database database) throws SQLException {
+    static ServerSession open(Database database, List<StatCollector.View> views, Isolation isolation)
+            throws SQLException {
         Connection connection = database.connect("pgtremor");
         try {
-            return new ServerSession(connection, database);
+            return new ServerSession(connection, database, views, isolation);
         } catch (SQLException e) {
             connection.close();
             throw e;
@@ -75,51 +71,39 @@ final class ServerSession implements AutoCloseable {
     }
 
     boolean seesAll() {
-        return seesAll;
+        return server.seesAllSessions();
     }
 
     int freeSlots() throws SQLException {
         try (Statement statement = connection.createStatement();
-                ResultSet row = first(statement.executeQuery(ServerQueries.FREE_SLOTS))) {
+                ResultSet row = statement.executeQuery(ServerQueries.FREE_SLOTS)) {
+            row.next();
             return row.getInt(1);
         }
     }
 
-    /** Looks at the server's processes, unless that has become too costly to do so soon again. */
-    void glance() throws SQLException {
-        long nowNanos = System.nanoTime();
-        if (nowNanos - nextLookNanos >= 0) {
-            try (ResultSet rows = activity.executeQuery()) {
-                pacing.add(seen.add(rows));
+    /** Runs the collectors' queries in one round trip. If that fails, each runs alone, so that only the faulty ones are lost. */
+    void poll(boolean glance) throws SQLException {
+        Map<StatCollector.View, String> queries = new LinkedHashMap<>();
+        for (StatCollector.View view : views) {
+            isolation.run(view.name(), () -> view.query(server, glance).ifPresent(sql -> queries.put(view, sql)));
+        }
+        try {
+            execute(queries);
+        } catch (SQLException e) {
+            if (Isolation.isTransient(e)) {
+                throw e;
             }
-            // The next glance after this time is on average half a glance later.
-            Duration period = pacing.period();
-            nextLookNanos = nowNanos
-                    + (period.equals(Sampler.GLANCE)
-                            ? 0
-                            : period.minus(Sampler.GLANCE.dividedBy(2)).toNanos());
+            for (Map.Entry<StatCollector.View, String> query : queries.entrySet()) {
+                isolation.run(query.getKey().name(), () -> execute(Map.ofEntries(query)));
+            }
         }
     }
 
     List<Payload> sample() throws SQLException {
-        glance();
-        Activity now = seen;
-        seen = new Activity(seesAll, info.versionNum());
-        Map<String, Double> totals = new HashMap<>();
-        try (ResultSet row = first(statistics.executeQuery())) {
-            ResultSetMetaData columns = row.getMetaData();
-            for (int i = 1; i <= columns.getColumnCount(); i++) {
-                double value = row.getDouble(i);
-                if (!row.wasNull()) {
-                    totals.put(columns.getColumnLabel(i), value);
-                }
-            }
-        }
-        Map<String, Double> values = counters.advance(totals, System.nanoTime());
-        values.putAll(now.gauges());
-        List<Payload> samples = new ArrayList<>(List.of(new ServerSample(values)));
-        now.waits().ifPresent(samples::add);
-        return samples;
+        poll(false);
+        views.forEach(view -> isolation.run(view.name(), () -> view.report(sample)));
+        return sample.finish(ServerSample::new, System.nanoTime());
     }
 
     @Override
@@ -127,11 +111,18 @@ final class ServerSession implements AutoCloseable {
         connection.close();
     }
 
-    private static ResultSet first(ResultSet rows) throws SQLException {
-        if (!rows.next()) {
-            throw new SQLException("a statistics view is empty");
+    /** The driver keeps each text prepared on the server, and sends its statements without waiting between them. */
+    private void execute(Map<StatCollector.View, String> queries) throws SQLException {
+        if (queries.isEmpty()) {
+            return;
         }
-        return rows;
+        try (PreparedStatement statement = connection.prepareStatement(String.join(";", queries.values()))) {
+            statement.execute();
+            for (StatCollector.View view : queries.keySet()) {
+                isolation.run(view.name(), () -> view.read(statement.getResultSet(), sample));
+                statement.getMoreResults();
+            }
+        }
     }
 
     /** A loopback address may be a tunnel's end, so our backend must also be among this host's processes. */

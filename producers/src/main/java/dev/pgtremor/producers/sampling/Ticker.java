@@ -1,6 +1,7 @@
 package dev.pgtremor.producers.sampling;
 
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.transport.Background;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.FluxSink;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -50,20 +52,9 @@ public final class Ticker implements AutoCloseable {
         return Flux.merge(IntStream.range(0, samplers.size())
                 .mapToObj(i -> firstLooks
                         .get(i)
-                        .flatMapMany(first -> Flux.<Taken>generate(sink -> {
-                                    if (glanceUntilDue(
-                                            samplers.get(i),
-                                            runsZeroMs
-                                                    .get()
-                                                    .map(zeroMs -> zeroMs - LEAD_MS)
-                                                    .orElse(first.timeMs()))) {
-                                        sink.next(take(samplers.get(i)));
-                                    } else {
-                                        sink.complete();
-                                    }
-                                })
-                                .subscribeOn(Schedulers.boundedElastic())
-                                .startWith(first)))
+                        .flatMapMany(first -> Flux.<Taken>create(
+                                        sink -> sampleUntilCancelled(samplers.get(i), first, runsZeroMs, sink))
+                                .subscribeOn(Schedulers.boundedElastic(), false)))
                 .toList());
     }
 
@@ -72,22 +63,31 @@ public final class Ticker implements AutoCloseable {
         samplers.forEach(Sampler::close);
     }
 
-    /** Returns false if it was cancelled meanwhile. */
-    private boolean glanceUntilDue(Sampler sampler, long phaseMs) {
-        // A sample over a sliver of a period would have wild rates.
-        long earliestMs = clock.millis() + periodMs / 3;
-        long dueMs = earliestMs + Math.floorMod(phaseMs - earliestMs, periodMs);
-        long glanceMs = Sampler.GLANCE.toMillis();
-        try {
-            for (long leftMs = dueMs - clock.millis(); leftMs > glanceMs * 3 / 2; leftMs = dueMs - clock.millis()) {
-                Thread.sleep(glanceMs / 2 + Math.floorMod(leftMs - glanceMs / 2, glanceMs));
-                sampler.glance();
+    private void sampleUntilCancelled(
+            Sampler sampler, Taken first, Supplier<Optional<Long>> runsZeroMs, FluxSink<Taken> sink) {
+        sink.next(first);
+        while (!sink.isCancelled()) {
+            long phaseMs = runsZeroMs.get().map(zeroMs -> zeroMs - LEAD_MS).orElse(first.timeMs());
+            // A sample over a sliver of a period would have wild rates.
+            long earliestMs = clock.millis() + periodMs / 3;
+            if (glanceUntil(earliestMs + Math.floorMod(phaseMs - earliestMs, periodMs), sampler)) {
+                sink.next(take(sampler));
+            } else {
+                return;
             }
-            Thread.sleep(Math.max(0, dueMs - clock.millis()));
-            return true;
-        } catch (InterruptedException cancelled) {
-            return false;
         }
+    }
+
+    /** Returns false if the thread was interrupted meanwhile. */
+    private boolean glanceUntil(long dueMs, Sampler sampler) {
+        long glanceMs = Sampler.GLANCE.toMillis();
+        for (long leftMs = dueMs - clock.millis(); leftMs > glanceMs * 3 / 2; leftMs = dueMs - clock.millis()) {
+            if (!Background.sleep(Duration.ofMillis(glanceMs / 2 + Math.floorMod(leftMs - glanceMs / 2, glanceMs)))) {
+                return false;
+            }
+            sampler.glance();
+        }
+        return Background.sleep(Duration.ofMillis(dueMs - clock.millis()));
     }
 
     private Taken take(Sampler sampler) {

@@ -8,6 +8,7 @@ import dev.pgtremor.core.events.HostSample;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -21,6 +22,8 @@ class HostSamplerTest {
 
     private final AtomicLong nanos = new AtomicLong();
 
+    private final List<String> warnings = new ArrayList<>();
+
     @Test
     void countersBecomeSharesAndRates() throws IOException {
         write("sys/block/sda/device/model", "");
@@ -32,7 +35,7 @@ class HostSamplerTest {
                 "proc/meminfo",
                 "MemTotal: 8 kB\nMemAvailable:   4 kB\nSwapCached: 9 kB\nCached: 2 kB\nHugePages_Total: 3\nHugepagesize: 2048 kB\n");
         counters(0);
-        HostSampler sampler = new HostSampler(root, nanos::get);
+        HostSampler sampler = new HostSampler(root, nanos::get, warnings::add);
         HostInfo host = (HostInfo) sampler.sample().get(0);
         counters(1);
         nanos.set(2_000_000_000L);
@@ -64,10 +67,24 @@ class HostSamplerTest {
 
     @Test
     void withoutProcThereAreNoSamplesAndNoError() {
-        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet);
+        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, warnings::add);
 
         assertThat(sampler.sample()).singleElement().isInstanceOf(HostInfo.class);
         assertThat(sampler.sample()).isEmpty();
+    }
+
+    @Test
+    void aGarbledFileIsOneWarningAndTheOthersAreStillSampled() throws IOException {
+        write("proc/pressure/cpu", "some total=12junk\n");
+        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, warnings::add);
+        for (int n = 0; n < 2; n++) {
+            counters(n);
+            sampler.sample();
+        }
+        counters(2);
+
+        assertThat(((HostSample) sampler.sample().get(0)).values()).containsEntry("cpu_user_pct", 50.0);
+        assertThat(warnings).singleElement().asString().contains("/proc/pressure", "12junk");
     }
 
     private void counters(int n) throws IOException {

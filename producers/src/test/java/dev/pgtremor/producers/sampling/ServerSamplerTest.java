@@ -155,6 +155,63 @@ class ServerSamplerTest {
         assertThat(warnings).singleElement().asString().contains("pg_monitor");
     }
 
+    @Test
+    void eachRevokedViewIsOneWarningAndTheOthersAreStillSampledAfterAReconnection() throws SQLException {
+        try (Connection owner = connect();
+                Statement statement = owner.createStatement()) {
+            statement.execute("create database guarded");
+            statement.execute("create role watcher login in role pg_monitor");
+        }
+        try (Connection owner = Database.of(Map.of("dbname", "guarded"), server.environment())
+                        .connect("test");
+                Statement statement = owner.createStatement();
+                ServerSampler sampler = sampler(
+                        Map.of(
+                                "dbname",
+                                "guarded",
+                                "user",
+                                "watcher",
+                                "host",
+                                server.socketFolder().toString()),
+                        1)) {
+            statement.execute("revoke select on pg_stat_bgwriter, pg_settings from public");
+            assertThat(sampler.sample()).first().isInstanceOf(ServerInfo.class);
+            assertThat(values(sampler))
+                    .containsKeys("commits_per_s", "wal_bytes_per_s", "connections")
+                    .doesNotContainKey("buffers_clean_per_s");
+
+            statement.execute("revoke select on pg_stat_database from public");
+            assertThat(values(sampler))
+                    .containsKeys("wal_bytes_per_s", "connections")
+                    .doesNotContainKey("commits_per_s");
+
+            statement.execute("select pg_terminate_backend(pid) from pg_stat_activity where usename = 'watcher'");
+            await().until(() -> sampler.sample().isEmpty());
+            await().until(() -> !sampler.sample().isEmpty());
+            assertThat(values(sampler)).containsKey("wal_bytes_per_s");
+        }
+        assertThat(warnings)
+                .map(warning -> warning.replaceFirst("cannot sample (\\S+).*", "$1"))
+                .containsExactly("pg_settings", "pg_stat_bgwriter", "pg_stat_database", "the");
+    }
+
+    @Test
+    void aCollectorThatThrowsFailsAlone() {
+        StatCollector.View broken = new CounterView("broken", 0, version -> "select 'no number' as x");
+        Database database = Database.of(Map.of(), server.environment());
+        try (ServerSampler sampler =
+                new ServerSampler(database, 1, warnings::add, () -> List.of(broken, CounterView.database()))) {
+            sampler.sample();
+
+            assertThat(values(sampler)).containsKey("commits_per_s");
+        }
+        assertThat(warnings).singleElement().asString().startsWith("cannot sample broken");
+    }
+
+    private static Map<String, Double> values(ServerSampler sampler) {
+        return ((ServerSample) sampler.sample().get(0)).values();
+    }
+
     private ServerSampler sampler(Map<String, String> arguments, int clients) {
         return new ServerSampler(Database.of(arguments, server.environment()), clients, warnings::add);
     }

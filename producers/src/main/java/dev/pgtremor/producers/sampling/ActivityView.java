@@ -6,36 +6,49 @@ import dev.pgtremor.core.events.WaitSample;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** What the server's processes were doing, summed over the looks since the last sample. */
-final class Activity {
+/** What the server's processes are doing. It looks at each glance, unless that is too costly, and a sample averages the looks. */
+final class ActivityView implements StatCollector.View {
+    /** The function behind pg_stat_activity, without the view's joins. It reads no query's text. */
+    private static final String QUERY = """
+            select coalesce(backend_type, case when datid is not null and usesysid is not null then 'hidden' end),
+                   state, wait_event_type, wait_event,
+              pid in (select v.pid from pg_catalog.pg_stat_get_progress_info('VACUUM') v) as vacuuming, count(*),
+              date_part('epoch', statement_timestamp() - min(query_start)) * 1000 as oldest_ms,
+              date_part('epoch', clock_timestamp() - statement_timestamp()) * 1000 as cost_ms
+            from pg_catalog.pg_stat_get_activity(null) where pid <> pg_backend_pid() group by 1, 2, 3, 4, 5""";
+
     /** Asleep between a checkpoint's writes, or with no checkpoint to make. */
     private static final Pattern CHECKPOINTER_RESTS = Pattern.compile("(?i)CheckpointerMain|CheckpointWriteDelay");
 
-    private final boolean seesAll;
-    private final boolean napsAreNamed;
+    private final Pacing pacing = new Pacing();
     private final Map<String, Double> sums = new HashMap<>();
     private final Map<String, Double> waits = new HashMap<>();
     private final Map<String, Integer> peaks = new HashMap<>();
     private final Map<String, Integer> longestMs = new HashMap<>();
+    private Server server = new Server(0, false);
     private int looks;
     private int mostConnections;
     private boolean hidden;
     private boolean clientsSeen;
 
-    /** Without the privilege, what other roles do is left out, not taken for idleness. */
-    Activity(boolean seesAll, int versionNum) {
-        this.seesAll = seesAll;
-        // Before 14, a checkpointer that naps looks like one that is on a CPU.
-        napsAreNamed = versionNum >= 140000;
+    @Override
+    public String name() {
+        return "pg_stat_activity";
     }
 
-    /** Reads the rows of {@link ServerQueries#ACTIVITY}, and returns for how many milliseconds the server worked on them. */
-    double add(ResultSet rows) throws SQLException {
+    @Override
+    public Optional<String> query(Server current, boolean glance) {
+        server = current;
+        return pacing.due() ? Optional.of(QUERY) : Optional.empty();
+    }
+
+    @Override
+    public void read(ResultSet rows, SampleDraft sample) throws SQLException {
         looks++;
         int connections = 0;
         double costMs = 0;
@@ -57,41 +70,38 @@ final class Activity {
                         (int) Math.max(0, rows.getDouble(7)));
             } else if (type.equals("checkpointer")) {
                 count("checkpoint_running", "CheckpointerMain".equalsIgnoreCase(waitEvent) ? 0 : 1);
-                count(
-                        "checkpoint_busy",
-                        (waitEvent == null
-                                        ? napsAreNamed
-                                        : !CHECKPOINTER_RESTS.matcher(waitEvent).matches())
-                                ? 1
-                                : 0);
+                // Before 14, a checkpointer that naps looks like one that is on a CPU.
+                boolean busy = waitEvent == null
+                        ? server.versionNum() >= 140000
+                        : !CHECKPOINTER_RESTS.matcher(waitEvent).matches();
+                count("checkpoint_busy", busy ? 1 : 0);
                 count("checkpoint_syncing", waitEvent != null && waitEvent.endsWith("Sync") ? 1 : 0);
             }
         }
         mostConnections = Math.max(mostConnections, connections);
-        return costMs;
+        pacing.add(costMs);
     }
 
-    /** Averages, but for the connections, which are the most at one look. */
-    Map<String, Double> gauges() {
-        Map<String, Double> gauges = averaged(sums);
-        if (looks > 0) {
-            gauges.put("connections", (double) mostConnections);
-            Stream.concat(
-                            seesAll ? Stream.of("autovacuum_workers", "vacuums_busy") : Stream.empty(),
-                            seesClients() ? Stream.of("active", "idle_in_transaction") : Stream.empty())
-                    .forEach(name -> gauges.putIfAbsent(name, 0.0));
+    /** Reports averages, and the most connections of one look. What our role may not see is left out, not taken for 0. */
+    @Override
+    public void report(SampleDraft sample) {
+        if (looks == 0) {
+            return;
         }
-        return gauges;
-    }
-
-    Optional<WaitSample> waits() {
-        return looks > 0 && seesClients()
-                ? Optional.of(new WaitSample(averaged(waits), looks, peaks, longestMs))
-                : Optional.empty();
-    }
-
-    private boolean seesClients() {
-        return !hidden || clientsSeen;
+        if (server.seesAllSessions()) {
+            List.of("autovacuum_workers", "vacuums_busy").forEach(name -> count(name, 0));
+        }
+        if (!hidden || clientsSeen) {
+            List.of("active", "idle_in_transaction").forEach(name -> count(name, 0));
+            sample.events.add(new WaitSample(averaged(waits), looks, Map.copyOf(peaks), Map.copyOf(longestMs)));
+        }
+        sample.gauges.putAll(averaged(sums));
+        sample.gauges.put("connections", (double) mostConnections);
+        List.of(sums, waits, peaks, longestMs).forEach(Map::clear);
+        looks = 0;
+        mostConnections = 0;
+        hidden = false;
+        clientsSeen = false;
     }
 
     private void addClients(String state, String event, int count, int ageMs) {
