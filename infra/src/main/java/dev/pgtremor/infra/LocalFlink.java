@@ -6,12 +6,12 @@ import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.Ports;
 import dev.pgtremor.programs.Waiting;
 import dev.pgtremor.transport.KafkaSettings;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.runtime.execution.ExecutionState;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -37,6 +38,16 @@ final class LocalFlink implements AutoCloseable {
     /** Rarer than on a cluster, for the benchmark's sake. Nothing waits for it, thanks to {@link PromptCheckpoints}. */
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(15);
 
+    private static final String SETTINGS = """
+            rest.bind-port: 0
+            rest.server.numThreads: 1
+            web.submit.enable: false
+            web.cancel.enable: false
+            taskmanager.memory.network.min: 8mb
+            taskmanager.memory.network.max: 8mb
+            taskmanager.memory.managed.size: 0
+            """;
+
     private final Path folder;
     private final MiniCluster cluster;
     private final List<JobID> jobs = new ArrayList<>();
@@ -51,25 +62,9 @@ final class LocalFlink implements AutoCloseable {
         Path scratch = folder.resolve("tmp");
         Folders.remove(scratch);
         Folders.createPrivate(scratch);
-        Map<String, String> settings = new HashMap<>(Map.of(
-                "io.tmp.dirs",
-                scratch.toString(),
-                "web.tmpdir",
-                scratch.toString(),
-                "rest.bind-port",
-                "0",
-                "web.submit.enable",
-                "false",
-                "web.cancel.enable",
-                "false",
-                "rest.server.numThreads",
-                "1",
-                "taskmanager.memory.network.min",
-                "8mb",
-                "taskmanager.memory.network.max",
-                "8mb",
-                "taskmanager.memory.managed.size",
-                "0"));
+        Properties settings = new Properties();
+        settings.load(new StringReader(SETTINGS));
+        Stream.of("io.tmp.dirs", "web.tmpdir").forEach(key -> settings.put(key, scratch.toString()));
         Stream.of(
                         "rest.address",
                         "rest.bind-address",
@@ -79,7 +74,7 @@ final class LocalFlink implements AutoCloseable {
                         "taskmanager.bind-host")
                 .forEach(key -> settings.put(key, Ports.LOOPBACK));
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
-                .setConfiguration(Configuration.fromMap(settings))
+                .setConfiguration(ConfigurationUtils.createConfiguration(settings))
                 .setCommonBindAddress(Ports.LOOPBACK)
                 .setNumTaskManagers(1)
                 .setNumSlotsPerTaskManager(Jobs.values().length)

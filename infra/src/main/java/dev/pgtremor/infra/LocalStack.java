@@ -7,22 +7,24 @@ import dev.pgtremor.programs.LogFiles;
 import dev.pgtremor.programs.Ports;
 import dev.pgtremor.sinks.influx.Influx;
 import dev.pgtremor.sinks.influx.InfluxSink;
+import dev.pgtremor.transport.Background;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.scheduler.Schedulers;
 
 /** The whole pipeline on this machine's loopback address. Its parts stop in the reverse order of their start. */
 public final class LocalStack implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalStack.class);
+
+    private static final Duration LOGS_TRIMMED_EVERY = Duration.ofSeconds(10);
 
     private final StackFolder folder;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -33,7 +35,7 @@ public final class LocalStack implements AutoCloseable {
         this.folder = folder;
     }
 
-    /** What runs beside the stack's own parts, given Kafka and the page's address, and stops before them. */
+    /** Further services, such as the alert sinks. They start once Kafka and the page are up, and are stopped first. */
     public interface Guest {
         AutoCloseable start(KafkaSettings kafka, String pageUrl);
     }
@@ -47,12 +49,9 @@ public final class LocalStack implements AutoCloseable {
             }
             // Before the ports are chosen, since it would hold one.
             Orphans.end(folder.influxdb());
-            parts.push(Schedulers.boundedElastic()
-                    .schedulePeriodically(
-                            () -> List.of(folder.log(), folder.influxdbLog()).forEach(LogFiles::trim),
-                            10,
-                            10,
-                            TimeUnit.SECONDS)::dispose);
+            List<Path> logs = List.of(folder.log(), folder.influxdbLog());
+            parts.push(
+                    Background.every(LOGS_TRIMMED_EVERY, "trim the logs", () -> logs.forEach(LogFiles::trim))::dispose);
             int brokerPort = kafkaPort.choose();
             pagePort.choose(); // so that a busy one is named before anything has started
             Influxd influxd = own(new Influxd(influxdProgram, folder.influxdb(), influxdbPort.choose()));
@@ -73,7 +72,7 @@ public final class LocalStack implements AutoCloseable {
             Influx influx = own(new Influx(influxd.url()));
             influxd.awaitReady(influx);
             influx.createDatabase();
-            parts.push(new InfluxSink(kafka, influx).run("local").subscribe()::dispose);
+            parts.push(Background.start("write to InfluxDB", new InfluxSink(kafka, influx).run("local"))::dispose);
             PageServer page = own(PageFeed.serve(kafka, pagePort));
             own(guest.start(kafka, page.url()));
             flink.awaitRunning();

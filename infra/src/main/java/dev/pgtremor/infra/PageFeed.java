@@ -3,7 +3,7 @@ package dev.pgtremor.infra;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.dashboards.PageServer;
-import dev.pgtremor.sinks.Retries;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Receiver;
@@ -26,7 +26,7 @@ public final class PageFeed {
                             Order.deletionIn(record).ifPresent(deleted);
                             return Receiver.decoded(Flux.just(record), Snapshot.class);
                         })
-                        .retryWhen(Retries.forever("read for the page"));
+                        .retryWhen(Backoff.forever("read for the page"));
         return new PageServer(
                 port.choose(),
                 snapshots,

@@ -5,6 +5,8 @@ import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.transport.Background;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Topic;
@@ -13,7 +15,6 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
 /**
  * Checkpoints the jobs as soon as a run has ended, or has been excluded or deleted. Only a checkpoint shows that they are done with it, and replay and status
@@ -39,13 +40,14 @@ final class PromptCheckpoints {
                         .onErrorReturn(false)
                         .elapsed())
                 .flatMap(took -> Mono.delay(Duration.ofMillis(took.getT1() * REST_PER_COST)));
-        return Receiver.since(kafka, List.of(Topic.RUNS), System.currentTimeMillis())
-                .filter(record -> !ofARunningRun(record))
-                .retryWhen(Retry.fixedDelay(Long.MAX_VALUE, Duration.ofSeconds(5)))
-                .switchMap(ended -> Mono.delay(SECOND_LOOK).flux().startWith(0L))
-                .onBackpressureLatest()
-                .concatMap(ended -> checkpoint, 0)
-                .subscribe();
+        return Background.start(
+                "checkpoint at the end of a run",
+                Receiver.since(kafka, List.of(Topic.RUNS), System.currentTimeMillis())
+                        .filter(record -> !ofARunningRun(record))
+                        .retryWhen(Backoff.forever("look for runs that have ended"))
+                        .switchMap(ended -> Mono.delay(SECOND_LOOK).flux().startWith(0L))
+                        .onBackpressureLatest()
+                        .concatMap(ended -> checkpoint, 0));
     }
 
     private static boolean ofARunningRun(ConsumerRecord<byte[], byte[]> record) {

@@ -15,28 +15,29 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.TopicExistsException;
 
-/** Questions and orders to the Kafka cluster as a whole. Every method blocks, and fails if Kafka does not answer. */
+/** The administrative client: topics, offsets and consumer groups. Every method blocks, and fails if Kafka does not answer. */
 public final class Cluster implements AutoCloseable {
     private final KafkaSettings kafka;
     private final Admin admin;
 
     public Cluster(KafkaSettings kafka) {
         this.kafka = kafka;
-        Greeting.check(kafka);
+        ProtocolProbe.check(kafka);
         try {
             admin = Admin.create(kafka.admin());
         } catch (KafkaException | NumberFormatException e) {
-            throw Troubles.of(kafka, e);
+            throw KafkaErrors.of(kafka, e);
         }
     }
 
@@ -93,29 +94,22 @@ public final class Cluster implements AutoCloseable {
     public Set<String> activeGroups() {
         return get(admin.listGroups().valid()).stream()
                 .filter(group -> group.groupState()
-                        .filter(state -> state != org.apache.kafka.common.GroupState.EMPTY
-                                && state != org.apache.kafka.common.GroupState.DEAD)
+                        .filter(state -> state != GroupState.EMPTY && state != GroupState.DEAD)
                         .isPresent())
-                .map(org.apache.kafka.clients.admin.GroupListing::groupId)
+                .map(GroupListing::groupId)
                 .collect(Collectors.toSet());
     }
 
     /** Whether a group has ever committed in its topics. */
     public boolean hasCommitted(Group group) {
-        return !get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
-                .isEmpty();
+        return !committed(group.id()).isEmpty();
     }
 
     /** A group's offsets in a topic, by partition. Those in which it has never committed are missing. */
     public Map<Integer, Long> committed(Group group, Topic topic) {
-        Map<Integer, Long> offsets = new HashMap<>();
-        get(admin.listConsumerGroupOffsets(group.id()).partitionsToOffsetAndMetadata())
-                .forEach((partition, done) -> {
-                    if (done != null && partition.topic().equals(topic.topicName())) {
-                        offsets.put(partition.partition(), done.offset());
-                    }
-                });
-        return offsets;
+        return committed(group.id()).entrySet().stream()
+                .filter(offset -> offset.getKey().topic().equals(topic.topicName()))
+                .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
     }
 
     /** A test of whether a group has committed all that its topics hold now. */
@@ -126,18 +120,19 @@ public final class Cluster implements AutoCloseable {
     }
 
     private long behind(String group, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
-        Map<TopicPartition, OffsetAndMetadata> committed =
-                get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+        Map<TopicPartition, Long> positions = committed(group);
+        starts.forEach((partition, start) -> positions.merge(partition, start, Math::max));
         return ends.entrySet().stream()
-                .mapToLong(end -> {
-                    OffsetAndMetadata done = committed.get(end.getKey());
-                    return Math.max(
-                            0,
-                            end.getValue()
-                                    - Math.max(
-                                            starts.getOrDefault(end.getKey(), 0L), done == null ? 0 : done.offset()));
-                })
+                .mapToLong(end -> Math.max(0, end.getValue() - positions.getOrDefault(end.getKey(), 0L)))
                 .sum();
+    }
+
+    private Map<TopicPartition, Long> committed(String group) {
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        get(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .forEach((partition, done) ->
+                        offsets.compute(partition, (same, none) -> done == null ? null : done.offset()));
+        return offsets;
     }
 
     /** How many records a topic holds. */
@@ -174,10 +169,10 @@ public final class Cluster implements AutoCloseable {
         try {
             return answer.get();
         } catch (ExecutionException e) {
-            throw Troubles.of(kafka, e);
+            throw KafkaErrors.of(kafka, e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw Troubles.of(kafka, e);
+            throw KafkaErrors.of(kafka, e);
         }
     }
 }

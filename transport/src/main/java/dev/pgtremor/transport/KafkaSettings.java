@@ -1,5 +1,7 @@
 package dev.pgtremor.transport;
 
+import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -44,41 +46,27 @@ public record KafkaSettings(String bootstrapServers, Map<String, String> propert
     }
 
     public Properties producer() {
-        return with(Map.of(
-                "acks",
-                "all",
-                "enable.idempotence",
-                "true",
+        return with(Map.ofEntries(
+                entry("acks", "all"),
+                entry("enable.idempotence", "true"),
                 // Long enough for one tick's samples to share a request, and too short for anyone to notice.
-                "linger.ms",
-                "5",
-                "batch.size",
-                "131072",
-                "compression.type",
-                "lz4",
-                "buffer.memory",
-                "8388608",
-                "max.block.ms",
-                TIMEOUT_MS,
-                "request.timeout.ms",
-                TIMEOUT_MS,
-                "delivery.timeout.ms",
-                "15000"));
+                entry("linger.ms", "5"),
+                entry("batch.size", "131072"),
+                entry("compression.type", "lz4"),
+                entry("buffer.memory", "8388608"),
+                entry("max.block.ms", TIMEOUT_MS),
+                entry("request.timeout.ms", TIMEOUT_MS),
+                entry("delivery.timeout.ms", "15000")));
     }
 
     public Properties consumer() {
-        return with(Map.of(
-                "enable.auto.commit",
-                "false",
-                "auto.offset.reset",
-                "earliest",
-                "allow.auto.create.topics",
-                "false",
+        return with(Map.ofEntries(
+                entry("enable.auto.commit", "false"),
+                entry("auto.offset.reset", "earliest"),
+                entry("allow.auto.create.topics", "false"),
                 // The broker answers as soon as there is a record, so a long wait only saves idle round trips.
-                "fetch.max.wait.ms",
-                "5000",
-                "max.poll.records",
-                "5000"));
+                entry("fetch.max.wait.ms", "5000"),
+                entry("max.poll.records", "5000")));
     }
 
     private Properties with(Map<String, String> own) {

@@ -12,7 +12,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * An instruction that travels in a topic, under the header {@code order}, and so takes effect after the records before it.
+ * A control record: an instruction to a job or a sink, which has nothing to do with sorting. It travels in a topic under
+ * the header {@code order}, and so takes effect after the records before it.
  *
  * @param subject the run's id; for {@link Kind#RETELL}, the experiment
  */

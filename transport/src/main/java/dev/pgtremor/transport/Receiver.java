@@ -11,13 +11,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -39,14 +40,14 @@ public final class Receiver {
     /** Longer than a live run is silent. */
     private static final Duration POLL_WHILE_UNCOMMITTED = Duration.ofMillis(1500);
 
-    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Consumer<byte[], byte[]> consumer;
     private final Scheduler thread;
 
     /** Batches whose effect has completed. Touched on that thread alone. */
     private int uncommitted;
 
-    private Receiver(Properties settings, String name) {
-        consumer = new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    Receiver(Consumer<byte[], byte[]> consumer, String name) {
+        this.consumer = consumer;
         thread = Schedulers.newBoundedElastic(1, Integer.MAX_VALUE, name, Integer.MAX_VALUE, true);
     }
 
@@ -64,26 +65,22 @@ public final class Receiver {
             Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
         Properties settings = kafka.consumer();
         // An effect may wait out a long outage of its target, and that is no reason to leave the group.
-        settings.putAll(Map.of(
-                "group.id",
-                group,
-                "group.instance.id",
-                member,
-                "max.poll.interval.ms",
-                String.valueOf(Integer.MAX_VALUE)));
+        settings.put("max.poll.interval.ms", String.valueOf(Integer.MAX_VALUE));
+        settings.putAll(Map.of("group.id", group, "group.instance.id", member));
         return Mono.using(
-                () -> new Receiver(settings, group), receiver -> receiver.consume(topics, effect), Receiver::close);
+                () -> new Receiver(consumer(settings), group),
+                receiver -> receiver.consume(topics, effect),
+                Receiver::close);
     }
 
     /** Every record of some topics that was published at or after an epoch time, in no group. Never completes. */
     public static Flux<ConsumerRecord<byte[], byte[]>> since(KafkaSettings kafka, List<Topic> topics, long timeMs) {
         return follow(
                 kafka,
-                receiver -> receiver.seek(
-                        topics.stream()
-                                .flatMap(topic -> receiver.partitions(topic).stream())
-                                .toList(),
-                        timeMs));
+                consumer -> topics.stream()
+                        .flatMap(topic -> partitions(consumer, topic).stream())
+                        .toList(),
+                timeMs);
     }
 
     /** Every record with one key, from the first that the topic still holds. Never completes. */
@@ -99,15 +96,7 @@ public final class Receiver {
     private static Flux<ConsumerRecord<byte[], byte[]>> ofKey(
             KafkaSettings kafka, Topic topic, String key, long sinceMs) {
         byte[] bytes = key.getBytes(UTF_8);
-        return follow(kafka, receiver -> {
-                    int count = receiver.partitions(topic).size();
-                    receiver.seek(
-                            List.of(new TopicPartition(
-                                    topic.topicName(),
-                                    org.apache.kafka.clients.producer.internals.BuiltInPartitioner.partitionForKey(
-                                            bytes, count))),
-                            sinceMs);
-                })
+        return follow(kafka, consumer -> List.of(partitionOf(consumer, topic, bytes)), sinceMs)
                 .filter(record -> Arrays.equals(record.key(), bytes));
     }
 
@@ -115,8 +104,7 @@ public final class Receiver {
     public static List<ConsumerRecord<byte[], byte[]>> latest(KafkaSettings kafka, Topic topic, int count) {
         Properties settings = kafka.consumer();
         settings.put("fetch.max.wait.ms", "0");
-        try (KafkaConsumer<byte[], byte[]> consumer =
-                new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+        try (Consumer<byte[], byte[]> consumer = consumer(settings)) {
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions(consumer, topic), POLL);
             consumer.assign(ends.keySet());
             ends.forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - count)));
@@ -130,7 +118,7 @@ public final class Receiver {
             }
             return records;
         } catch (KafkaException e) {
-            throw Troubles.of(kafka, e);
+            throw KafkaErrors.of(kafka, e);
         }
     }
 
@@ -141,26 +129,31 @@ public final class Receiver {
                 .onErrorComplete(UnreadableException.class));
     }
 
-    private static Flux<ConsumerRecord<byte[], byte[]>> follow(KafkaSettings kafka, Consumer<Receiver> seek) {
+    private static Consumer<byte[], byte[]> consumer(Properties settings) {
+        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    private static Flux<ConsumerRecord<byte[], byte[]>> follow(
+            KafkaSettings kafka, Function<Consumer<?, ?>, List<TopicPartition>> partitions, long sinceMs) {
         return Flux.using(
-                () -> new Receiver(kafka.consumer(), "follower"), receiver -> receiver.records(seek), Receiver::close);
+                () -> new Receiver(consumer(kafka.consumer()), "follower"),
+                receiver -> receiver.run(() -> receiver.seek(partitions.apply(receiver.consumer), sinceMs))
+                        .thenMany(receiver.poll().repeat().flatMapIterable(batch -> batch, 1)),
+                Receiver::close);
     }
 
-    private Flux<ConsumerRecord<byte[], byte[]>> records(Consumer<Receiver> seek) {
-        return run(() -> seek.accept(this)).thenMany(poll().repeat().flatMapIterable(batch -> batch, 1));
+    private static TopicPartition partitionOf(Consumer<?, ?> consumer, Topic topic, byte[] key) {
+        int count = partitions(consumer, topic).size();
+        return new TopicPartition(topic.topicName(), BuiltInPartitioner.partitionForKey(key, count));
     }
 
-    private List<TopicPartition> partitions(Topic topic) {
-        return partitions(consumer, topic);
-    }
-
-    private static List<TopicPartition> partitions(KafkaConsumer<?, ?> consumer, Topic topic) {
+    private static List<TopicPartition> partitions(Consumer<?, ?> consumer, Topic topic) {
         return consumer.partitionsFor(topic.topicName()).stream()
                 .map(info -> new TopicPartition(info.topic(), info.partition()))
                 .toList();
     }
 
-    private Mono<Void> consume(List<Topic> topics, Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
+    Mono<Void> consume(List<Topic> topics, Function<List<ConsumerRecord<byte[], byte[]>>, Mono<Void>> effect) {
         List<String> names = topics.stream().map(Topic::topicName).toList();
         Mono<Void> round = poll().flatMap(batch -> {
             int size = batch.size();
@@ -211,7 +204,7 @@ public final class Receiver {
         return Mono.<Void>fromRunnable(step).subscribeOn(thread);
     }
 
-    private void close() {
+    void close() {
         thread.schedule(() -> {
             try {
                 consumer.close(CloseOptions.timeout(Duration.ofSeconds(1)));

@@ -4,10 +4,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -32,10 +34,16 @@ public final class Sender {
      * The source may block: it is drained on a worker thread.
      */
     public static Flux<RecordMetadata> send(KafkaSettings kafka, Flux<ProducerRecord<byte[], byte[]>> records) {
+        return send(() -> producer(kafka.producer()), records);
+    }
+
+    static Flux<RecordMetadata> send(
+            Callable<Producer<byte[], byte[]>> client, Flux<ProducerRecord<byte[], byte[]>> records) {
         return through(
-                kafka.producer(),
+                client,
                 producer -> records.subscribeOn(Schedulers.boundedElastic())
-                        .flatMapSequential(record -> acknowledged(producer, record), IN_FLIGHT, 1));
+                        .flatMapSequential(record -> acknowledged(producer, List.of(record)), IN_FLIGHT, 1)
+                        .map(one -> one.get(0)));
     }
 
     /** The same for records that come by the thousand, in lists that are not empty. It spares a change of threads for each. */
@@ -43,23 +51,30 @@ public final class Sender {
             KafkaSettings kafka, Flux<List<ProducerRecord<byte[], byte[]>>> lists) {
         Properties settings = kafka.producer();
         settings.put("linger.ms", BULK_LINGER_MS);
+        return sendInBulk(() -> producer(settings), lists);
+    }
+
+    static Flux<List<RecordMetadata>> sendInBulk(
+            Callable<Producer<byte[], byte[]>> client, Flux<List<ProducerRecord<byte[], byte[]>>> lists) {
         return through(
-                settings,
+                client,
                 producer -> lists.subscribeOn(Schedulers.boundedElastic())
                         .flatMapSequential(list -> acknowledged(producer, list), LISTS_IN_FLIGHT, 1));
     }
 
-    private static <T> Flux<T> through(Properties settings, Function<KafkaProducer<byte[], byte[]>, Flux<T>> sending) {
-        return Flux.using(
-                        () -> new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer()),
-                        sending,
-                        producer -> producer.close(Duration.ZERO))
+    private static Producer<byte[], byte[]> producer(Properties settings) {
+        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    private static <T> Flux<T> through(
+            Callable<Producer<byte[], byte[]>> client, Function<Producer<byte[], byte[]>, Flux<T>> sending) {
+        return Flux.using(client, sending, producer -> producer.close(Duration.ZERO))
                 .subscribeOn(Schedulers.boundedElastic());
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome
     private static Mono<List<RecordMetadata>> acknowledged(
-            KafkaProducer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
+            Producer<byte[], byte[]> producer, List<ProducerRecord<byte[], byte[]>> records) {
         return Mono.create(sink -> {
             List<RecordMetadata> taken = new ArrayList<>();
             AtomicBoolean failed = new AtomicBoolean();
@@ -78,17 +93,5 @@ public final class Sender {
                 producer.send(records.get(i), collecting);
             }
         });
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // the callback has the outcome
-    private static Mono<RecordMetadata> acknowledged(
-            KafkaProducer<byte[], byte[]> producer, ProducerRecord<byte[], byte[]> record) {
-        return Mono.create(sink -> producer.send(record, (metadata, error) -> {
-            if (error == null) {
-                sink.success(metadata);
-            } else {
-                sink.error(error);
-            }
-        }));
     }
 }

@@ -51,7 +51,7 @@ public final class Agent {
     /** Runs until it is cancelled. */
     public Mono<Void> run(Database database, Duration period) {
         return Mono.using(
-                () -> new Ticker(List.of(new HostSampler(), new ServerSampler(database, 0, notes)), period, clock),
+                () -> new Ticker(List.of(new HostSampler(notes), new ServerSampler(database, 0, notes)), period, clock),
                 ticker -> {
                     Sinks.Many<Event> recent = Sinks.many().replay().limit(MOST_WAITING);
                     AtomicBoolean told = new AtomicBoolean();
@@ -64,7 +64,7 @@ public final class Agent {
                                             "Kafka failed (" + Failure.reason(error) + "); the agent keeps trying");
                                 }
                             })
-                            .retryWhen(Inbox.PATIENTLY);
+                            .retryWhen(Inbox.RETRY);
                     return Mono.when(
                             sending,
                             ticker.samples(Optional::empty)

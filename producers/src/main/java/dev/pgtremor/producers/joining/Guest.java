@@ -15,9 +15,12 @@ import java.util.function.Consumer;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** A client's part in someone else's run. Its own archive is the buffer, and stays in case the writer never gets it. */
+/**
+ * The client's side of {@code run --join}: it sends its events to the process that writes the run. Its own archive is the
+ * buffer, and stays in case that process never gets them.
+ */
 public final class Guest implements Outlet {
-    private static final Duration KNOCKING = Duration.ofMillis(200);
+    private static final Duration JOIN_REQUEST_PERIOD = Duration.ofMillis(200);
 
     private final Inbox inbox;
     private final String id;
@@ -38,13 +41,13 @@ public final class Guest implements Outlet {
     /** Waits until a run of the inbox's name lets this process in. The clock must be the one that it then records by. */
     public static Guest join(Inbox inbox, Duration patience, Clock clock, Consumer<String> notes) {
         String id = ArchiveStore.newRunId(clock.millis());
-        Mono<Void> knocking = inbox.send(Flux.interval(Duration.ZERO, KNOCKING)
+        Mono<Void> requesting = inbox.send(Flux.interval(Duration.ZERO, JOIN_REQUEST_PERIOD)
                         .onBackpressureDrop()
                         .map(tick -> new Letter(Letter.Kind.KNOCK, id, null, clock.millis(), null)))
-                .retryWhen(Inbox.PATIENTLY);
+                .retryWhen(Inbox.RETRY);
         Letter welcome = inbox.letters()
                 .filter(letter -> letter.kind() == Letter.Kind.WELCOME && id.equals(letter.to()))
-                .mergeWith(knocking.then(Mono.empty()))
+                .mergeWith(requesting.then(Mono.empty()))
                 .next()
                 .timeout(
                         patience,
@@ -64,7 +67,7 @@ public final class Guest implements Outlet {
                         .concatMap(record -> Mono.fromCallable(() -> Codec.decode(record.value(), Event.class)), 0)
                         .map(event -> new Letter(Letter.Kind.EVENT, id, writer, clock.millis(), event)))
                 .doOnError(error -> fellBehind("Kafka failed (" + Failure.reason(error) + ")"))
-                .retryWhen(Inbox.PATIENTLY)
+                .retryWhen(Inbox.RETRY)
                 .onErrorComplete();
     }
 

@@ -5,28 +5,28 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
-import java.time.Duration;
 import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.retry.Retry;
 
-/** The letters about one run's name. */
+/** The messages of the inbox topic that are about one run's name. */
 public final class Inbox {
-    static final Retry PATIENTLY =
-            Retry.backoff(Long.MAX_VALUE, Duration.ofMillis(500)).maxBackoff(Duration.ofSeconds(4));
+    static final Retry RETRY = Backoff.forever("use the inbox topic");
 
     private final KafkaSettings kafka;
     private final String name;
 
-    private Inbox(KafkaSettings kafka, String name) {
+    Inbox(KafkaSettings kafka, String name) {
         this.kafka = kafka;
         this.name = name;
     }
@@ -45,20 +45,17 @@ public final class Inbox {
 
     /** Those that come from now on. One that cannot be read goes to the rejected topic. */
     Flux<Letter> letters() {
-        return Receiver.newOfKey(kafka, Topic.INBOX, name).retryWhen(PATIENTLY).concatMap(record -> {
-            byte[] value = requireNonNullElse(record.value(), new byte[0]);
-            return Mono.fromCallable(() -> Codec.decode(value, Letter.class))
-                    .onErrorResume(
-                            UnreadableException.class,
-                            error -> Rejection.send(
-                                            kafka,
-                                            List.of(new Rejection(
-                                                    Rejection.originOf(record),
-                                                    error.reason(),
-                                                    new String(value, UTF_8))))
-                                    .onErrorComplete()
-                                    .then(Mono.empty()));
-        });
+        return Receiver.newOfKey(kafka, Topic.INBOX, name).retryWhen(RETRY).concatMap(this::decode);
+    }
+
+    private Mono<Letter> decode(ConsumerRecord<byte[], byte[]> record) {
+        byte[] value = requireNonNullElse(record.value(), new byte[0]);
+        try {
+            return Mono.just(Codec.decode(value, Letter.class));
+        } catch (UnreadableException e) {
+            Rejection rejection = new Rejection(Rejection.originOf(record), e.reason(), new String(value, UTF_8));
+            return Rejection.send(kafka, List.of(rejection)).onErrorComplete().then(Mono.empty());
+        }
     }
 
     /** Completes when Kafka has them all. */

@@ -7,7 +7,7 @@ import dev.pgtremor.core.events.Event;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of the inbox topic, whose key is the run's name.
+ * A message between the processes of one run: a record of the inbox topic, whose key is the run's name.
  *
  * @param from the sending process
  * @param to the process that it is meant for; null for whoever writes a run of that name

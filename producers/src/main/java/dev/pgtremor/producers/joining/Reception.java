@@ -20,7 +20,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** The writer's side of a named run: it lets clients in, and turns letters into the run's events. Used by the writing thread alone. */
+/**
+ * The writer's side of {@code run --name}: it accepts the clients that join, and turns their messages and an agent's into
+ * the run's events. Only the writing thread uses it.
+ */
 public final class Reception {
     /** An agent that has missed this many milliseconds of samples is gone, and our own sampler stands in again. */
     private static final long AGENT_GONE_MS = 5000;
@@ -40,10 +43,10 @@ public final class Reception {
     private final String id;
     private final Combiner combiner;
     private final Sinks.Many<Letter> answers = Sinks.many().multicast().directBestEffort();
-    private final Map<String, Visitor> visitors = new LinkedHashMap<>();
+    private final Map<String, JoinedClient> clients = new LinkedHashMap<>();
     private final Set<Payload> described = new HashSet<>();
     private String agent = "";
-    private Skew agentsSkew = new Skew();
+    private ClockSkew agentsSkew = new ClockSkew();
     private long agentsSeq;
     private long agentHeardMs;
     private long agentsServerMs;
@@ -61,28 +64,29 @@ public final class Reception {
 
     /** Each is to be passed to {@link #accept}. Never completes. */
     public Flux<Letter> letters() {
-        // An answer that is lost does no harm, for a client knocks until it has one.
+        // An answer that is lost does no harm, since a client asks until it has one.
         return inbox.letters()
-                .mergeWith(
-                        inbox.send(answers.asFlux()).retryWhen(Inbox.PATIENTLY).then(Mono.empty()));
+                .mergeWith(inbox.send(answers()).retryWhen(Inbox.RETRY).then(Mono.empty()));
+    }
+
+    Flux<Letter> answers() {
+        return answers.asFlux();
     }
 
     public void accept(Letter letter, long arrivedMs) {
         if (letter.kind() == Letter.Kind.SAMPLE && letter.event() != null) {
             fromAgent(letter, letter.event(), arrivedMs);
         } else if (letter.kind() == Letter.Kind.KNOCK && !ownEnded) {
-            visitors.computeIfAbsent(letter.from(), from -> {
-                        Visitor visitor = new Visitor(Event.CLIENT + "-" + (visitors.size() + 2));
-                        notes.accept(visitor.source + " has joined");
-                        combiner.expect(visitor.source);
-                        return visitor;
+            clients.computeIfAbsent(letter.from(), from -> {
+                        JoinedClient client = new JoinedClient(Event.CLIENT + "-" + (clients.size() + 2));
+                        notes.accept(client.source + " has joined");
+                        combiner.expect(client.source);
+                        return client;
                     })
                     .heard(letter, arrivedMs);
             answers.tryEmitNext(new Letter(Letter.Kind.WELCOME, id, letter.from(), clock.millis(), null));
-        } else if (letter.kind() == Letter.Kind.EVENT
-                && id.equals(letter.to())
-                && visitors.containsKey(letter.from())) {
-            visitors.get(letter.from()).heard(letter, arrivedMs);
+        } else if (letter.kind() == Letter.Kind.EVENT && id.equals(letter.to()) && clients.containsKey(letter.from())) {
+            clients.get(letter.from()).heard(letter, arrivedMs);
         }
         deliver();
     }
@@ -106,7 +110,7 @@ public final class Reception {
         ownEnded = true;
         combiner.dismiss(Event.CLIENT);
         deliver();
-        boolean awaited = visitors.values().stream().anyMatch(visitor -> visitor.present(clock.millis()));
+        boolean awaited = clients.values().stream().anyMatch(client -> client.present(clock.millis()));
         if (first && awaited) {
             notes.accept("waiting for the clients that joined");
         }
@@ -117,15 +121,15 @@ public final class Reception {
         Long zeroMs = run.zeroMs()
                 .or(() -> Optional.of(clock.millis()).filter(now -> ownEnded))
                 .orElse(null);
-        for (Visitor visitor : visitors.values()) {
-            visitor.deliver(zeroMs, (timeMs, data) -> {
-                run.add(timeMs, visitor.source, data);
+        for (JoinedClient client : clients.values()) {
+            client.deliver(zeroMs, (timeMs, data) -> {
+                run.add(timeMs, client.source, data);
                 if (data instanceof Interval interval) {
-                    combiner.add(visitor.source, interval);
+                    combiner.add(client.source, interval);
                 }
             });
-            if (!visitor.present(clock.millis())) {
-                combiner.dismiss(visitor.source);
+            if (!client.present(clock.millis())) {
+                combiner.dismiss(client.source);
             }
         }
     }
@@ -138,7 +142,7 @@ public final class Reception {
             }
             notes.accept("an agent samples the database's host");
             agent = letter.from();
-            agentsSkew = new Skew();
+            agentsSkew = new ClockSkew();
             agentsSeq = 0;
         }
         agentHeardMs = arrivedMs;

@@ -7,21 +7,25 @@ import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
-import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Background;
 import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Quiet;
-import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -34,24 +38,25 @@ import reactor.core.scheduler.Schedulers;
 public final class Backlog {
     private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
 
+    /** How soon an archive is noticed whose run ended without a stack, or was killed. */
+    private static final Duration PERIOD = Duration.ofSeconds(3);
+
     private final ArchiveStore store;
-    private final KafkaSettings kafka;
+    private final Destination kafka;
     private final String topicId;
 
     /** The size at which each damaged archive was given up; one that is still being copied in gets another try. */
     private final Map<Path, Long> damaged = new ConcurrentHashMap<>();
 
-    private Backlog(ArchiveStore store, KafkaSettings kafka, String topicId) {
+    Backlog(ArchiveStore store, Destination kafka) {
         this.store = store;
         this.kafka = kafka;
-        this.topicId = topicId;
+        topicId = kafka.topicId();
     }
 
     /** Fails if Kafka does not answer. */
     public static Backlog open(ArchiveStore store, KafkaSettings kafka) {
-        try (Cluster cluster = new Cluster(kafka)) {
-            return new Backlog(store, kafka, cluster.topicId(Topic.TELEMETRY));
-        }
+        return new Backlog(store, new Destination.Kafka(kafka));
     }
 
     public List<Path> waiting() {
@@ -68,15 +73,54 @@ public final class Backlog {
         return damaged.containsKey(archive);
     }
 
+    /**
+     * Publishes what is waiting, now and every few seconds, until the result is disposed of. It returns once a backlog of
+     * usual size is published; a larger one goes on in the background.
+     */
+    public Disposable watch() {
+        Disposable watching = Background.every(PERIOD, "look for archives", this::sendAll);
+        CompletableFuture.runAsync(this::sendAll)
+                .exceptionally(loggedAtTheNextTry -> null)
+                .completeOnTimeout(null, PERIOD.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        return watching;
+    }
+
+    /** Publishes all that is waiting now. What cannot be sent is logged, and waits for the next time. */
+    public synchronized void sendAll() {
+        // Exclusions first, or a spoiled run would count for a moment, and could raise an alert.
+        for (Runnable step : List.<Runnable>of(this::sendDeletions, this::sendExclusions)) {
+            try {
+                step.run();
+            } catch (RuntimeException e) {
+                LOG.warn("cannot publish a deletion or an exclusion: {}", Failure.reason(e));
+            }
+        }
+        for (Path file : waiting()) {
+            if (!Objects.equals(damaged.get(file), file.toFile().length())
+                    && !Thread.currentThread().isInterrupted()) {
+                send(file);
+            }
+        }
+    }
+
     /** Publishes the exclusions that the pipeline has not heard of. */
-    public Mono<Void> publishExclusions() {
-        Function<Exclusion, String> receipt = exclusion -> exclusion.id() + "@" + exclusion.version();
-        return Flux.defer(() -> Flux.fromIterable(store.exclusions().all()))
-                .subscribeOn(Schedulers.boundedElastic())
-                .filter(exclusion -> !store.published(receipt.apply(exclusion), topicId))
-                .concatMap(exclusion -> Sender.send(kafka, Flux.just(carrying(exclusion)))
-                        .doOnComplete(() -> store.markPublished(receipt.apply(exclusion), topicId)))
-                .then();
+    public void sendExclusions() {
+        for (Exclusion exclusion : store.exclusions().all()) {
+            String receipt = exclusion.id() + "@" + exclusion.version();
+            if (!store.published(receipt, topicId)) {
+                kafka.send(Flux.just(carrying(exclusion))).blockLast();
+                store.markPublished(receipt, topicId);
+            }
+        }
+    }
+
+    /** Tells the pipeline of the runs that were deleted here. */
+    public void sendDeletions() {
+        for (Order order : store.deletions().untold()) {
+            kafka.send(Flux.just(order.at(0, 0))).blockLast();
+            store.deletions().told(order);
+        }
     }
 
     public static ProducerRecord<byte[], byte[]> carrying(Exclusion exclusion) {
@@ -84,50 +128,39 @@ public final class Backlog {
                 Topic.RUNS.topicName(), exclusion.experiment().getBytes(UTF_8), Codec.encode(exclusion));
     }
 
-    /** Tells the pipeline of the runs that were deleted here. */
-    public Mono<Void> publishDeletions() {
-        return Flux.defer(() -> Flux.fromIterable(store.deletions().untold()))
-                .subscribeOn(Schedulers.boundedElastic())
-                .concatMap(order -> Sender.send(kafka, Flux.just(order.at(0, 0)))
-                        .doOnComplete(() -> store.deletions().told(order)))
-                .then();
-    }
-
-    /** Publishes all that is waiting now. What fails is logged, and waits for the next time. */
+    /** Like {@link #sendAll}, on a worker thread. */
     public Mono<Void> publish() {
-        // Exclusions first, or a spoiled run would count for a moment, and could raise an alert.
-        return Flux.concatDelayError(publishDeletions(), publishExclusions())
-                .doOnError(error -> LOG.warn("cannot publish a deletion or an exclusion: {}", Failure.reason(error)))
-                .onErrorComplete()
-                .thenMany(Flux.defer(() -> Flux.fromIterable(waiting())))
-                .subscribeOn(Schedulers.boundedElastic())
-                .filter(file -> !Objects.equals(damaged.get(file), file.toFile().length()))
-                .concatMap(file -> publish(file)
-                        .subscribeOn(Schedulers.boundedElastic())
-                        .onErrorResume(error -> giveUp(file, error)))
-                .doOnError(error -> LOG.warn("cannot look for archives: {}", Failure.reason(error)))
-                .onErrorComplete()
-                .then();
+        return onWorker(this::sendAll).onErrorComplete();
     }
 
-    private Mono<Path> publish(Path file) {
-        return Mono.fromCallable(() -> ArchiveReader.startOf(file).run())
-                .flatMapMany(run -> {
-                    boolean quiet = store.oldNews(ArchiveStore.nameOf(file));
-                    return Sender.send(
-                            kafka, ArchiveRecords.finished(file, run, 0).map(record -> Quiet.mark(record, quiet)));
-                })
-                .then(Mono.fromCallable(() -> {
-                    store.markPublished(ArchiveStore.nameOf(file), topicId);
-                    return file;
-                }));
+    /** Like {@link #sendExclusions}, on a worker thread. */
+    public Mono<Void> publishExclusions() {
+        return onWorker(this::sendExclusions);
     }
 
-    private Mono<Path> giveUp(Path file, Throwable error) {
-        if (error instanceof Failure || error instanceof IOException) {
-            damaged.put(file, file.toFile().length());
+    /** Like {@link #sendDeletions}, on a worker thread. */
+    public Mono<Void> publishDeletions() {
+        return onWorker(this::sendDeletions);
+    }
+
+    private static Mono<Void> onWorker(Runnable step) {
+        return Mono.<Void>fromRunnable(step).subscribeOn(Schedulers.boundedElastic());
+    }
+
+    private void send(Path file) {
+        try {
+            String name = ArchiveStore.nameOf(file);
+            boolean quiet = store.oldNews(name);
+            String run = ArchiveReader.startOf(file).run();
+            kafka.send(ArchiveRecords.finished(file, run, 0).map(record -> Quiet.mark(record, quiet)))
+                    .blockLast();
+            store.markPublished(name, topicId);
+        } catch (RuntimeException e) {
+            Throwable error = Exceptions.unwrap(e);
+            if (error instanceof Failure || error instanceof IOException) {
+                damaged.put(file, file.toFile().length());
+            }
+            LOG.warn("cannot publish {}: {}", file, error.getMessage());
         }
-        LOG.warn("cannot publish {}: {}", file, error.getMessage());
-        return Mono.empty();
     }
 }

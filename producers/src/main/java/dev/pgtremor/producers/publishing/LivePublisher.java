@@ -3,11 +3,9 @@ package dev.pgtremor.producers.publishing;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
-import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Quiet;
-import dev.pgtremor.transport.Sender;
-import dev.pgtremor.transport.Topic;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,20 +13,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
-import reactor.util.retry.Retry;
 
 /**
  * Publishes an archive while it is written. When Kafka is slow or away it only falls behind, and tries again until the
  * run is over. What it could not publish by then is left to {@link Backlog}.
  */
 public final class LivePublisher implements Outlet {
-    /** Each try at a remote Kafka costs a client's start, which the benchmark's machine should not pay too often. */
-    private static final Duration FIRST_RETRY = Duration.ofMillis(500);
-
-    private static final Duration LONGEST_RETRY = Duration.ofSeconds(4);
-
     private final ArchiveStore store;
-    private final Supplier<Optional<KafkaSettings>> pipeline;
+    private final Supplier<Optional<Destination>> pipeline;
     private final boolean quiet;
     private final Consumer<String> notes;
     private final AtomicBoolean told = new AtomicBoolean();
@@ -36,6 +28,10 @@ public final class LivePublisher implements Outlet {
     /** The pipeline is looked up anew at each try: a local stack may come up, or come back on another port. */
     public LivePublisher(
             ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, boolean quiet, Consumer<String> notes) {
+        this(() -> pipeline.get().map(Destination.Kafka::new), store, quiet, notes);
+    }
+
+    LivePublisher(Supplier<Optional<Destination>> pipeline, ArchiveStore store, boolean quiet, Consumer<String> notes) {
         this.quiet = quiet;
         this.store = store;
         this.pipeline = pipeline;
@@ -51,9 +47,7 @@ public final class LivePublisher implements Outlet {
                         error instanceof Failure
                                 ? String.valueOf(error.getMessage())
                                 : "Kafka failed (" + Failure.reason(error) + ")"))
-                .retryWhen(Retry.backoff(Long.MAX_VALUE, FIRST_RETRY)
-                        .maxBackoff(LONGEST_RETRY)
-                        .filter(error -> !archive.finished()))
+                .retryWhen(Backoff.retrying("publish run " + run, error -> !archive.finished(), error -> Duration.ZERO))
                 .onErrorComplete();
     }
 
@@ -70,16 +64,11 @@ public final class LivePublisher implements Outlet {
     }
 
     private Mono<Void> attempt(ArchiveWriter archive, String run, Cursor cursor) {
-        KafkaSettings kafka = pipeline.get().orElseThrow(() -> Failure.unreachable("no stack is up"));
-        String topicId;
-        try (Cluster cluster = new Cluster(kafka)) {
-            topicId = cluster.topicId(Topic.TELEMETRY);
-        }
-        return Sender.send(
-                        kafka,
-                        ArchiveRecords.of(archive::follow, run, 0)
-                                .skip(cursor.resume(topicId))
-                                .map(record -> Quiet.mark(record, quiet)))
+        Destination kafka = pipeline.get().orElseThrow(() -> Failure.unreachable("no stack is up"));
+        String topicId = kafka.topicId();
+        return kafka.send(ArchiveRecords.of(archive::follow, run, 0)
+                        .skip(cursor.resume(topicId))
+                        .map(record -> Quiet.mark(record, quiet)))
                 .doOnNext(acknowledgement -> cursor.advance(acknowledgement.offset()))
                 .then(Mono.fromRunnable(() -> store.markPublished(run, topicId)));
     }

@@ -8,14 +8,16 @@ import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.producers.publishing.LivePublisher;
+import dev.pgtremor.transport.Background;
 import dev.pgtremor.transport.KafkaSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import reactor.core.publisher.Mono;
 
 /** Plays an archive as a new run that happens now, so that the live dashboards move. It enters no series. */
 public final class PacedReplay {
@@ -43,8 +45,7 @@ public final class PacedReplay {
         String run = ArchiveStore.newRunId(startMs);
         store.markOldNews(run);
         try (ArchiveWriter archive = store.create(run, notes)) {
-            Mono<Void> published =
-                    Mono.fromFuture(publisher.publish(archive, run).toFuture());
+            CompletableFuture<Void> published = publisher.publish(archive, run).toFuture();
             Player player = new Player(archive, first, run);
             player.emit(
                     startMs,
@@ -65,7 +66,7 @@ public final class PacedReplay {
                 eachEvent.run();
             });
             archive.finish();
-            published.block();
+            published.join();
             return new Importer.Imported(
                     run, archive.file(), player.seq, startMs, Math.max(clock.millis(), player.intervalMs));
         }
@@ -87,7 +88,9 @@ public final class PacedReplay {
 
         void emitAt(long dueMs, Event event) {
             for (long waitMs = dueMs - clock.millis(); waitMs > 0; waitMs = dueMs - clock.millis()) {
-                Mono.delay(Duration.ofMillis(Math.min(waitMs, HEARTBEAT_MS))).block();
+                if (!Background.sleep(Duration.ofMillis(Math.min(waitMs, HEARTBEAT_MS)))) {
+                    throw new CancellationException("the replay was interrupted");
+                }
                 if (waitMs > HEARTBEAT_MS) {
                     emit(clock.millis(), Event.CLIENT, new Heartbeat());
                 }

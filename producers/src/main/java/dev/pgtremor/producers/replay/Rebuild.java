@@ -57,7 +57,7 @@ public final class Rebuild {
     /** Blocks until all is stored, and tells the count of events as it grows. */
     public void fill(long epoch, LongConsumer progress) {
         // What has never been published still owes its alerts.
-        Backlog.open(store, kafka).publish().block();
+        Backlog.open(store, kafka).sendAll();
         Replay replay = new Replay(store, kafka, true);
         Stream<ProducerRecord<byte[], byte[]>> exclusions =
                 store.exclusions().all().stream().map(exclusion -> Quiet.mark(Backlog.carrying(exclusion), true));

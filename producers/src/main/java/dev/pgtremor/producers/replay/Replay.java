@@ -3,6 +3,7 @@ package dev.pgtremor.producers.replay;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.publishing.ArchiveRecords;
+import dev.pgtremor.transport.Background;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
@@ -76,7 +77,7 @@ public final class Replay {
     public void awaitStored() {
         try (Cluster cluster = new Cluster(kafka)) {
             for (Group group : Group.values()) {
-                until(cluster.caughtUpToNow(group)).block();
+                waitUntil(cluster.caughtUpToNow(group));
             }
         }
     }
@@ -87,7 +88,9 @@ public final class Replay {
                 .concatMap(
                         some -> lead.leavesRoom()
                                 ? Mono.just(some)
-                                : until(lead::leavesRoomNow).thenReturn(some),
+                                : Mono.fromRunnable(() -> waitUntil(lead::leavesRoomNow))
+                                        .subscribeOn(Schedulers.boundedElastic())
+                                        .thenReturn(some),
                         0);
         return Sender.sendInBulk(kafka, held)
                 .doOnNext(lead::sent)
@@ -98,15 +101,13 @@ public final class Replay {
                                 "Kafka did not take the replay (" + Failure.reason(error) + ")", error));
     }
 
-    private static Mono<Void> until(BooleanSupplier condition) {
-        return Mono.fromCallable(condition::getAsBoolean)
-                .subscribeOn(Schedulers.boundedElastic())
-                .filter(Boolean::booleanValue)
-                .repeatWhenEmpty(tries -> tries.concatMap(count -> Mono.delay(POLL)))
-                .timeout(
-                        STUCK,
-                        Mono.error(Failure.unreachable("the pipeline has not taken in the replay for "
-                                + STUCK.toSeconds() + " s; see 'pgtremor status'")))
-                .then();
+    private static void waitUntil(BooleanSupplier condition) {
+        long deadline = System.nanoTime() + STUCK.toNanos();
+        while (!condition.getAsBoolean() && Background.sleep(POLL)) {
+            if (System.nanoTime() - deadline > 0) {
+                throw Failure.unreachable("the pipeline has not taken in the replay for " + STUCK.toSeconds()
+                        + " s; see 'pgtremor status'");
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Snapshot;
-import dev.pgtremor.sinks.Retries;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Receiver;
@@ -54,7 +54,7 @@ public final class AlertSink {
     public Mono<Void> run(String member) {
         return Mono.fromRunnable(dispatcher::rewind)
                 .then(Receiver.process(kafka, group, member, List.of(Topic.FINDINGS), this::tell))
-                .retryWhen(Retries.forever("read findings for " + group));
+                .retryWhen(Backoff.forever("read findings for " + group));
     }
 
     private Mono<Void> tell(List<ConsumerRecord<byte[], byte[]>> batch) {

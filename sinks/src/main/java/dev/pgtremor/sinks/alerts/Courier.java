@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.transport.Backoff;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -17,17 +18,11 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
-import reactor.util.retry.Retry;
 
-/** Posts to one receiver. Nothing that it says holds the URL. */
+/** The HTTP client for one receiver of alerts. Its messages never show the URL, which is often the secret. */
 public final class Courier {
-    private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration FIRST_RETRY = Duration.ofMillis(500);
-    private static final Duration LONGEST_RETRY = Duration.ofSeconds(15);
 
     /** A receiver that asks for more patience than this is asked again sooner. */
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
@@ -44,12 +39,12 @@ public final class Courier {
 
     /** A request that did not get through. */
     private static final class Undelivered extends Exception {
-        private final boolean passing;
+        private final boolean retriable;
         private final Duration retryAfter;
 
-        Undelivered(String reason, boolean passing, Duration retryAfter) {
+        Undelivered(String reason, boolean retriable, Duration retryAfter) {
             super(reason, null, false, false);
-            this.passing = passing;
+            this.retriable = retriable;
             this.retryAfter = retryAfter;
         }
     }
@@ -74,29 +69,22 @@ public final class Courier {
         List<JsonNode> bodies = recipient
                 .channel()
                 .bodies(List.of(new Alert(finding, true, finding.kind(), now.toEpochMilli(), null)), false, now);
-        return post(bodies.get(0))
-                .then(Mono.<String>empty())
-                .onErrorResume(error -> Mono.just(Failure.reason(error)))
-                .blockOptional();
+        return reasonIfFailed(post(bodies.get(0))).blockOptional();
     }
 
     /** Keeps trying while the failure may pass. Emits the reason if the receiver refuses for good. */
     Mono<String> deliver(JsonNode body) {
-        return post(body)
-                .retryWhen(Retry.from(failures -> failures.concatMap(failure -> {
-                    if (!(failure.failure() instanceof Undelivered undelivered) || !undelivered.passing) {
-                        return Mono.error(failure.failure());
-                    }
-                    Duration backoff = Collections.min(List.of(
-                            LONGEST_RETRY, FIRST_RETRY.multipliedBy(1L << Math.min(10, failure.totalRetries()))));
-                    if (Long.bitCount(failure.totalRetries() + 1) == 1) {
-                        LOG.warn("cannot alert {}, and will keep trying: {}", recipient, undelivered.getMessage());
-                    }
-                    return Mono.delay(Collections.max(List.of(
-                            backoff, undelivered.retryAfter, recipient.channel().pace())));
-                })))
-                .then(Mono.<String>empty())
-                .onErrorResume(error -> Mono.just(Failure.reason(error)));
+        return reasonIfFailed(post(body)
+                .retryWhen(Backoff.retrying(
+                        "alert " + recipient,
+                        error -> error instanceof Undelivered undelivered && undelivered.retriable,
+                        error -> Collections.max(List.of(
+                                ((Undelivered) error).retryAfter,
+                                recipient.channel().pace())))));
+    }
+
+    private static Mono<String> reasonIfFailed(Mono<Void> request) {
+        return request.then(Mono.<String>empty()).onErrorResume(error -> Mono.just(Failure.reason(error)));
     }
 
     private Mono<Void> post(JsonNode body) {
@@ -105,13 +93,9 @@ public final class Courier {
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(body.toString()));
-        if (recipient.url().getUserInfo() != null) {
-            request.header(
-                    "Authorization",
-                    "Basic "
-                            + Base64.getEncoder()
-                                    .encodeToString(
-                                            recipient.url().getUserInfo().getBytes(UTF_8)));
+        String login = recipient.url().getUserInfo();
+        if (login != null) {
+            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         }
         return Mono.fromFuture(() -> http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()))
                 .timeout(TIMEOUT.multipliedBy(2))
@@ -124,17 +108,12 @@ public final class Courier {
 
     private Undelivered declined(HttpResponse<String> response) {
         int status = response.statusCode();
-        Duration retryAfter = response.headers()
-                .firstValue("Retry-After")
-                .filter(text -> text.matches("\\d{1,9}"))
-                .map(text -> Duration.ofSeconds(Long.parseLong(text)))
-                .orElse(Duration.ZERO);
         String said = withoutUrl(response.body().strip().lines().findFirst().orElse(""));
         return new Undelivered(
                 ("it answered " + status + " " + Figures.printable(said.substring(0, Math.min(200, said.length()))))
                         .strip(),
                 status == 408 || status == 429 || status >= 500,
-                Collections.min(List.of(retryAfter, LONGEST_RETRY_AFTER)));
+                Backoff.retryAfter(response.headers().firstValue("Retry-After").orElse(null), LONGEST_RETRY_AFTER));
     }
 
     /** A server's error page often repeats the path. */

@@ -91,24 +91,17 @@ final class Dispatcher {
                     file.save(ledger);
                 })
                 .subscribeOn(Schedulers.boundedElastic());
+        Duration pace = recipient.channel().pace();
+        Duration pauseAfterwards = alerts.isEmpty() ? Duration.ZERO : storm ? stormPause : pace;
         return Flux.fromIterable(alerts)
                 .map(alert -> alert.linked(links.apply(alert.finding())))
                 .buffer(MOST_IN_A_REQUEST)
                 .concatMapIterable(some -> recipient.channel().bodies(some, storm, clock.instant()))
                 .index()
-                .concatMap(body -> Mono.delay(
-                                body.getT1() == 0
-                                        ? Duration.ZERO
-                                        : recipient.channel().pace())
-                        .then(send(body.getT2())))
+                .concatMap(body ->
+                        Mono.delay(body.getT1() == 0 ? Duration.ZERO : pace).then(send(body.getT2())))
                 .concatWith(note)
-                .concatWith(Mono.delay(
-                                alerts.isEmpty()
-                                        ? Duration.ZERO
-                                        : storm
-                                                ? stormPause
-                                                : recipient.channel().pace())
-                        .then(Mono.empty()));
+                .concatWith(Mono.delay(pauseAfterwards).then(Mono.empty()));
     }
 
     private Mono<Rejection> send(JsonNode body) {

@@ -28,7 +28,7 @@ final class AcrossRunsSchema {
 
     static List<String> points(SeriesSnapshot snapshot) {
         SeriesSummary series = snapshot.series();
-        return new Point("series")
+        return new LineProtocol("series")
                 .tag("experiment", snapshot.experiment())
                 .tag("id", snapshot.id())
                 .tag("variant", series.variant())
@@ -120,11 +120,11 @@ final class AcrossRunsSchema {
             VerdictSnapshot snapshot,
             int slots,
             List<T> items,
-            BiFunction<Point, T, Point> fields) {
+            BiFunction<LineProtocol, T, LineProtocol> fields) {
         return IntStream.range(0, slots)
                 .boxed()
                 .flatMap(slot -> {
-                    Point line = begin(measurement, snapshot)
+                    LineProtocol line = begin(measurement, snapshot)
                             .tag("slot", String.format(Locale.ROOT, "%04d", slot))
                             .flag("current", snapshot.current() && slot < items.size());
                     return (slot < items.size() ? fields.apply(line, items.get(slot)) : line)
@@ -133,8 +133,8 @@ final class AcrossRunsSchema {
                 .toList();
     }
 
-    private static Point begin(String measurement, VerdictSnapshot snapshot) {
-        return new Point(measurement)
+    private static LineProtocol begin(String measurement, VerdictSnapshot snapshot) {
+        return new LineProtocol(measurement)
                 .tag("experiment", snapshot.experiment())
                 .tag("id", snapshot.id())
                 .tag("variant", snapshot.comparison().candidate().name());

@@ -87,10 +87,10 @@ final class Changes {
             influx.write(lines);
             return Optional.empty();
         } catch (InfluxDBException e) {
-            if (Declined.statusOf(e) == 404) {
+            if (HttpError.statusOf(e) == 404) {
                 influx.createDatabase();
             }
-            if (!ABOUT_THE_LINES.contains(Declined.statusOf(e))) {
+            if (!ABOUT_THE_LINES.contains(HttpError.statusOf(e))) {
                 throw e;
             }
             return Optional.of(Failure.reason(e));
@@ -101,7 +101,7 @@ final class Changes {
         try {
             return influx.execute(statement);
         } catch (InfluxDBException e) {
-            if (ABOUT_THE_MOMENT.contains(Declined.statusOf(e))) {
+            if (ABOUT_THE_MOMENT.contains(HttpError.statusOf(e))) {
                 throw e;
             }
             return Optional.of(Failure.reason(e));

@@ -23,7 +23,7 @@ final class HistorySchema {
         History history = snapshot.history();
         Set<String> varying = Parameters.varying(
                 history.tracks().stream().map(History.Track::parameters).toList());
-        List<UnaryOperator<Point>> marks = new ArrayList<>();
+        List<UnaryOperator<LineProtocol>> marks = new ArrayList<>();
         for (History.Track track : history.tracks()) {
             String point =
                     "[" + track.parameters().only(name -> name.equals("clients") || varying.contains(name)) + "]";
@@ -41,8 +41,8 @@ final class HistorySchema {
                         .number("level", mark.level()));
             }
         }
-        List<UnaryOperator<Point>> changes = history.changes().stream()
-                .<UnaryOperator<Point>>map(change ->
+        List<UnaryOperator<LineProtocol>> changes = history.changes().stream()
+                .<UnaryOperator<LineProtocol>>map(change ->
                         line -> line.text("kind", change.kind().label())
                                 .text("shape", change.shape().label())
                                 .text("revision", change.revision())
@@ -57,9 +57,9 @@ final class HistorySchema {
     }
 
     private static Stream<String> slots(
-            String measurement, HistorySnapshot snapshot, int slots, List<UnaryOperator<Point>> fields) {
+            String measurement, HistorySnapshot snapshot, int slots, List<UnaryOperator<LineProtocol>> fields) {
         return IntStream.range(0, slots).boxed().flatMap(slot -> {
-            Point line = new Point(measurement)
+            LineProtocol line = new LineProtocol(measurement)
                     .tag("experiment", snapshot.experiment())
                     .tag("id", snapshot.id())
                     .tag("variant", snapshot.history().variant())

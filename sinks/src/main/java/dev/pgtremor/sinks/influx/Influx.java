@@ -1,9 +1,11 @@
 package dev.pgtremor.sinks.influx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +15,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
 import org.influxdb.InfluxDB;
 import org.influxdb.InfluxDBException;
 import org.influxdb.InfluxDBFactory;
@@ -63,9 +67,9 @@ public final class Influx implements AutoCloseable {
         this.credentials = credentials;
         OkHttpClient.Builder http = new OkHttpClient.Builder()
                 .proxy(java.net.Proxy.NO_PROXY)
-                .socketFactory(new PromptSockets())
+                .addNetworkInterceptor(Influx::withoutNagle)
                 .readTimeout(Duration.ofSeconds(30))
-                .addInterceptor(Declined::intercept);
+                .addInterceptor(HttpError::intercept);
         if (credentials != null) {
             String header = credentials instanceof Login login
                     ? okhttp3.Credentials.basic(login.user(), login.password(), UTF_8)
@@ -83,11 +87,11 @@ public final class Influx implements AutoCloseable {
             try {
                 write(List.of());
             } catch (InfluxDBException e) {
-                missing = Declined.statusOf(e) == 404;
+                missing = HttpError.statusOf(e) == 404;
                 if (missing) {
                     createDatabase();
                     write(List.of());
-                } else if (Declined.statusOf(e) != 400) {
+                } else if (HttpError.statusOf(e) != 400) {
                     // Some versions object to the empty body itself, once they have let us in.
                     throw e;
                 }
@@ -95,11 +99,17 @@ public final class Influx implements AutoCloseable {
         } catch (InfluxDBException e) {
             String advice = missing
                     ? "; make a database or bucket of that name"
-                    : Declined.statusOf(e) == 401 || Declined.statusOf(e) == 403 ? loginAdvice() : "";
+                    : HttpError.statusOf(e) == 401 || HttpError.statusOf(e) == 403 ? loginAdvice() : "";
             throw Failure.unreachable(
                     "cannot write to the database " + DATABASE + " at " + url + " (" + Failure.reason(e) + ")" + advice,
                     e);
         }
+    }
+
+    /** OkHttp writes a body in pieces of 8 KB. With Nagle's algorithm, the last one waits 40 ms for a delayed ACK. */
+    private static Response withoutNagle(Interceptor.Chain chain) throws IOException {
+        requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
+        return chain.proceed(chain.request());
     }
 
     private String loginAdvice() {

@@ -1,6 +1,6 @@
 package dev.pgtremor.sinks.influx;
 
-import dev.pgtremor.sinks.Retries;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Receiver;
@@ -28,6 +28,6 @@ public final class InfluxSink {
                         member,
                         Group.INFLUXDB_SINK.topics(),
                         batch -> storing.store(batch).flatMap(refused -> Rejection.send(kafka, refused)))
-                .retryWhen(Retries.forever("read from Kafka"));
+                .retryWhen(Backoff.forever("read from Kafka"));
     }
 }

@@ -45,7 +45,7 @@ final class Leftovers {
                 + (written instanceof HistorySnapshot history
                         ? Math.max(0, Math.max(history.markSlots(), history.changeSlots()) - 1)
                         : 0);
-        String same = "\"id\" = " + Point.literal(written.id());
+        String same = "\"id\" = " + LineProtocol.literal(written.id());
         if (mayStandElsewhere(measurements.get(0), same, written.timeMs(), lastMs)) {
             for (String side : List.of("< " + written.timeMs(), "> " + lastMs)) {
                 changes.delete(measurements, same + " AND time " + side + "ms").forEach(this::warnOnce);

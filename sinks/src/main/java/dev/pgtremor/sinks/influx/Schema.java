@@ -71,7 +71,7 @@ final class Schema {
             return HistorySchema.points(history);
         }
         if (snapshot instanceof Exclusion word) {
-            return new Point("runs")
+            return new LineProtocol("runs")
                     .tag("experiment", word.experiment())
                     .tag("run", word.id())
                     .tag("variant", word.variant())
@@ -81,19 +81,19 @@ final class Schema {
         return finding((Finding) snapshot);
     }
 
-    private static Point sample(String measurement, Event event) {
-        return new Point(measurement).tag("run", event.run());
+    private static LineProtocol sample(String measurement, Event event) {
+        return new LineProtocol(measurement).tag("run", event.run());
     }
 
-    private static Point ofSource(String measurement, Event event) {
-        return new Point(measurement)
+    private static LineProtocol ofSource(String measurement, Event event) {
+        return new LineProtocol(measurement)
                 .tag("experiment", event.experiment())
                 .tag("run", event.run())
                 .tag("source", event.source())
                 .tag("variant", event.variant());
     }
 
-    private static Point percentiles(Point point, @Nullable Latencies latencies) {
+    private static LineProtocol percentiles(LineProtocol point, @Nullable Latencies latencies) {
         return latencies == null
                 ? point
                 : point.number("p50_ms", latencies.p50Ms())
@@ -123,7 +123,7 @@ final class Schema {
     }
 
     private static List<String> run(RunResult run) {
-        Point point = new Point("runs")
+        LineProtocol point = new LineProtocol("runs")
                 .tag("experiment", run.experiment())
                 .tag("run", run.id())
                 .tag("variant", run.variant());
@@ -153,7 +153,7 @@ final class Schema {
     }
 
     private static List<String> finding(Finding finding) {
-        return new Point("findings")
+        return new LineProtocol("findings")
                 .tag("experiment", finding.experiment())
                 .tag("id", finding.id())
                 .tag("run", finding.run())

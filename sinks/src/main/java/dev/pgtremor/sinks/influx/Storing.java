@@ -9,7 +9,7 @@ import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Snapshot;
-import dev.pgtremor.sinks.Retries;
+import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
@@ -62,8 +62,7 @@ final class Storing {
     private Mono<List<Rejection>> storeInOrder(List<ConsumerRecord<byte[], byte[]>> batch) {
         return Mono.fromCallable(() -> attempt(batch))
                 .subscribeOn(Schedulers.boundedElastic())
-                .onErrorResume(error -> Mono.delay(Declined.retryAfterOf(error)).then(Mono.error(error)))
-                .retryWhen(Retries.forever("write to InfluxDB"));
+                .retryWhen(Backoff.retrying("write to InfluxDB", error -> true, HttpError::retryAfterOf));
     }
 
     private List<Rejection> attempt(List<ConsumerRecord<byte[], byte[]>> batch) {
@@ -72,17 +71,15 @@ final class Storing {
         Map<String, Conclusion> concluded = new HashMap<>();
         for (ConsumerRecord<byte[], byte[]> record : batch) {
             if (!isOrder(record)) {
-                Optional<Rejection> rejection = convert(record, lines, concluded);
-                if (rejection.isPresent()) {
-                    refused.add(rejection.get());
-                }
+                convert(record, lines, concluded).ifPresent(refused::add);
                 continue;
             }
             Optional<String> deleted = Order.deletionIn(record);
             if (deleted.isPresent()) {
                 refused.addAll(changes.write(lines));
                 lines.clear();
-                refused.addAll(changes.delete(measurementsOf(record), "\"run\" = " + Point.literal(deleted.get())));
+                refused.addAll(
+                        changes.delete(measurementsOf(record), "\"run\" = " + LineProtocol.literal(deleted.get())));
             }
         }
         refused.addAll(changes.write(lines));

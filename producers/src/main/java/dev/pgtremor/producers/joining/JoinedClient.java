@@ -20,12 +20,12 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One joined client, as the run's writer sees it. It moves the client's events onto the run's clock. */
-final class Visitor {
+final class JoinedClient {
     /** Its heartbeats come within ten seconds. The rest is time for Kafka to restart. */
     private static final Duration GONE_AFTER = Duration.ofSeconds(45);
 
     final String source;
-    final Skew skew = new Skew();
+    final ClockSkew skew = new ClockSkew();
 
     private final Deque<Event> waiting = new ArrayDeque<>();
     private long heardMs;
@@ -33,7 +33,7 @@ final class Visitor {
     private boolean ended;
     private @Nullable Double shiftS;
 
-    Visitor(String source) {
+    JoinedClient(String source) {
         this.source = source;
     }
 

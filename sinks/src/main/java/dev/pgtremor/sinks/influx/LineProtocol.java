@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The protocol cannot carry a line break, nor a backslash at the end of a tag or before one of its separators. Those
  * become the look-alikes ␊ and ⧵.
  */
-final class Point {
+final class LineProtocol {
     private static final Pattern UNSAFE_BACKSLASH = Pattern.compile("\\\\(?=[,= \"\\\\]|\\z)");
     private static final Pattern SEPARATOR = Pattern.compile("[,= ]");
 
@@ -26,19 +26,19 @@ final class Point {
     private final StringBuilder line;
     private boolean hasFields;
 
-    Point(String measurement) {
+    LineProtocol(String measurement) {
         line = new StringBuilder(256).append(measurement);
     }
 
     /** All tags come before the first field. An empty tag is left out, since InfluxDB has no such thing. */
-    Point tag(String name, @Nullable String value) {
+    LineProtocol tag(String name, @Nullable String value) {
         if (value != null && !value.isEmpty()) {
             line.append(',').append(name).append('=').append(key(value));
         }
         return this;
     }
 
-    Point number(String name, @Nullable Double value) {
+    LineProtocol number(String name, @Nullable Double value) {
         if (value != null && Double.isFinite(value)) {
             Figures.append(field(name), value);
         }
@@ -46,7 +46,7 @@ final class Point {
     }
 
     /** A name that InfluxDB keeps for itself is left out. */
-    Point numbers(Map<String, Double> values) {
+    LineProtocol numbers(Map<String, Double> values) {
         values.forEach((name, value) -> {
             if (!name.isEmpty() && !name.equals("time")) {
                 number(key(name).replace('"', '\''), value);
@@ -55,20 +55,20 @@ final class Point {
         return this;
     }
 
-    Point whole(String name, @Nullable Long value) {
+    LineProtocol whole(String name, @Nullable Long value) {
         if (value != null) {
             field(name).append(value.longValue()).append('i');
         }
         return this;
     }
 
-    Point flag(String name, boolean value) {
+    LineProtocol flag(String name, boolean value) {
         field(name).append(value);
         return this;
     }
 
     /** Null is written as empty: points merge, so a field that is left out would keep its old value. */
-    Point text(String name, @Nullable String value) {
+    LineProtocol text(String name, @Nullable String value) {
         String shown = Figures.printable(cut(requireNonNullElse(value, ""), LONGEST_STRING));
         field(name)
                 .append('"')

@@ -1,30 +1,24 @@
 package dev.pgtremor.sinks.influx;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.pgtremor.transport.Backoff;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import okhttp3.Interceptor;
 import okhttp3.Response;
 
 /** An answer of InfluxDB other than success. The client's own exceptions lose the HTTP status. */
-final class Declined extends IOException {
+final class HttpError extends IOException {
     /** A server that asks for more patience than this is asked again sooner. */
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofMinutes(5);
 
     private final int status;
     private final Duration retryAfter;
 
-    private Declined(Response response) throws IOException {
+    private HttpError(Response response) throws IOException {
         super("InfluxDB answered " + response.code() + " "
                 + response.peekBody(2000).string().strip());
         status = response.code();
-        String asked = requireNonNullElse(response.header("Retry-After"), "");
-        retryAfter = asked.matches("\\d{1,9}")
-                ? Collections.min(List.of(Duration.ofSeconds(Long.parseLong(asked)), LONGEST_RETRY_AFTER))
-                : Duration.ZERO;
+        retryAfter = Backoff.retryAfter(response.header("Retry-After"), LONGEST_RETRY_AFTER);
     }
 
     static Response intercept(Interceptor.Chain chain) throws IOException {
@@ -33,16 +27,16 @@ final class Declined extends IOException {
             return response;
         }
         try (response) {
-            throw new Declined(response);
+            throw new HttpError(response);
         }
     }
 
     /** The HTTP status behind an error of the client; 0 if there was no answer. */
     static int statusOf(Throwable error) {
-        return error.getCause() instanceof Declined declined ? declined.status : 0;
+        return error.getCause() instanceof HttpError declined ? declined.status : 0;
     }
 
     static Duration retryAfterOf(Throwable error) {
-        return error.getCause() instanceof Declined declined ? declined.retryAfter : Duration.ZERO;
+        return error.getCause() instanceof HttpError declined ? declined.retryAfter : Duration.ZERO;
     }
 }

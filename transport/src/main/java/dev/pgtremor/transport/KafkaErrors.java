@@ -8,8 +8,8 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Turns a Kafka client's exceptions into messages that say what to do, and that quote no secret. */
-final class Troubles {
-    private Troubles() {}
+final class KafkaErrors {
+    private KafkaErrors() {}
 
     static Failure of(KafkaSettings kafka, Exception error) {
         String lead = "Kafka at " + kafka.bootstrapServers() + " cannot be used (";

@@ -9,12 +9,12 @@ import java.nio.ByteBuffer;
 import java.util.OptionalInt;
 
 /**
- * Asks a port one question in Kafka's plain protocol before a client does. A client takes the first four bytes of any
+ * Sends a port one request in Kafka's plain protocol before a client does. A client takes the first four bytes of any
  * answer for a length, so one from a TLS port or a web server makes it allocate hundreds of megabytes, and ends the JVM.
  */
-final class Greeting {
+final class ProtocolProbe {
     /** A length, then ApiVersions in version 0, a correlation id, and no client id. */
-    private static final byte[] QUESTION = ByteBuffer.allocate(14)
+    private static final byte[] REQUEST = ByteBuffer.allocate(14)
             .putInt(10)
             .putShort((short) 18)
             .putShort((short) 0)
@@ -28,7 +28,7 @@ final class Greeting {
     private static final int TLS_ALERT = 0x15;
     private static final int TIMEOUT_MS = 1000;
 
-    private Greeting() {}
+    private ProtocolProbe() {}
 
     /** Fails if the first address that answers is no plain Kafka port. Silence is left for the client to report. */
     static void check(KafkaSettings kafka) {
@@ -60,7 +60,7 @@ final class Greeting {
             }
             socket.connect(new InetSocketAddress(host, port), TIMEOUT_MS);
             socket.setSoTimeout(TIMEOUT_MS);
-            socket.getOutputStream().write(QUESTION);
+            socket.getOutputStream().write(REQUEST);
             return OptionalInt.of(new DataInputStream(socket.getInputStream()).readInt());
         } catch (IOException | IllegalArgumentException silent) {
             return OptionalInt.empty();

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PointTest {
+class LineProtocolTest {
     @Test
     void separatorsAreEscapedAndWhatCannotBeCarriedIsReplaced() {
-        assertThat(new Point("m")
+        assertThat(new LineProtocol("m")
                         .tag("t", "a b,c=d\ne\\f\\")
                         .tag("none", "")
                         .text("s", "say \"x\\\"\n")
@@ -20,7 +20,10 @@ class PointTest {
 
     @Test
     void aPointWithoutFieldsIsNoLine() {
-        assertThat(new Point("m").tag("t", "x").numbers(Map.of("time", 1.0)).at(7))
+        assertThat(new LineProtocol("m")
+                        .tag("t", "x")
+                        .numbers(Map.of("time", 1.0))
+                        .at(7))
                 .isEmpty();
     }
 }
