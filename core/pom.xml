@@ -20,7 +20,11 @@
       <artifactId>commons-statistics-distribution</artifactId>
       <version>1.3</version>
     </dependency>
-  <dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>

@@ -20,6 +20,9 @@
         <include>dev.pgtremor:*</include>
         <include>at.yawk.lz4:*</include>
         <include>com.fasterxml.jackson.core:*</include>
+        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</include>
+        <include>com.ibm.icu:*</include>
+        <include>commons-io:*</include>
         <include>com.kohlschutter.junixsocket:*</include>
         <include>info.picocli:*</include>
         <include>io.projectreactor:*</include>
@@ -40,6 +43,9 @@
         <exclude>dev.pgtremor:*</exclude>
         <exclude>at.yawk.lz4:*</exclude>
         <exclude>com.fasterxml.jackson.core:*</exclude>
+        <exclude>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</exclude>
+        <exclude>com.ibm.icu:*</exclude>
+        <exclude>commons-io:*</exclude>
         <exclude>com.kohlschutter.junixsocket:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>io.projectreactor:*</exclude>

@@ -35,6 +35,7 @@
         <include>docs/**</include>
         <include>examples/**</include>
         <include>infra/Dockerfile</include>
+        <include>infra/compose/**</include>
         <include>infra/config.yaml</include>
         <include>infra/grafana/**</include>
       </includes>

@@ -15,10 +15,18 @@ public final class LockCounts {
     /** The start of a line that a mail program wrapped before its counts were over. */
     private String wrapped = "";
 
+    /** @deprecated Use {@link #add}. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public void line(String text) {
+        add(text);
+    }
+
+    /** Takes the next line of a log, and returns whether it completed a lock's counts. */
+    public boolean add(String text) {
         boolean begins = text.contains("lwlock");
         if (wrapped.isEmpty() && !begins) {
-            return;
+            return false;
         }
         Matcher counts = LINE.matcher(
                 (begins ? text : wrapped + " " + text.replaceFirst("^[>\\s]+", "")).replaceAll("[\\s\u00a0]+", " "));
@@ -29,6 +37,7 @@ public final class LockCounts {
             sums[0] += Long.parseLong(counts.group(2)) + Long.parseLong(counts.group(3));
             sums[1] += Long.parseLong(counts.group(4));
         }
+        return whole;
     }
 
     /** How many acquisitions have been counted. */

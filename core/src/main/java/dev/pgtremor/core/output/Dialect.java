@@ -8,15 +8,16 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One tool's output. Patterns are not tied to the start of a line, so whatever a mail program, a container or a CI
+ * Reads the lines that one tool prints. Patterns are not tied to the start of a line, so whatever a mail program, a container or a CI
  * system puts in front does no harm.
  */
-interface Dialect {
+public interface Dialect {
     /** A figure as tools print it. Bounded, so that sums of its squares stay finite. */
     String NUMBER = "(\\d{1,15}(?:\\.\\d{1,12})?)";
 
     String COUNT = "(\\d{1,18})";
 
+    /** The name of the tool, as it stands in a run's result. */
     String tool();
 
     /** Returns null for a line that this tool does not print. */
@@ -25,15 +26,21 @@ interface Dialect {
 
     /** A line of the header or the summary: the words that announce it, the figures that follow, and where they go. */
     record Rule(String key, Pattern pattern, boolean opensSummary, BiConsumer<SummaryDraft, MatchResult> effect) {
-        static Rule of(String key, String figures, BiConsumer<SummaryDraft, MatchResult> effect) {
+        public static Rule of(String key, String figures, BiConsumer<SummaryDraft, MatchResult> effect) {
             return new Rule(key, Pattern.compile("(?<!\\w)" + Pattern.quote(key) + "\\s*" + figures), false, effect);
         }
 
-        Rule opening() {
+        /** A rule that stores the first group of {@code value} as the run's parameter {@code name}. */
+        public static Rule parameter(String key, String value, String name) {
+            return of(key, value, (draft, found) -> draft.parameters.put(name, found.group(1)));
+        }
+
+        /** This rule's line opens the summary, so a second one belongs to another run. */
+        public Rule opening() {
             return new Rule(key, pattern, true, effect);
         }
 
-        static @Nullable Line apply(List<Rule> rules, String text) {
+        public static @Nullable Line apply(List<Rule> rules, String text) {
             for (Rule rule : rules) {
                 if (text.contains(rule.key)) {
                     Matcher match = rule.pattern.matcher(text);

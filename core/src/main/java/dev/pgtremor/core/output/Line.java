@@ -3,14 +3,14 @@ package dev.pgtremor.core.output;
 import java.util.function.Consumer;
 
 /** What one line of a tool's output means. */
-sealed interface Line {
+public sealed interface Line {
     /** Chatter that is known, and says nothing new. */
     Line KNOWN = new Known();
 
-    record Progress(Tick tick) implements Line {}
+    record Progress(ProgressLine line) implements Line {}
 
     /** One process's part of a progress line. */
-    record ProcessProgress(int process, Tick tick) implements Line {}
+    record ProcessProgress(int process, ProgressLine line) implements Line {}
 
     /** The first line that the tool prints of a run. */
     record Banner(String version) implements Line {}

@@ -2,6 +2,7 @@ package dev.pgtremor.core.output;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the lines of pgbench or sysbench into payloads, and tells where one run ends and the next begins.
+ * Turns the lines of benchmark tools into payloads, and tells where one run ends and the next begins.
  *
  * <p>It never throws on a line and keeps none. What it cannot read is handed on as a {@link ToolLine}.
  */
@@ -28,9 +29,10 @@ public final class OutputParser {
          * @param last no further run follows
          */
         void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last);
-    }
 
-    private static final List<Dialect> DIALECTS = List.of(new Pgbench(), new Sysbench());
+        /** Called once for a dialect that threw an exception. It is not asked again, and the other dialects go on. */
+        default void dialectFailed(String message) {}
+    }
 
     private static final Pattern ELISION = Pattern.compile("\\.\\.\\.(?!\\w)|…|\\bsnip|omitted|truncated");
 
@@ -40,31 +42,47 @@ public final class OutputParser {
     private final Listener listener;
     private final boolean oneRun;
     private final double periodS;
-    private final ProcessTicks processes = new ProcessTicks();
+    private final ProcessProgressSum processes = new ProcessProgressSum();
+    private List<Dialect> dialects;
     private SummaryDraft draft = new SummaryDraft();
-    private Timeline timeline = new Timeline();
+    private ProgressClock clock = new ProgressClock();
     private boolean recognised;
 
-    private OutputParser(Listener listener, boolean oneRun, double periodS) {
+    private OutputParser(List<Dialect> dialects, Listener listener, boolean oneRun, double periodS) {
+        this.dialects = dialects;
         this.listener = listener;
         this.oneRun = oneRun;
         this.periodS = periodS;
     }
 
     /** For a log or a pipe, which may hold several runs. */
-    public static OutputParser ofAnyRuns(Listener listener) {
-        return new OutputParser(listener, false, 0);
+    public static OutputParser ofAnyRuns(List<Dialect> dialects, Listener listener) {
+        return new OutputParser(dialects, listener, false, 0);
     }
 
     /** For one process that reports at a known period. Its two streams may then arrive in any order. */
+    public static OutputParser ofOneRun(List<Dialect> dialects, Listener listener, double periodS) {
+        return new OutputParser(dialects, listener, true, periodS);
+    }
+
+    /** @deprecated It reads only pgbench and sysbench. Use {@link #ofAnyRuns(List, Listener)}. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
+    public static OutputParser ofAnyRuns(Listener listener) {
+        return ofAnyRuns(List.of(new PgbenchDialect(), new SysbenchDialect()), listener);
+    }
+
+    /** @deprecated It reads only pgbench and sysbench. Use {@link #ofOneRun(List, Listener, double)}. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public static OutputParser ofOneRun(Listener listener, double periodS) {
-        return new OutputParser(listener, true, periodS);
+        return ofOneRun(List.of(new PgbenchDialect(), new SysbenchDialect()), listener, periodS);
     }
 
     /** Whether a line may bear on the analysis. Quick, and errs towards yes. */
     public static boolean means(String line) {
         return Stream.of("progress", "tps", "abort", ": ", " = ", "bench").anyMatch(line::contains)
-                && !Pgbench.debugging(line);
+                && !PgbenchDialect.debugging(line);
     }
 
     public void line(String raw) {
@@ -77,7 +95,7 @@ public final class OutputParser {
     }
 
     public void finish() {
-        processes.flush().ifPresent(this::takeRound);
+        processes.flush().ifPresent(this::takeSum);
         endRun(true);
     }
 
@@ -87,10 +105,10 @@ public final class OutputParser {
         }
         if (raw.length() <= LONGEST_FIGURES) {
             String text = SavedLine.undressed(raw);
-            for (Dialect dialect : DIALECTS) {
-                Line line = dialect.read(text, draft);
+            for (Dialect dialect : dialects) {
+                Line line = readSafely(dialect, text);
                 if (line != null) {
-                    boolean cut = !finished && line instanceof Line.Progress && cutInANumber(text);
+                    boolean cut = !finished && line instanceof Line.Progress && endsInsideANumber(text);
                     take(cut ? new Line.Torn(true) : line, dialect, raw);
                     // Another thread's error can land at the end of a progress line.
                     if (line instanceof Line.Progress && text.contains(" aborted")) {
@@ -100,14 +118,30 @@ public final class OutputParser {
                 }
             }
             if (ELISION.matcher(text).find()) {
-                timeline.lose();
+                clock.markGap();
             }
         }
         listener.payload(new ToolLine(ToolLine.Kind.OTHER, raw));
     }
 
+    private @Nullable Line readSafely(Dialect dialect, String text) {
+        try {
+            Line line = dialect.read(text, draft);
+            if (line instanceof Line.Fact fact) {
+                // A fact is applied later. Trying it here keeps a faulty one from spoiling the run.
+                fact.effect().accept(new SummaryDraft());
+            }
+            return line;
+        } catch (RuntimeException e) {
+            dialects = dialects.stream().filter(other -> !other.equals(dialect)).toList();
+            listener.dialectFailed(
+                    "the reader of " + dialect.tool() + "'s output failed, and is switched off: " + Failure.reason(e));
+            return null;
+        }
+    }
+
     /** pgbench prints three decimals and sysbench two. */
-    private static boolean cutInANumber(String text) {
+    private static boolean endsInsideANumber(String text) {
         return text.matches(".*(stddev \\d+(\\.\\d{0,2})?|%\\): \\d+(\\.\\d?)?)");
     }
 
@@ -116,15 +150,15 @@ public final class OutputParser {
             return;
         }
         if (line instanceof Line.ProcessProgress part) {
-            processes.add(part.process(), part.tick()).ifPresent(this::takeRound);
+            processes.add(part.process(), part.line()).ifPresent(this::takeSum);
             return;
         }
         if (line instanceof Line.Fact || line instanceof Line.Banner) {
-            processes.flush().ifPresent(this::takeRound);
+            processes.flush().ifPresent(this::takeSum);
         }
         if (line instanceof Line.Torn torn) {
             if (torn.progress()) {
-                timeline.lose();
+                clock.markGap();
             }
             listener.payload(new ToolLine(ToolLine.Kind.UNREADABLE, raw));
             return;
@@ -136,11 +170,11 @@ public final class OutputParser {
         recognised |= !(line instanceof Line.Fact);
         if (line instanceof Line.Progress progress) {
             draft.tool = dialect.tool();
-            if (timeline.empty()) {
-                timeline.period(requireNonNullElse(draft.periodS, periodS));
+            if (clock.empty()) {
+                clock.period(requireNonNullElse(draft.periodS, periodS));
             }
-            timeline.add(progress.tick()).forEach(listener::payload);
-            Integer threads = progress.tick().figures().threads();
+            clock.add(progress.line()).forEach(listener::payload);
+            Integer threads = progress.line().figures().threads();
             if (threads != null) {
                 draft.parameters.putIfAbsent("clients", threads.toString());
             }
@@ -155,8 +189,8 @@ public final class OutputParser {
         }
     }
 
-    private void takeRound(Tick sum) {
-        take(new Line.Progress(sum), DIALECTS.get(0), "");
+    private void takeSum(ProgressLine sum) {
+        take(new Line.Progress(sum), new PgbenchDialect(), "");
     }
 
     private void takeFact(Line.Fact fact, Dialect dialect) {
@@ -173,8 +207,8 @@ public final class OutputParser {
             // Where two streams were merged, a run's last progress line can follow its summary.
             boolean summed = draft.opened || draft.tps != null;
             return summed
-                    ? !timeline.endsWith(progress.tick(), requireNonNullElse(draft.durationS, 0.0))
-                    : !timeline.continuedBy(progress.tick());
+                    ? !clock.endsWith(progress.line(), requireNonNullElse(draft.durationS, 0.0))
+                    : !clock.continuedBy(progress.line());
         }
         if (line instanceof Line.Fact fact) {
             // A second figure for tps is another run's, even when only those lines were kept.
@@ -188,10 +222,10 @@ public final class OutputParser {
     }
 
     private void endRun(boolean last) {
-        timeline.flush().forEach(listener::payload);
-        listener.runEnded(draft.build(), recognised, timeline.zeroMs(), last);
+        clock.flush().forEach(listener::payload);
+        listener.runEnded(draft.build(), recognised, clock.zeroMs(), last);
         draft = new SummaryDraft();
-        timeline = new Timeline();
+        clock = new ProgressClock();
         recognised = false;
     }
 }

@@ -7,58 +7,35 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A summary whose lines are still coming in. */
-final class SummaryDraft {
-    final Map<String, String> parameters = new TreeMap<>();
+public final class SummaryDraft {
+    public final Map<String, String> parameters = new TreeMap<>();
 
-    @Nullable
-    String tool;
+    public @Nullable String tool;
+    public @Nullable String toolVersion;
+    public @Nullable Double periodS;
+    public @Nullable Double durationS;
+    public @Nullable Long transactions;
+    public @Nullable Long failed;
+    public @Nullable Double tps;
+    public @Nullable Double tpsWithConnecting;
+    public @Nullable Double connectMs;
+    public @Nullable Double latencyMs;
+    public @Nullable Double stddevMs;
+    public @Nullable Double percentileMs;
+    public @Nullable Integer percentile;
 
-    @Nullable
-    String toolVersion;
-
-    @Nullable
-    Double periodS;
-
-    @Nullable
-    Double durationS;
-
-    @Nullable
-    Long transactions;
-
-    @Nullable
-    Long failed;
-
-    @Nullable
-    Double tps;
-
-    @Nullable
-    Double tpsWithConnecting;
-
-    @Nullable
-    Double connectMs;
-
-    @Nullable
-    Double latencyMs;
-
-    @Nullable
-    Double stddevMs;
-
-    @Nullable
-    Double percentileMs;
-
-    @Nullable
-    Integer percentile;
-
-    /** The members of a JSON report that have come so far. */
-    final Map<String, Double> members = new TreeMap<>();
+    /** Figures that a dialect keeps by name until a later line completes them. */
+    public final Map<String, Double> figures = new TreeMap<>();
 
     double elapsedS;
-    boolean opened;
 
-    /** The per-script blocks have begun, which repeat the summary's own keys. */
-    boolean inDetails;
+    /** The first line of the summary has been read. */
+    public boolean opened;
 
-    Summary build() {
+    /** The lines now describe a part of the run, such as one script, and repeat the summary's own keys. */
+    public boolean inDetails;
+
+    public Summary build() {
         Double withConnecting = tpsWithConnecting;
         if (withConnecting == null
                 && connectMs != null

@@ -1,6 +1,5 @@
 package dev.pgtremor.core.tables;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -44,9 +43,9 @@ enum Delimiter {
                         List.of(line.strip()
                                 .replaceAll("^\\||(?<!\\\\)\\|$", "")
                                 .split("(?<!\\\\)\\|", -1));
-                    case TAB -> quoted(line, '\t');
-                    case SEMICOLON -> quoted(line, ';');
-                    case COMMA -> quoted(line, ',');
+                    case TAB -> Csv.cells(line, '\t');
+                    case SEMICOLON -> Csv.cells(line, ';');
+                    case COMMA -> Csv.cells(line, ',');
                     case GAP -> List.of(line.strip().split("\\s{2,}|\\t", -1));
                     case SPACE -> List.of(line.strip().split("\\s+", -1));
                 };
@@ -57,27 +56,5 @@ enum Delimiter {
 
     private static String withoutMarkdown(String cell) {
         return cell.replaceAll("^(\\*\\*|`)(.+)\\1$", "$2").replaceAll("\\\\(\\p{Punct})", "$1");
-    }
-
-    private static List<String> quoted(String line, char separator) {
-        List<String> cells = new ArrayList<>();
-        StringBuilder cell = new StringBuilder();
-        boolean inQuotes = false;
-        for (int i = 0; i < line.length(); i++) {
-            char next = line.charAt(i);
-            if (next == '"' && (inQuotes || cell.toString().isBlank() || line.charAt(i - 1) == '"')) {
-                if (!inQuotes && i > 0 && line.charAt(i - 1) == '"') {
-                    cell.append('"');
-                }
-                inQuotes = !inQuotes;
-            } else if (next == separator && !inQuotes) {
-                cells.add(cell.toString());
-                cell.setLength(0);
-            } else {
-                cell.append(next);
-            }
-        }
-        cells.add(cell.toString());
-        return cells;
     }
 }

@@ -44,7 +44,8 @@ public final class Histograms {
                 .withoutHistogram();
     }
 
-    static Latencies latencies(Histogram histogram, double fromS, double toS, boolean wholeRun, double maxMs) {
+    /** Reads the percentiles off a histogram of microseconds. For a whole run, it also keeps the histogram. */
+    public static Latencies latencies(Histogram histogram, double fromS, double toS, boolean wholeRun, double maxMs) {
         DoubleUnaryOperator at = percentile -> Math.min(maxMs, histogram.getValueAtPercentile(percentile) / 1000.0);
         return new Latencies(
                 fromS,

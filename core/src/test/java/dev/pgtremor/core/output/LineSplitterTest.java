@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,9 +16,9 @@ class LineSplitterTest {
     void howeverTheBytesComeTheLinesAreThoseOfTheText(@ForAll long seed) {
         Random random = new Random(seed);
         String text = random.ints(30, 0, 7)
-                .mapToObj(List.of("a", "a word", "é", "\t", "\n", "\r", "\r\n")::get)
+                .mapToObj(List.of("a", "a word", "é\ufffd", "\t", "\n", "\r", "\r\n")::get)
                 .collect(joining("", "", "\n"));
-        byte[] bytes = text.getBytes(random.nextBoolean() ? UTF_8 : Charset.forName("windows-1252"));
+        byte[] bytes = text.getBytes(UTF_8);
         List<String> lines = new ArrayList<>();
         LineSplitter splitter = new LineSplitter(1000, lines::add);
 

@@ -11,16 +11,14 @@ import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.RunVisitor;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /** Analyses inputs one after another. One that cannot be read does not keep the others from being read. */
 public final class PastRuns {
@@ -33,7 +31,8 @@ public final class PastRuns {
     private final IdentityHashMap<RunReport, String> sources = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
     private final LockCounts locks = new LockCounts();
-    private RunVisitor onlooker = RunVisitor.ofEach(event -> {});
+    private InputStream standardInput = System.in;
+    private RunVisitor observer = RunVisitor.ofEach(event -> {});
 
     public PastRuns(ArchiveStore store, ImportOptions options, TableOptions tables, double skipS) {
         this.store = store;
@@ -44,7 +43,13 @@ public final class PastRuns {
 
     /** Shows the events of all that is read from now on to someone else too. */
     public PastRuns showing(RunVisitor visitor) {
-        onlooker = visitor;
+        observer = visitor;
+        return this;
+    }
+
+    /** Sets what the word "-" reads, in place of the process's own standard input. */
+    public PastRuns readingFrom(InputStream in) {
+        standardInput = in;
         return this;
     }
 
@@ -55,33 +60,7 @@ public final class PastRuns {
 
     /** Reads what several words stand for, so that the files of one run come together. */
     public PastRuns addAll(List<String> words) {
-        Map<String, List<Input>> folders = new LinkedHashMap<>();
-        List<Input> all = new ArrayList<>();
-        for (String word : words) {
-            try {
-                List<Input> inputs = new InputResolver(store).resolve(word);
-                all.addAll(inputs);
-                if (!inputs.get(0).named()) {
-                    folders.put(word, inputs);
-                }
-            } catch (Failure e) {
-                failures.add(e);
-            }
-        }
-        Batch batch = new Batch(all);
-        Set<Input> fruitful = new HashSet<>();
-        for (Input input : batch.inputs()) {
-            long before = reports.size() + locks.acquisitions() + failures.size();
-            add(batch, input);
-            if (reports.size() + locks.acquisitions() + failures.size() > before) {
-                fruitful.add(input);
-            }
-        }
-        folders.forEach((word, inputs) -> {
-            if (inputs.stream().noneMatch(fruitful::contains)) {
-                failures.add(Failure.badInput(word + " holds no benchmark run"));
-            }
-        });
+        loop().readWords(words).forEach(folder -> failures.add(Failure.badInput(folder + " holds no benchmark run")));
         return this;
     }
 
@@ -110,7 +89,7 @@ public final class PastRuns {
                 .filter(report -> !excluded.contains(report.result().id())
                         && !report.result().course().retimed()
                         && seen.add(report.result().id()
-                                + (report.result().id().startsWith(ImportedRun.ID_PREFIX) ? sourceOf(report) : "")
+                                + (report.result().id().startsWith(Intake.ID_PREFIX) ? sourceOf(report) : "")
                                 + report.result().variant()))
                 .map(RunReport::result)
                 .toList();
@@ -139,45 +118,45 @@ public final class PastRuns {
     }
 
     private void addArchives(List<Path> files) {
-        Batch batch =
-                new Batch(files.stream().map(file -> new Input(file, false)).toList());
-        batch.inputs().forEach(input -> add(batch, input));
+        loop().read(files.stream().map(file -> new Input(file, false)).toList(), InputFormats.ALL);
     }
 
-    private void add(Batch batch, Input input) {
-        boolean live = input.file() != null && store.beingWritten(input.file());
-        TableText text = new TableText(input.name());
-        long acquisitions = locks.acquisitions();
-        Consumer<String> eachLine = line -> {
-            text.add(line);
-            locks.line(line);
-        };
-        try {
-            if (!batch.read(
-                            input,
-                            options,
-                            new Analyser(live, skipS, onlooker, report -> keep(report, input)),
-                            eachLine,
-                            warnings::add)
-                    && locks.acquisitions() == acquisitions) {
-                figures(input, text.lines()).forEach(run -> keep(new RunReport(run, List.of()), input));
+    private ImportLoop loop() {
+        return new ImportLoop(store, tables, standardInput, new Receiver() {
+            @Override
+            public ImportOptions options() {
+                return options;
             }
-        } catch (Failure e) {
-            String message = String.valueOf(e.getMessage());
-            if (input.named() || message.contains("--skip")) {
-                failures.add(message.contains(input.name()) ? e : Failure.badInput(input.name() + ": " + message, e));
-            } else {
-                warnings.add(new Warning(input.name(), null, "passed over: " + message));
-            }
-        }
-    }
 
-    private List<RunResult> figures(Input input, List<String> text) {
-        List<RunResult> runs = input.figures(text, tables, warnings::add);
-        if (skipS > 0) {
-            throw Failure.badInput(input.name() + " has no progress lines, which --skip needs");
-        }
-        return runs;
+            @Override
+            public RunVisitor visitor(Input input) {
+                boolean live = input.file() != null && store.beingWritten(input.file());
+                return new AnalysingVisitor(live, skipS, observer, report -> keep(report, input));
+            }
+
+            @Override
+            public void rows(Input input, List<RunResult> rows) {
+                if (skipS > 0) {
+                    throw Failure.badInput(input.name() + " has no progress lines, which --skip needs");
+                }
+                rows.forEach(run -> keep(new RunReport(run, List.of()), input));
+            }
+
+            @Override
+            public boolean line(String text) {
+                return locks.add(text);
+            }
+
+            @Override
+            public void warn(Warning warning) {
+                warnings.add(warning);
+            }
+
+            @Override
+            public void fail(Failure failure) {
+                failures.add(failure);
+            }
+        });
     }
 
     private void keep(RunReport report, Input input) {

@@ -1,6 +1,9 @@
 package dev.pgtremor.producers.inputs;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.formats.SavedFile;
+import dev.pgtremor.producers.text.Lines;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,6 +18,16 @@ public final class TableText {
 
     public TableText(String source) {
         this.source = source;
+    }
+
+    static List<String> linesOf(SavedFile file) throws IOException {
+        TableText text = new TableText(file.name());
+        try (Lines lines = Lines.strict(file.open())) {
+            for (String line = lines.next(); line != null && text.add(line); ) {
+                line = lines.next();
+            }
+        }
+        return text.lines();
     }
 
     /** Returns whether it is still within the limit. */

@@ -6,10 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.pgbench.PgbenchCommand;
-import dev.pgtremor.producers.sysbench.SysbenchCommand;
+import dev.pgtremor.producers.tools.BenchmarkTool;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,17 +38,37 @@ public final class Benchmark {
 
     private final List<String> words;
     private final Map<String, String> environment;
+    private final InputStream standardInput;
+    private final List<String> problems = new ArrayList<>();
     private final Optional<ToolCommand> tool;
     private final Sinks.Empty<Void> stopped = Sinks.empty();
     private volatile @Nullable Process process;
     private volatile boolean interrupted;
 
-    /** No words mean standard input. */
+    /** With no words, it reads the process's own standard input. */
     public Benchmark(List<String> words, Map<String, String> environment) {
+        this(words, environment, System.in);
+    }
+
+    /** With no words, it reads {@code standardInput}. A command always inherits the process's own. */
+    public Benchmark(List<String> words, Map<String, String> environment, InputStream standardInput) {
+        this(words, environment, standardInput, BenchmarkTools.ALL);
+    }
+
+    Benchmark(
+            List<String> words, Map<String, String> environment, InputStream standardInput, List<BenchmarkTool> tools) {
         this.words = List.copyOf(words);
         this.environment = Map.copyOf(environment);
-        tool = Stream.<Optional<? extends ToolCommand>>of(PgbenchCommand.in(words), SysbenchCommand.in(words))
-                .<ToolCommand>flatMap(Optional::stream)
+        this.standardInput = standardInput;
+        List<ToolCommand> found = new ArrayList<>();
+        for (BenchmarkTool known : tools) {
+            try {
+                known.commandIn(words).ifPresent(found::add);
+            } catch (RuntimeException e) {
+                problems.add("the reader of " + known.name() + "'s command line failed: " + Failure.reason(e));
+            }
+        }
+        tool = found.stream()
                 .min(Comparator.comparingInt(command -> command.invocation().position()));
     }
 
@@ -54,6 +76,8 @@ public final class Benchmark {
         return words;
     }
 
+    /** @deprecated Use {@link #tool}. */
+    @Deprecated
     public Optional<PgbenchCommand> pgbench() {
         return tool.filter(PgbenchCommand.class::isInstance).map(PgbenchCommand.class::cast);
     }
@@ -125,28 +149,23 @@ public final class Benchmark {
     }
 
     /** Starts it on subscription. Emits its lines, and last of all its end. */
-    Flux<Signal> watch(Terminal terminal, Allowance allowance) {
+    Flux<Signal> watch(Terminal terminal, OutputBudget budget) {
         return Flux.defer(() -> {
+            problems.forEach(terminal::note);
             if (interrupted) {
                 return Flux.just(new Signal.Ended(new RunEnd(null, true)));
             }
             if (words.isEmpty()) {
-                return new Pipe(System.in, "", terminal::passOut, allowance)
+                return new Pipe(standardInput, "", terminal::passOut, budget)
                         .lines(stopped.asMono())
                         .concatWith(Mono.fromSupplier(() -> new Signal.Ended(new RunEnd(null, interrupted))));
             }
             Process started = start(builder().redirectInput(ProcessBuilder.Redirect.INHERIT));
             Mono<Process> exit = Mono.fromFuture(started.onExit(), true);
             Pipe out = new Pipe(
-                    started.getInputStream(),
-                    tool.map(ToolCommand::unaskedOut).orElse(""),
-                    terminal::passOut,
-                    allowance);
+                    started.getInputStream(), tool.map(ToolCommand::unaskedOut).orElse(""), terminal::passOut, budget);
             Pipe err = new Pipe(
-                    started.getErrorStream(),
-                    tool.map(ToolCommand::unaskedErr).orElse(""),
-                    terminal::passErr,
-                    allowance);
+                    started.getErrorStream(), tool.map(ToolCommand::unaskedErr).orElse(""), terminal::passErr, budget);
             return Flux.merge(out.lines(exit), err.lines(exit))
                     .concatWith(exit.map(ended -> new Signal.Ended(new RunEnd(ended.exitValue(), interrupted))));
         });

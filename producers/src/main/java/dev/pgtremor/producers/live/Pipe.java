@@ -18,14 +18,14 @@ final class Pipe {
     private final InputStream in;
     private final LineFilter filter;
     private final ObjIntConsumer<byte[]> shown;
-    private final Allowance allowance;
+    private final OutputBudget budget;
     private volatile long idleSinceNanos;
 
-    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, Allowance allowance) {
+    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, OutputBudget budget) {
         this.in = in;
         filter = new LineFilter(hiddenPrefix);
         this.shown = shown;
-        this.allowance = allowance;
+        this.budget = budget;
     }
 
     /**
@@ -71,7 +71,7 @@ final class Pipe {
     }
 
     private void emit(FluxSink<Signal> sink, String line, boolean finished) {
-        if (!line.isBlank() && allowance.take(line)) {
+        if (!line.isBlank() && budget.take(line)) {
             sink.next(new Signal.Output(line, finished));
         }
     }

@@ -2,6 +2,7 @@ package dev.pgtremor.producers.live;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Parameters;
@@ -131,7 +132,7 @@ public final class Recorder {
                                     run.archive().close();
                                     done.tryEmitEmpty();
                                 })
-                                .subscribe());
+                                .subscribe(null, error -> publisher.fellBehind(Failure.reason(error))));
                         publishing.add(done.asMono());
                         return run;
                     },
@@ -147,26 +148,26 @@ public final class Recorder {
     }
 
     private void transcribe(Benchmark benchmark, Ticker ticker, Transcript transcript) {
-        Allowance allowance = new Allowance();
+        OutputBudget budget = new OutputBudget();
         Flux<Signal> beats = Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> new Signal.Beat());
         Flux.merge(
                         ticker.samples(transcript::zeroMs).map(Signal.Sampled::new),
                         beats,
                         ticker.ready()
-                                .thenMany(Flux.merge(
-                                        benchmark.watch(terminal, allowance), transcript.besides(LOG_PERIOD))))
+                                .thenMany(
+                                        Flux.merge(benchmark.watch(terminal, budget), transcript.besides(LOG_PERIOD))))
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(signal -> {
                     transcript.accept(signal);
                     if (signal instanceof Signal.Output output) {
-                        allowance.giveBack(output.line());
+                        budget.giveBack(output.line());
                     }
                 })
                 .takeUntil(signal -> transcript.over())
                 .blockLast();
         terminal.benchmarkEnded();
-        if (allowance.dropped() > 0) {
-            terminal.note(Figures.count(allowance.dropped(), "line") + " without figures came too fast to be archived");
+        if (budget.dropped() > 0) {
+            terminal.note(Figures.count(budget.dropped(), "line") + " without figures came too fast to be archived");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.live;
 
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Heartbeat;
 import dev.pgtremor.core.events.HostInfo;
@@ -12,9 +13,10 @@ import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.joining.Inbox;
 import dev.pgtremor.producers.joining.Reception;
-import dev.pgtremor.producers.pgbench.LogFollower;
+import dev.pgtremor.producers.tools.LiveLog;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.time.Clock;
 import java.time.Duration;
@@ -36,8 +38,9 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
     private final Supplier<LiveRun> newRun;
     private final Secrets secrets;
     private final Clock clock;
+    private final Consumer<String> notes;
     private final OutputParser parser;
-    private final Optional<LogFollower> logs;
+    private final Optional<LiveLog> logs;
     private final Optional<Reception> reception;
     private final List<RunReport> reports = new ArrayList<>();
     /** What each source has said about itself, which every further run needs too. */
@@ -61,10 +64,13 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
         this.newRun = newRun;
         this.secrets = secrets;
         this.clock = clock;
+        this.notes = notes;
         run = newRun.get();
         double periodS = benchmark.tool().map(ToolCommand::periodS).orElse(0.0);
-        parser = benchmark.tool().isPresent() ? OutputParser.ofOneRun(this, periodS) : OutputParser.ofAnyRuns(this);
-        logs = benchmark.pgbench().flatMap(command -> command.logs(benchmark::processes, notes));
+        parser = benchmark.tool().isPresent()
+                ? OutputParser.ofOneRun(BenchmarkTools.dialects(), this, periodS)
+                : OutputParser.ofAnyRuns(BenchmarkTools.dialects(), this);
+        logs = benchmark.tool().flatMap(command -> command.logs(benchmark::processes, notes));
         reception = Optional.ofNullable(inbox).map(named -> new Reception(named, periodS, this, clock, notes));
     }
 
@@ -78,7 +84,9 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
                                         tick -> Mono.fromRunnable(() -> follower.poll(zeroMs.orElse(null)))
                                                 .subscribeOn(Schedulers.boundedElastic())
                                                 .thenReturn(new Signal.Logged()),
-                                        0)),
+                                        0))
+                        .doOnError(error -> notes.accept("cannot follow the benchmark's log: " + Failure.reason(error)))
+                        .onErrorComplete(),
                 Mono.justOrEmpty(reception)
                         .flatMapMany(Reception::letters)
                         .map(letter -> new Signal.Arrived(letter, clock.millis())));
@@ -154,6 +162,11 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
         run = newRun.get();
         zeroMs = Optional.empty();
         descriptions.forEach((key, description) -> run.add(clock.millis(), key.get(0), description));
+    }
+
+    @Override
+    public void dialectFailed(String message) {
+        notes.accept(message);
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.txlog.LogMerger;
 import dev.pgtremor.core.txlog.LogReader;
+import dev.pgtremor.producers.tools.LiveLog;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -26,9 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the logs of a running pgbench -l for their percentiles. pgbench writes them in blocks, so at a low rate a
- * second's figures come late. One thread may {@link #poll} while another calls {@link #take}.
+ * second's figures come late.
  */
-public final class LogFollower {
+public final class LogFollower implements LiveLog {
     private static final int MOST_WARNINGS = 3;
 
     private final String prefix;
@@ -49,7 +50,7 @@ public final class LogFollower {
         this.warnings = warnings;
     }
 
-    /** Reads what is new, once the epoch time is known from which the run's seconds count. */
+    @Override
     public synchronized void poll(@Nullable Long zeroMs) {
         try {
             if (!over && merger == null) {
@@ -60,12 +61,12 @@ public final class LogFollower {
             if (!over && merger != null) {
                 merger.advance();
             }
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             giveUp(e);
         }
     }
 
-    /** Reads the rest, now that pgbench has ended. */
+    @Override
     public synchronized void finish(@Nullable Long zeroMs) {
         try {
             if (!over) {
@@ -81,13 +82,13 @@ public final class LogFollower {
             for (InputStream file : files) {
                 file.close();
             }
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException e) {
             giveUp(e);
         }
         over = true;
     }
 
-    /** Hands on the figures that have been read since the last call. */
+    @Override
     public void take(Consumer<Latencies> action) {
         for (Latencies next = ready.poll(); next != null; next = ready.poll()) {
             action.accept(next);
@@ -124,7 +125,7 @@ public final class LogFollower {
         });
     }
 
-    private void giveUp(IOException cause) {
+    private void giveUp(Exception cause) {
         over = true;
         warnings.accept(
                 "cannot follow pgbench's log (" + Failure.reason(cause) + "); the run goes on without percentiles");

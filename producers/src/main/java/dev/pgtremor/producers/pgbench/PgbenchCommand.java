@@ -79,7 +79,7 @@ public final class PgbenchCommand implements ToolCommand {
 
     @Override
     public Parameters parameters() {
-        return Workload.of(options, !remote());
+        return PgbenchParameters.of(options, !remote());
     }
 
     /** libpq's keywords for what the arguments say. The database may itself be a URI or a list of keywords. */
@@ -104,7 +104,7 @@ public final class PgbenchCommand implements ToolCommand {
         return invocation.environment(inherited);
     }
 
-    /** The logs that it will write with -l, unless it runs where we cannot see them. */
+    @Override
     public Optional<LogFollower> logs(Supplier<Stream<ProcessHandle>> processes, Consumer<String> warnings) {
         String prefix = options.last("log-prefix")
                 .orElse(Invocation.baseName(invocation.words().get(invocation.position())) + "_log");

@@ -6,15 +6,15 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.ArchiveStore;
-import dev.pgtremor.producers.inputs.Batch;
+import dev.pgtremor.producers.archive.RunVisitor;
+import dev.pgtremor.producers.inputs.ImportLoop;
 import dev.pgtremor.producers.inputs.ImportOptions;
 import dev.pgtremor.producers.inputs.Input;
-import dev.pgtremor.producers.inputs.InputResolver;
-import dev.pgtremor.producers.inputs.TableText;
+import dev.pgtremor.producers.inputs.Receiver;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /** Imports what the user named. One input that cannot be read does not keep the others from being imported. */
 public final class ReplayInputs {
@@ -24,6 +24,7 @@ public final class ReplayInputs {
     private final Consumer<Warning> warnings;
     private final Importer importer;
     private final List<String> problems = new ArrayList<>();
+    private InputStream standardInput = System.in;
 
     public ReplayInputs(ArchiveStore store, ImportOptions options, TableOptions tables, Consumer<Warning> warnings) {
         this.store = store;
@@ -39,22 +40,20 @@ public final class ReplayInputs {
         return this;
     }
 
+    /** Sets what the word "-" reads, in place of the process's own standard input. */
+    public ReplayInputs readingFrom(InputStream in) {
+        standardInput = in;
+        return this;
+    }
+
     public void add(String word) {
         addAll(List.of(word));
     }
 
     /** Imports what several words stand for, so that the files of one run come together. */
     public void addAll(List<String> words) {
-        List<Input> all = new ArrayList<>();
-        for (String word : words) {
-            try {
-                all.addAll(new InputResolver(store).resolve(word));
-            } catch (Failure e) {
-                problems.add(String.valueOf(e.getMessage()));
-            }
-        }
-        Batch batch = new Batch(all);
-        batch.inputs().forEach(input -> add(batch, input));
+        new ImportLoop(store, tables, standardInput, new Archiving()).readWords(words);
+        importer.abandon();
     }
 
     public List<Importer.Imported> runs() {
@@ -66,28 +65,34 @@ public final class ReplayInputs {
         return List.copyOf(problems);
     }
 
-    private void add(Batch batch, Input input) {
-        TableText text = new TableText(input.name());
-        // A millisecond apart, so that the runs keep the order of the input: the first is the baseline.
-        long startMs = options.startMs() + runs().size();
-        try {
-            if (!batch.read(
-                    input,
-                    new ImportOptions(options.labels(), options.pauseFloorMs(), startMs),
-                    importer,
-                    text::add,
-                    warnings)) {
-                List<RunResult> rows = input.figures(text.lines(), tables, warnings);
-                IntStream.range(0, rows.size())
-                        .forEach(i -> importer.addRow(rows.get(i), labelsOf(rows.get(i), input), i, startMs + i));
+    private final class Archiving implements Receiver {
+        /** Runs start a millisecond apart, so that they keep the order of the input: the first is the baseline. */
+        @Override
+        public ImportOptions options() {
+            return new ImportOptions(options.labels(), options.pauseFloorMs(), options.startMs() + runs().size());
+        }
+
+        @Override
+        public RunVisitor visitor(Input input) {
+            return importer;
+        }
+
+        @Override
+        public void rows(Input input, List<RunResult> rows) {
+            long startMs = options().startMs();
+            for (int i = 0; i < rows.size(); i++) {
+                importer.addRow(rows.get(i), labelsOf(rows.get(i), input), i, startMs + i);
             }
-        } catch (Failure e) {
-            importer.abandon();
-            if (input.named()) {
-                problems.add(String.valueOf(e.getMessage()));
-            } else {
-                warnings.accept(new Warning(input.name(), null, "passed over: " + e.getMessage()));
-            }
+        }
+
+        @Override
+        public void warn(Warning warning) {
+            warnings.accept(warning);
+        }
+
+        @Override
+        public void fail(Failure failure) {
+            problems.add(String.valueOf(failure.getMessage()));
         }
     }
 

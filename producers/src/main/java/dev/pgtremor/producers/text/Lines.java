@@ -12,7 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
-/** A stream's lines, one at a time, with their numbers. */
+/** The lines of a stream of UTF-8, one at a time, with their numbers. */
 public final class Lines implements Closeable {
     /** Above any event that pgtremor writes, and below Kafka's limit on a record. */
     private static final int LONGEST_LINE_BYTES = 900_000;

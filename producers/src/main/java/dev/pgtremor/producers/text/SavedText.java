@@ -2,49 +2,62 @@ package dev.pgtremor.producers.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.ByteArrayInputStream;
+import com.ibm.icu.text.CharsetDetector;
+import com.ibm.icu.text.CharsetMatch;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.PushbackInputStream;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ReaderInputStream;
 
-/** Undoes gzip and UTF-16, going by the content and not by the name. */
+/** Turns a file as someone saved it into UTF-8, going by its content and not by its name. */
 public final class SavedText {
-    private static final int SNIFFED_BYTES = 4;
+    /** How much of a file decides its encoding. It is enough for the whole of nearly any table. */
+    private static final int SAMPLE_BYTES = 1 << 20;
 
-    /** By their first bytes. */
-    private static final Map<String, String> UNREAD = Map.of(
-            "28b52ffd",
-            "packed with zstd",
-            "fd377a58",
-            "packed with xz",
-            "425a6839",
-            "packed with bzip2",
-            "504b0304",
-            "a zip file or a workbook",
-            "d0cf11e0",
-            "a workbook",
-            "89504e47",
-            "a picture",
-            "ffd8ff",
-            "a picture",
-            "47494638",
-            "a picture",
-            "25504446",
-            "a PDF");
+    /** ICU gives UTF-16 this confidence for any text at all. */
+    private static final int NO_EVIDENCE = 10;
+
+    private static final String GZIP = "1f8b";
+
+    /** Our archives begin with {"v":, and are always UTF-8. */
+    private static final String ARCHIVE = "7b227622";
+
+    /** Files that hold no text, by their first bytes. */
+    private static final Map<String, String> NO_TEXT = Map.ofEntries(
+            Map.entry("28b52ffd", "packed with zstd"),
+            Map.entry("fd377a58", "packed with xz"),
+            Map.entry("425a6839", "packed with bzip2"),
+            Map.entry("504b0304", "a zip file or a workbook"),
+            Map.entry("d0cf11e0", "a workbook"),
+            Map.entry("89504e47", "a picture"),
+            Map.entry("ffd8ff", "a picture"),
+            Map.entry("47494638", "a picture"),
+            Map.entry("25504446", "a PDF"));
 
     private SavedText() {}
 
     public static InputStream open(Path file) throws IOException {
-        InputStream raw = Files.newInputStream(file);
+        return open(file, SAMPLE_BYTES);
+    }
+
+    /** Opens a file whose first {@code sampleBytes} are enough to tell its encoding. */
+    public static InputStream open(Path file, int sampleBytes) throws IOException {
+        // A stream from Files seeks when it is asked how much is available, which a pipe does not allow.
+        boolean pipe = Files.exists(file) && !Files.isRegularFile(file);
+        InputStream raw = pipe ? new FileInputStream(file.toFile()) : Files.newInputStream(file);
         try {
-            return decode(raw);
+            return decode(raw, sampleBytes);
         } catch (IOException e) {
             raw.close();
             throw e;
@@ -52,71 +65,58 @@ public final class SavedText {
     }
 
     public static InputStream decode(InputStream raw) throws IOException {
-        PushbackInputStream in = new PushbackInputStream(raw, SNIFFED_BYTES);
-        byte[] head = peek(in);
-        if (head[0] == 0x1f && head[1] == (byte) 0x8b) {
-            in = new PushbackInputStream(new Unpacking(in), SNIFFED_BYTES);
-            head = peek(in);
+        return decode(raw, SAMPLE_BYTES);
+    }
+
+    /** Reads up to {@code count} bytes, or as many as a compressed file holds before it breaks off. */
+    public static byte[] firstBytes(InputStream in, int count) throws IOException {
+        ByteArrayOutputStream head = new ByteArrayOutputStream();
+        try {
+            IOUtils.copyLarge(in, head, 0, count);
+        } catch (EOFException brokenOff) {
+            // Whoever reads that far gets the same exception, and reports it.
         }
-        String magic = HexFormat.of().formatHex(head);
-        for (Map.Entry<String, String> form : UNREAD.entrySet()) {
+        return head.toByteArray();
+    }
+
+    private static byte[] peek(BufferedInputStream in, int count) throws IOException {
+        in.mark(count + 1);
+        byte[] head = firstBytes(in, count);
+        in.reset();
+        return head;
+    }
+
+    private static InputStream decode(InputStream raw, int sampleBytes) throws IOException {
+        BufferedInputStream in = new BufferedInputStream(raw);
+        if (magicNumber(in).startsWith(GZIP)) {
+            in = new BufferedInputStream(new Unpacking(in));
+        }
+        String magic = magicNumber(in);
+        for (Map.Entry<String, String> form : NO_TEXT.entrySet()) {
             if (magic.startsWith(form.getKey())) {
                 throw new IOException("it is " + form.getValue()
                         + "; expected a benchmark's output, an archive or a table, as text or gzipped");
             }
         }
-        if ((head[0] == -1 && head[1] == -2) || (head[0] > 0 && head[1] == 0 && head[2] > 0 && head[3] == 0)) {
-            return new Recoded(new InputStreamReader(in, StandardCharsets.UTF_16LE));
-        }
-        if ((head[0] == -2 && head[1] == -1) || (head[0] == 0 && head[1] > 0 && head[2] == 0 && head[3] > 0)) {
-            return new Recoded(new InputStreamReader(in, StandardCharsets.UTF_16BE));
-        }
-        return in;
+        Charset charset = magic.equals(ARCHIVE) ? UTF_8 : charsetOf(peek(in, sampleBytes));
+        return charset.equals(UTF_8)
+                ? in
+                : ReaderInputStream.builder()
+                        .setReader(new InputStreamReader(in, charset))
+                        .setCharset(UTF_8)
+                        .get();
     }
 
-    private static byte[] peek(PushbackInputStream in) throws IOException {
-        byte[] head = in.readNBytes(SNIFFED_BYTES);
-        in.unread(head);
-        return head.length == SNIFFED_BYTES ? head : new byte[SNIFFED_BYTES];
+    private static String magicNumber(BufferedInputStream in) throws IOException {
+        return HexFormat.of().formatHex(peek(in, 4));
     }
 
-    /** Characters as UTF-8. */
-    private static final class Recoded extends InputStream {
-        private final Reader reader;
-        private final char[] letters = new char[8193];
-        private ByteArrayInputStream chunk = new ByteArrayInputStream(new byte[0]);
-
-        Recoded(Reader reader) {
-            this.reader = reader;
-        }
-
-        @Override
-        public int read() throws IOException {
-            return fill() ? chunk.read() : -1;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            return fill() ? chunk.read(into, offset, length) : -1;
-        }
-
-        @Override
-        public void close() throws IOException {
-            reader.close();
-        }
-
-        private boolean fill() throws IOException {
-            if (chunk.available() == 0) {
-                int count = reader.read(letters, 0, letters.length - 1);
-                if (count <= 0) {
-                    return false;
-                }
-                if (Character.isHighSurrogate(letters[count - 1])) {
-                    count += Math.max(0, reader.read(letters, count, 1));
-                }
-                chunk = new ByteArrayInputStream(new String(letters, 0, count).getBytes(UTF_8));
-            }
-            return true;
-        }
+    /** Of the encodings that are not Unicode, only Windows-1252 is read: a few labels cannot tell the others from it. */
+    private static Charset charsetOf(byte[] sample) {
+        return Charset.forName(Stream.of(new CharsetDetector().setText(sample).detectAll())
+                .filter(match -> match.getName().matches("UTF-(8|16.E)") && match.getConfidence() > NO_EVIDENCE)
+                .map(CharsetMatch::getName)
+                .findFirst()
+                .orElse("windows-1252"));
     }
 }

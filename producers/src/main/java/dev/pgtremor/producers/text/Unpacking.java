@@ -32,6 +32,12 @@ final class Unpacking extends GZIPInputStream {
         return count;
     }
 
+    /** With this, a buffer reads once at a time, and so loses nothing when a later read finds the file broken off. */
+    @Override
+    public int available() {
+        return 0;
+    }
+
     @Override
     protected void fill() throws IOException {
         super.fill();

@@ -4,6 +4,9 @@ import dev.pgtremor.core.events.Parameters;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A command line with a benchmark tool that we know in it. */
 public interface ToolCommand {
@@ -29,4 +32,9 @@ public interface ToolCommand {
 
     /** libpq's keywords for what the arguments say; nothing if the tool does not use PostgreSQL. */
     Optional<Map<String, String>> database();
+
+    /** Follows the logs that the command will write, if it writes any where we can see them. */
+    default Optional<? extends LiveLog> logs(Supplier<Stream<ProcessHandle>> processes, Consumer<String> warnings) {
+        return Optional.empty();
+    }
 }

@@ -1,4 +1,4 @@
-/** What is common to the command lines of the benchmark tools. */
+/** The seam for benchmark tools, and what their command lines have in common. */
 @NullMarked
 package dev.pgtremor.producers.tools;
 

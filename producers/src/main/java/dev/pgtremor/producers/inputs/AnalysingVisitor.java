@@ -11,17 +11,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Analyses each run that it is shown. */
-final class Analyser implements RunVisitor {
+final class AnalysingVisitor implements RunVisitor {
     private final boolean live;
     private final double skipS;
-    private final RunVisitor onlooker;
+    private final RunVisitor observer;
     private final Consumer<RunReport> reports;
     private @Nullable RunFollower run;
     private Skipping skipping = new Skipping(0);
 
     /** A live archive's run is still going. */
-    Analyser(boolean live, double skipS, RunVisitor onlooker, Consumer<RunReport> reports) {
-        this.onlooker = onlooker;
+    AnalysingVisitor(boolean live, double skipS, RunVisitor observer, Consumer<RunReport> reports) {
+        this.observer = observer;
         this.live = live;
         this.skipS = skipS;
         this.reports = reports;
@@ -29,7 +29,7 @@ final class Analyser implements RunVisitor {
 
     @Override
     public void begin(Event first) {
-        onlooker.begin(first);
+        observer.begin(first);
         run = new RunFollower(first);
         skipping = new Skipping(skipS);
     }
@@ -37,14 +37,14 @@ final class Analyser implements RunVisitor {
     @Override
     public void event(Event event) {
         requireNonNull(run).accept(event);
-        onlooker.event(event);
+        observer.event(event);
         skipping.add(event.source(), event.data());
     }
 
     @Override
     public void end() {
         if (!live) {
-            onlooker.end();
+            observer.end();
         }
         RunReport report =
                 live ? requireNonNull(run).soFar() : requireNonNull(run).finish();

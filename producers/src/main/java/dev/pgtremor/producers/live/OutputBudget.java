@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * <p>Only a flood fills it, such as pgbench's debugging output. Then chatter is counted instead of kept, so that the
  * benchmark need not wait. Lines with figures or errors are never dropped: they are few, and have room of their own.
  */
-final class Allowance {
+final class OutputBudget {
     private static final int CHATTER_BYTES = 12 << 20;
     private static final int RESERVE_BYTES = 4 << 20;
     private static final int BYTES_PER_LINE = 100;

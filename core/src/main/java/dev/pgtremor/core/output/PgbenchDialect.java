@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The output of pgbench 9.4 to 18. */
-final class Pgbench implements Dialect {
+public final class PgbenchDialect implements Dialect {
     /** A mean of no transactions, in the spellings of several C libraries. */
     private static final String MAYBE = "(?:" + NUMBER + "|(?i:-?nan(?:\\(ind\\))?|-?inf|-?1\\.#\\w+))";
 
@@ -43,13 +43,13 @@ final class Pgbench implements Dialect {
                             "(.*\\S)",
                             (draft, found) -> draft.parameters.put("script", PgbenchScripts.named(found.group(1))))
                     .opening(),
-            parameter("scaling factor:", COUNT, "scale"),
+            Rule.parameter("scaling factor:", COUNT, "scale"),
             Rule.of("rate limit schedule lag:", "", (draft, found) -> draft.parameters.put("rate", "unknown")),
-            parameter("partition method:", "(\\w+)", "partition_method"),
-            parameter("partitions:", COUNT, "partitions"),
-            parameter("query mode:", "(simple|extended|prepared)", "query_mode"),
-            parameter("number of clients:", COUNT, "clients"),
-            parameter("number of threads:", COUNT, "threads"),
+            Rule.parameter("partition method:", "(\\w+)", "partition_method"),
+            Rule.parameter("partitions:", COUNT, "partitions"),
+            Rule.parameter("query mode:", "(simple|extended|prepared)", "query_mode"),
+            Rule.parameter("number of clients:", COUNT, "clients"),
+            Rule.parameter("number of threads:", COUNT, "threads"),
             Rule.of("duration:", NUMBER + " s\\b", (draft, found) -> draft.durationS = Double.valueOf(found.group(1))),
             Rule.of(
                     "number of transactions actually processed:",
@@ -98,8 +98,8 @@ final class Pgbench implements Dialect {
                             : whole);
             if (progress.find()) {
                 return number >= 0
-                        ? new Line.ProcessProgress(number, tick(progress))
-                        : new Line.Progress(tick(progress));
+                        ? new Line.ProcessProgress(number, progressLine(progress))
+                        : new Line.Progress(progressLine(progress));
             }
             if (TORN_PROGRESS.matcher(text).find()) {
                 return new Line.Torn(true);
@@ -129,12 +129,12 @@ final class Pgbench implements Dialect {
         return DEBUG.matcher(text).lookingAt();
     }
 
-    private static Tick tick(MatchResult line) {
+    private static ProgressLine progressLine(MatchResult line) {
         double tps = Double.parseDouble(line.group(2));
         // From 11 on, an interval without transactions has a latency of 0.000. A tps of 0.0 can also be a rounded one.
         Double latencyMs = tps == 0 ? positive(line.group(3)) : decimal(line.group(3));
         boolean empty = latencyMs == null;
-        return new Tick(
+        return new ProgressLine(
                 Double.parseDouble(line.group(1)),
                 new Interval(
                         0,
@@ -151,10 +151,6 @@ final class Pgbench implements Dialect {
                         count(line.group(9)),
                         count(line.group(10)),
                         null));
-    }
-
-    private static Rule parameter(String key, String value, String name) {
-        return Rule.of(key, value, (draft, found) -> draft.parameters.put(name, found.group(1)));
     }
 
     private static @Nullable Double decimal(@Nullable String text) {

@@ -8,7 +8,7 @@ import dev.pgtremor.core.events.Interval;
  * @param stampS its end as printed: seconds since the start, or epoch seconds
  * @param figures an interval whose times are still zero
  */
-record Tick(double stampS, Interval figures) {
+public record ProgressLine(double stampS, Interval figures) {
     /** No run lasts ten years, and no log is from before 1980. */
     private static final double EPOCH_STAMPS_FROM = 3.2e8;
 

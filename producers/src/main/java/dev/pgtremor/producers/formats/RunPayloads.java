@@ -1,15 +1,18 @@
-package dev.pgtremor.producers.inputs;
+package dev.pgtremor.producers.formats;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgtremor.core.Digest;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -19,18 +22,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a run's payloads until its id is known, which is only at its end. A long run overflows into a temporary file. */
-final class Spool implements Closeable {
+public final class RunPayloads implements Closeable {
     private static final int MOST_IN_MEMORY = 10_000;
 
     private final List<Payload> recent = new ArrayList<>();
+    private final Digest intervals = new Digest();
     private @Nullable Path overflow;
 
-    void add(Payload payload) throws IOException {
+    public void add(Payload payload) {
+        if (payload instanceof Interval) {
+            intervals.add(Codec.encode(payload));
+        }
         recent.add(payload);
-        if (recent.size() == MOST_IN_MEMORY) {
-            if (overflow == null) {
-                overflow = Files.createTempFile("pgtremor-", ".spool");
-            }
+        if (recent.size() < MOST_IN_MEMORY) {
+            return;
+        }
+        try {
+            overflow = overflow != null ? overflow : Files.createTempFile("pgtremor-", ".spool");
             try (OutputStream out =
                     new BufferedOutputStream(Files.newOutputStream(overflow, StandardOpenOption.APPEND))) {
                 for (Payload each : recent) {
@@ -39,10 +47,17 @@ final class Spool implements Closeable {
                 }
             }
             recent.clear();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 
-    void forEach(Consumer<Payload> action) throws IOException {
+    /** The hash of the intervals so far, with which a run's id begins. */
+    public Digest digest() {
+        return intervals;
+    }
+
+    public void forEach(Consumer<Payload> action) throws IOException {
         if (overflow != null) {
             try (BufferedReader in = Files.newBufferedReader(overflow)) {
                 for (String line = in.readLine(); line != null; line = in.readLine()) {
@@ -55,7 +70,6 @@ final class Spool implements Closeable {
         recent.forEach(action);
     }
 
-    /** Empties it for the next run. */
     @Override
     public void close() throws IOException {
         recent.clear();

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one run's progress lines their start and end: a line tells only when it was printed. */
-final class Timeline {
+final class ProgressClock {
     /** A first line later than this is taken for the start of an excerpt, unless the second shows so long a period. */
     private static final double PLAIN_FIRST_STAMP_S = 1.05;
 
@@ -14,10 +14,10 @@ final class Timeline {
     private double lastToS;
 
     private boolean linesLost;
-    private @Nullable Tick last;
+    private @Nullable ProgressLine last;
 
     /** A first line whose span only the second can tell. */
-    private @Nullable Tick held;
+    private @Nullable ProgressLine held;
 
     /** Says how often the tool reports, where the command or the header shows that. */
     void period(double seconds) {
@@ -25,7 +25,7 @@ final class Timeline {
     }
 
     /** Lines are missing here, so the next one does not reach back to the one before. */
-    void lose() {
+    void markGap() {
         linesLost = true;
     }
 
@@ -34,24 +34,24 @@ final class Timeline {
     }
 
     /** Whether this line can come next in the same run. The wall clock may step back, but a run's own clock does not. */
-    boolean continuedBy(Tick tick) {
+    boolean continuedBy(ProgressLine line) {
         if (last == null) {
             return true;
         }
-        if (tick.epoch() || last.epoch()) {
-            return tick.epoch() == last.epoch();
+        if (line.epoch() || last.epoch()) {
+            return line.epoch() == last.epoch();
         }
         // 9.4 catches up after a stall with a burst of lines that bear the same time.
-        return tick.stampS() > last.stampS()
-                || (tick.stampS() == last.stampS() && tick.stampS() > periodS + 0.5 && held == null);
+        return line.stampS() > last.stampS()
+                || (line.stampS() == last.stampS() && line.stampS() > periodS + 0.5 && held == null);
     }
 
     /** Whether this is the very next line, within a run that was to last so long. */
-    boolean endsWith(Tick tick, double durationS) {
+    boolean endsWith(ProgressLine line, double durationS) {
         return last != null
-                && continuedBy(tick)
-                && tick.stampS() - last.stampS() <= 1.5 * periodS
-                && tick.stampS() - zeroS <= durationS + 0.5;
+                && continuedBy(line)
+                && line.stampS() - last.stampS() <= 1.5 * periodS
+                && line.stampS() - zeroS <= durationS + 0.5;
     }
 
     /** The epoch time at which the run's clock started, where the lines carry epoch times. */
@@ -60,46 +60,46 @@ final class Timeline {
         return zeroS == 0 ? null : Math.round(zeroS * 1000);
     }
 
-    List<Interval> add(Tick tick) {
+    List<Interval> add(ProgressLine line) {
         boolean first = last == null;
-        last = tick;
-        if (first && periodS == 0 && tick.stampS() > PLAIN_FIRST_STAMP_S) {
-            held = tick;
+        last = line;
+        if (first && periodS == 0 && line.stampS() > PLAIN_FIRST_STAMP_S) {
+            held = line;
             return List.of();
         }
         if (first) {
-            return List.of(placeFirst(tick));
+            return List.of(placeFirst(line));
         }
         if (held == null) {
-            return List.of(place(tick));
+            return List.of(place(line));
         }
-        periodS = Math.max(1, Math.rint(tick.stampS() - held.stampS()));
+        periodS = Math.max(1, Math.rint(line.stampS() - held.stampS()));
         if (!held.epoch()) {
             periodS = Math.min(periodS, held.stampS());
         }
-        return List.of(flush().get(0), place(tick));
+        return List.of(flush().get(0), place(line));
     }
 
     List<Interval> flush() {
-        Tick first = held;
+        ProgressLine first = held;
         held = null;
         return first == null ? List.of() : List.of(placeFirst(first));
     }
 
-    private Interval placeFirst(Tick tick) {
+    private Interval placeFirst(ProgressLine line) {
         if (periodS == 0) {
-            periodS = tick.epoch() ? 1 : Math.max(1, Math.rint(tick.stampS()));
+            periodS = line.epoch() ? 1 : Math.max(1, Math.rint(line.stampS()));
         }
-        if (tick.epoch()) {
-            zeroS = tick.stampS() - periodS;
+        if (line.epoch()) {
+            zeroS = line.stampS() - periodS;
         }
         // On the grid and beyond the first period, earlier lines were cut. Off it, the tool was busy connecting.
-        linesLost = tick.figures().tps() > 0 && Math.abs(Math.IEEEremainder(tick.stampS() - zeroS, periodS)) < 0.05;
-        return place(tick);
+        linesLost = line.figures().tps() > 0 && Math.abs(Math.IEEEremainder(line.stampS() - zeroS, periodS)) < 0.05;
+        return place(line);
     }
 
-    private Interval place(Tick tick) {
-        double toS = Math.rint((tick.stampS() - zeroS) * 1000) / 1000;
+    private Interval place(ProgressLine line) {
+        double toS = Math.rint((line.stampS() - zeroS) * 1000) / 1000;
         if (toS < lastToS) {
             zeroS -= lastToS + periodS - toS;
             toS = lastToS + periodS;
@@ -107,6 +107,6 @@ final class Timeline {
         double fromS = linesLost ? Math.max(lastToS, toS - periodS) : lastToS;
         linesLost = false;
         lastToS = toS;
-        return tick.figures().over(fromS, toS);
+        return line.figures().over(fromS, toS);
     }
 }

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The output of sysbench 0.5 and 1.x. */
-final class Sysbench implements Dialect {
+public final class SysbenchDialect implements Dialect {
     private static final String STAMP = "\\[\\s*" + NUMBER + "s\\s*\\] ";
     private static final Pattern REPORT = Pattern.compile(STAMP + "thds: (\\d{1,9}) [te]ps: " + NUMBER
             + " .*?lat \\((?<unit>ms),(?<rank>\\d{1,3})(?:\\.\\d+)?%\\): (?<latency>" + NUMBER + ")(?![\\d.])");
@@ -32,8 +32,8 @@ final class Sysbench implements Dialect {
     private static final Pattern ABORT = Pattern.compile("(?<!\\w)FATAL: (?! )");
 
     private static final List<Rule> RULES = List.of(
-            Rule.of("Number of threads:", COUNT, (draft, found) -> draft.parameters.put("clients", found.group(1))),
-            Rule.of("Target transaction rate:", COUNT, (draft, found) -> draft.parameters.put("rate", found.group(1))),
+            Rule.parameter("Number of threads:", COUNT, "clients"),
+            Rule.parameter("Target transaction rate:", COUNT, "rate"),
             Rule.of(
                     "Report intermediate results every",
                     NUMBER,
@@ -46,8 +46,8 @@ final class Sysbench implements Dialect {
 
     /** These words are too common to be taken for sysbench's, except within its summary. */
     private static final List<Rule> SUMMARY_RULES = List.of(
-            Rule.of("total time:", NUMBER + "s", Sysbench::elapsed),
-            Rule.of("time elapsed:", NUMBER + "s", Sysbench::elapsed),
+            Rule.of("total time:", NUMBER + "s", SysbenchDialect::elapsed),
+            Rule.of("time elapsed:", NUMBER + "s", SysbenchDialect::elapsed),
             // A test without SQL has no line of transactions.
             Rule.of("total number of events:", COUNT, (draft, found) -> {
                 if (draft.tps == null && draft.elapsedS > 0) {
@@ -75,10 +75,10 @@ final class Sysbench implements Dialect {
         for (Pattern form : List.of(REPORT, OLD_REPORT)) {
             Matcher report = form.matcher(text);
             if (report.find()) {
-                return new Line.Progress(tick(report, soFar.parameters.containsKey("rate")));
+                return new Line.Progress(progressLine(report, soFar.parameters.containsKey("rate")));
             }
         }
-        Line hooked = hooked(text, soFar);
+        Line hooked = readReportHook(text, soFar);
         if (hooked != null) {
             return hooked;
         }
@@ -107,11 +107,11 @@ final class Sysbench implements Dialect {
     }
 
     /** The reports of the two hooks that come with sysbench. They do not say which percentile their latency is. */
-    private static @Nullable Line hooked(String text, SummaryDraft soFar) {
+    private static @Nullable Line readReportHook(String text, SummaryDraft soFar) {
         boolean rateLimited = soFar.parameters.containsKey("rate");
         Matcher csv = CSV.matcher(text);
         if (csv.find()) {
-            return new Line.Progress(tick(
+            return new Line.Progress(progressLine(
                     Double.parseDouble(csv.group(1)),
                     Integer.parseInt(csv.group(2)),
                     Double.parseDouble(csv.group(3)),
@@ -123,13 +123,13 @@ final class Sysbench implements Dialect {
         if (!json.find()) {
             return null;
         }
-        Map<String, Double> members = soFar.members;
-        members.put(json.group(1), Double.valueOf(json.group(2)));
-        if (!json.group(1).equals("latency") || members.size() < 4) {
+        Map<String, Double> figures = soFar.figures;
+        figures.put(json.group(1), Double.valueOf(json.group(2)));
+        if (!json.group(1).equals("latency") || figures.size() < 4) {
             return Line.KNOWN;
         }
-        ToDoubleFunction<String> member = name -> requireNonNull(members.remove(name));
-        return new Line.Progress(tick(
+        ToDoubleFunction<String> member = name -> requireNonNull(figures.remove(name));
+        return new Line.Progress(progressLine(
                 member.applyAsDouble("time"),
                 (int) member.applyAsDouble("threads"),
                 member.applyAsDouble("tps"),
@@ -143,10 +143,10 @@ final class Sysbench implements Dialect {
         draft.durationS = Math.rint(draft.elapsedS);
     }
 
-    private static Tick tick(Matcher report, boolean rateLimited) {
+    private static ProgressLine progressLine(Matcher report, boolean rateLimited) {
         double latencyMs = Double.parseDouble(report.group("latency"))
                 / (report.group("unit").equals("us") ? 1000 : 1);
-        return tick(
+        return progressLine(
                 Double.parseDouble(report.group(1)),
                 Integer.parseInt(report.group(2)),
                 Double.parseDouble(report.group(3)),
@@ -155,10 +155,10 @@ final class Sysbench implements Dialect {
                 rateLimited);
     }
 
-    private static Tick tick(
+    private static ProgressLine progressLine(
             double stampS, int threads, double tps, double latencyMs, @Nullable Integer rank, boolean rateLimited) {
         boolean measured = latencyMs > 0;
-        return new Tick(
+        return new ProgressLine(
                 stampS,
                 new Interval(
                         0,

@@ -17,10 +17,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The parameters that a pgbench command line sets. */
-final class Workload {
+final class PgbenchParameters {
     private static final Pattern WEIGHTED = Pattern.compile("(?s)(.*?)(@\\d+)?");
 
-    private Workload() {}
+    private PgbenchParameters() {}
 
     /** Script files are named by their content, unless pgbench runs elsewhere and we cannot see them. */
     static Parameters of(PgbenchOptions options, boolean filesAreHere) {

@@ -1,6 +1,5 @@
-package dev.pgtremor.producers.inputs;
+package dev.pgtremor.producers.pgbench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.Figures;
@@ -8,8 +7,9 @@ import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.txlog.LogMerger;
 import dev.pgtremor.core.txlog.LogReader;
+import dev.pgtremor.producers.formats.LoggedRun;
+import dev.pgtremor.producers.formats.RunPayloads;
 import dev.pgtremor.producers.text.SavedText;
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -32,7 +32,8 @@ final class ThreadLogs {
     /** More threads than any machine has. Past it, the file is out of order rather than joined. */
     private static final int MOST_PIECES = 2000;
 
-    private static final int SNIFFED_BYTES = 4096;
+    /** A log holds only digits, so its first bytes tell its encoding. */
+    private static final int SAMPLE_BYTES = 256;
 
     /** A stretch of a file, from an offset to the next seam. */
     private record Piece(Path file, long offset, long fromUs, long toUs) {}
@@ -44,21 +45,6 @@ final class ThreadLogs {
     ThreadLogs(Map<Path, String> names, Consumer<Warning> warnings) {
         this.names = names;
         this.warnings = warnings;
-    }
-
-    /** Whether a stream, which must support marks, holds such a log. It is left at its start. */
-    static boolean in(InputStream text) throws IOException {
-        text.mark(SNIFFED_BYTES);
-        ByteArrayOutputStream head = new ByteArrayOutputStream();
-        try {
-            for (int next = 0; head.size() < SNIFFED_BYTES && (next = text.read()) >= 0; ) {
-                head.write(next);
-            }
-        } catch (EOFException brokenOff) {
-            // Reading it for real will say so.
-        }
-        text.reset();
-        return LogReader.begins(head.toString(UTF_8).replace("\ufeff", ""));
     }
 
     List<LoggedRun> read() throws IOException {
@@ -83,13 +69,14 @@ final class ThreadLogs {
     /** Given a list to survey into, it warns of doubtful lines, and notes every piece of the files there. */
     private LoggedRun merge(List<Piece> threads, @Nullable List<Piece> survey) throws IOException {
         List<InputStream> streams = new ArrayList<>();
-        ImportedRun payloads = new ImportedRun();
+        RunPayloads payloads = new RunPayloads();
         try {
             List<LogReader> readers = new ArrayList<>();
             List<Piece> begun = new ArrayList<>();
             for (Piece piece : threads) {
                 String name = requireNonNull(names.get(piece.file()));
-                InputStream in = untilItBreaksOff(SavedText.open(piece.file()), survey == null ? null : name);
+                InputStream in =
+                        untilItBreaksOff(SavedText.open(piece.file(), SAMPLE_BYTES), survey == null ? null : name);
                 streams.add(in);
                 in.skipNBytes(piece.offset());
                 LogReader reader = new LogReader(in, (line, message) -> {
@@ -106,8 +93,8 @@ final class ThreadLogs {
                     .filter(timeUs -> timeUs > 0)
                     .summaryStatistics();
             // Merging a stale file from last year would first make a year of empty seconds.
-            boolean hopeless = survey != null && starts.getMax() - starts.getMin() > TimeUnit.HOURS.toMicros(1);
-            LogMerger merger = new LogMerger(hopeless ? List.of() : readers, 0, payloads::add);
+            boolean farApart = survey != null && starts.getMax() - starts.getMin() > TimeUnit.HOURS.toMicros(1);
+            LogMerger merger = new LogMerger(farApart ? List.of() : readers, 0, payloads::add);
             Summary summary = merger.finish();
             for (int i = 0; survey != null && i < readers.size(); i++) {
                 survey(readers.get(i), begun.get(i), survey);

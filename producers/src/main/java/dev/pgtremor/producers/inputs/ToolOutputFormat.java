@@ -1,0 +1,124 @@
+package dev.pgtremor.producers.inputs;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.events.ToolLine;
+import dev.pgtremor.core.output.OutputParser;
+import dev.pgtremor.core.output.SavedLine;
+import dev.pgtremor.core.output.Secrets;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.producers.BenchmarkTools;
+import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.InputFormat;
+import dev.pgtremor.producers.formats.LoggedRun;
+import dev.pgtremor.producers.formats.RunPayloads;
+import dev.pgtremor.producers.formats.SavedFile;
+import dev.pgtremor.producers.text.Lines;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** What benchmark tools print, saved among any other text. */
+final class ToolOutputFormat implements InputFormat {
+    @Override
+    public boolean recognises(String head) {
+        return true;
+    }
+
+    @Override
+    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+        Runs runs = new Runs(files.get(0).name(), destination);
+        files.get(0).readLines(destination, runs::read);
+        return runs.found;
+    }
+
+    /** Collects the runs of one file. */
+    private static final class Runs implements OutputParser.Listener {
+        private final String source;
+        private final Destination destination;
+        private RunPayloads run = new RunPayloads();
+        private long lineNumber;
+        private boolean found;
+
+        Runs(String source, Destination destination) {
+            this.source = source;
+            this.destination = destination;
+        }
+
+        void read(Lines lines) throws IOException {
+            if (lines.peekText() == null) {
+                throw Failure.badInput(
+                        source + " is empty; expected the output of pgbench or sysbench, an archive, or a table");
+            }
+            LongStream.range(0, lines.number()).forEach(blank -> destination.line(""));
+            OutputParser parser = OutputParser.ofAnyRuns(BenchmarkTools.dialects(), this);
+            try {
+                for (String line = lines.next(); line != null; line = lines.next()) {
+                    lineNumber = lines.number();
+                    line = rejoin(line, lines);
+                    if (lines.unfinished()) {
+                        parser.unfinishedLine(line);
+                    } else {
+                        parser.line(line);
+                    }
+                }
+                parser.finish();
+            } finally {
+                run.close();
+            }
+        }
+
+        @Override
+        public void payload(Payload payload) {
+            if (!(payload instanceof ToolLine line)) {
+                run.add(payload);
+            } else if (line.kind() != ToolLine.Kind.OTHER) {
+                // The user keeps the log itself, so its other lines need not be copied.
+                String text = Secrets.NONE.hide(line.text());
+                run.add(new ToolLine(line.kind(), text));
+                if (line.kind() == ToolLine.Kind.UNREADABLE) {
+                    destination.doubt(new Warning(
+                            source, lineNumber, "this line is torn or garbled, and was passed over: " + text.strip()));
+                }
+            }
+        }
+
+        @Override
+        public void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last) {
+            try (RunPayloads ended = run) {
+                run = new RunPayloads();
+                if (recognised) {
+                    found = true;
+                    destination.run(new LoggedRun(ended, summary, zeroMs, false));
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        @Override
+        public void dialectFailed(String message) {
+            destination.warn(new Warning(source, lineNumber, message));
+        }
+
+        /** Returns the line with whatever a mail program moved from it into the next ones. */
+        private String rejoin(String start, Lines lines) throws IOException {
+            found |= destination.line(start);
+            String line = start;
+            while (true) {
+                String next = lines.peek();
+                String joined = next == null ? null : SavedLine.rejoined(line, next);
+                if (joined == null) {
+                    return line;
+                }
+                found |= destination.line(requireNonNull(lines.next()));
+                line = joined;
+            }
+        }
+    }
+}
