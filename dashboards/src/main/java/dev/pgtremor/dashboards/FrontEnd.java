@@ -34,11 +34,9 @@ public final class FrontEnd {
 
     /** The page with its data inside. */
     public static String report(Overview overview, List<RunView> runs) {
-        String json = new String(
-                Codec.encode(new Inlined(
-                        overview,
-                        runs.stream().map(run -> run.picture(runs.size())).toList())),
-                UTF_8);
+        List<RunView.Picture> pictures =
+                runs.stream().map(run -> run.picture(runs.size())).toList();
+        String json = new String(Codec.encode(new Inlined(overview, pictures)), UTF_8);
         // With no "<" in it, nothing that a user named can end the script element.
         return document(json.replace("<", "\\u003c"));
     }

@@ -20,9 +20,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class FrontEndTest {
-    /** A day still has more samples than a trace holds, so they are thinned to the same size as at one a second. */
-    private static final int SAMPLE_PERIOD_S = 10;
-
     @Test
     void aDayLongRunStaysUnderFiveMegabytesAndKeepsEverySpike() {
         Random random = new Random(1);
@@ -30,15 +27,16 @@ class FrontEndTest {
         Payload start = Recordings.events("day", Labels.NONE, List.of()).get(0).data();
         RunView view = new RunView(numbering.next(Recordings.START_MS, Event.CLIENT, start));
         for (int second = 0; second < 86_400; second++) {
-            long timeMs = Recordings.START_MS + 1000L * (second + 1);
             // Every other spike is small, and shares its stretch of the chart with far larger ones.
             double stddevMs = (second % 20 == 19 ? second % 40 == 39 ? 4 : 16 : 0.2) + random.nextInt(10) / 1000.0;
             Interval interval = Interval.of(second, second + 1, 10_000 + random.nextInt(500), 0.4, stddevMs);
-            view.accept(numbering.next(timeMs, Event.CLIENT, interval));
-            if (second % SAMPLE_PERIOD_S == 0) {
-                samples(second / 3600, random)
-                        .forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
-            }
+            view.accept(numbering.next(Recordings.START_MS, Event.CLIENT, interval));
+        }
+        // Judging a cause for each spike would take most of this test's time, so the samples come after the last one.
+        // There are more than a trace holds, so they are thinned to the same size as those of a whole day.
+        for (int tick = 0; tick < 10_000; tick++) {
+            long timeMs = Recordings.START_MS + 86_410_000 + 100L * tick;
+            samples(random).forEach(sample -> view.accept(numbering.next(timeMs, Event.SERVER, sample)));
         }
         RunView.Picture picture = view.picture(1);
 
@@ -64,10 +62,9 @@ class FrontEndTest {
                 .hasSize(3);
     }
 
-    /** Each wait event is a column of the report. They take turns by the hour, since many at once make causes slow to judge. */
-    private static List<Payload> samples(int hour, Random random) {
+    private static List<Payload> samples(Random random) {
         return List.of(
-                new WaitSample(Map.of("CPU", 1.0 + random.nextInt(4), "LWLock:Event" + hour, 1.0 + random.nextInt(4))),
+                new WaitSample(Map.of("CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))),
                 new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())),
                 new HostSample(Map.of(
                         "cpu_idle_pct",

@@ -97,9 +97,8 @@ public final class Influxd implements AutoCloseable {
     }
 
     synchronized void awaitReady(Influx client) {
-        Tethered started = process;
-        Waiting.until(TIME_TO_START, () -> !started.alive() || client.answers());
-        if (!started.alive() || !client.answers()) {
+        Waiting.until(TIME_TO_START, () -> !process.alive() || client.answers());
+        if (!process.alive() || !client.answers()) {
             throw Failure.unreachable(program + " did not start. The end of " + log() + ":\n" + Programs.endOf(log()));
         }
     }
