@@ -64,7 +64,8 @@ class FrontEndTest {
 
     private static List<Payload> samples(Random random) {
         return List.of(
-                new WaitSample(Map.of("CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))),
+                new WaitSample(Map.of(
+                        "CPU", 1.0 + random.nextInt(4), "LWLock:Event" + random.nextInt(20), 1.0 + random.nextInt(4))),
                 new ServerSample(Map.of("wal_bytes_per_s", 1e7 * random.nextDouble())),
                 new HostSample(Map.of(
                         "cpu_idle_pct",
