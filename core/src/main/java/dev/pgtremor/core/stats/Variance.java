@@ -2,23 +2,20 @@ package dev.pgtremor.core.stats;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.DoubleStream;
 
-/** An estimate of a variance, with the degrees of freedom that say how well it is known. None means not at all. */
-public record Variance(double value, double freedom) {
+/** An estimate of a variance, with the degrees of freedom that say how well it is known (0 if not at all). */
+public record Variance(double value, double degreesOfFreedom) {
     public static Variance pooled(Collection<Sample> samples) {
-        double freedom = samples.stream().mapToInt(Sample::freedom).sum();
-        return new Variance(
-                samples.stream()
-                                .mapToDouble(sample -> sample.variance() * sample.freedom())
-                                .sum()
-                        / Math.max(1, freedom),
-                freedom);
+        double degreesOfFreedom = samples.stream().mapToInt(Sample::degreesOfFreedom).sum();
+        DoubleStream squares = samples.stream().mapToDouble(sample -> sample.variance() * sample.degreesOfFreedom());
+        return new Variance(squares.sum() / Math.max(1, degreesOfFreedom), degreesOfFreedom);
     }
 
     /** Like the pooled one, but a median, so that a few very noisy samples do not speak for the rest. */
     public static Variance typical(Collection<Sample> samples) {
         List<Sample> repeated =
-                samples.stream().filter(sample -> sample.freedom() > 0).toList();
+                samples.stream().filter(sample -> sample.degreesOfFreedom() > 0).toList();
         if (repeated.size() < 3) {
             return pooled(repeated);
         }
@@ -26,26 +23,31 @@ public record Variance(double value, double freedom) {
         return new Variance(
                 Sample.median(repeated.stream()
                         .mapToDouble(sample ->
-                                sample.variance() / StrictMath.pow(1 - 2 / (9.0 * sample.freedom()), 3))),
-                pooled(repeated).freedom());
+                                sample.variance() / StrictMath.pow(1 - 2 / (9.0 * sample.degreesOfFreedom()), 3))),
+                pooled(repeated).degreesOfFreedom());
     }
 
     /** The variance of a sum of independent terms, with Satterthwaite's degrees of freedom. */
     public static Variance sum(Collection<Variance> terms) {
         double total = terms.stream().mapToDouble(Variance::value).sum();
         double spread = terms.stream()
-                .mapToDouble(term -> term.value * term.value / term.freedom)
+                .mapToDouble(term -> term.value * term.value / term.degreesOfFreedom)
                 .sum();
         return new Variance(
                 total,
-                spread == 0 ? terms.stream().mapToDouble(Variance::freedom).sum() : total * total / spread);
+                spread == 0 ? terms.stream().mapToDouble(Variance::degreesOfFreedom).sum() : total * total / spread);
     }
 
     public Variance times(double factor) {
-        return new Variance(value * factor, freedom);
+        return new Variance(value * factor, degreesOfFreedom);
     }
 
     public boolean known() {
-        return freedom > 0;
+        return degreesOfFreedom > 0;
+    }
+
+    /** The former name of {@link #degreesOfFreedom}. */
+    public double freedom() {
+        return degreesOfFreedom;
     }
 }

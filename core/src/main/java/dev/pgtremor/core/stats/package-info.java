@@ -1,4 +1,4 @@
-/** The few statistics that verdicts rest on. */
+/** The few statistics that detectors and verdicts rest on. */
 @NullMarked
 package dev.pgtremor.core.stats;
 
