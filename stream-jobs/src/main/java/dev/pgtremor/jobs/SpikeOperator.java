@@ -24,6 +24,8 @@ import org.apache.flink.streaming.api.TimerService;
 import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Hosts each run's analysis.
@@ -33,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoing> {
     private static final long serialVersionUID = 1;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SpikeOperator.class);
 
     /** Many missed heartbeats. */
     static final Duration LOST_AFTER = Duration.ofMinutes(1);
@@ -142,6 +146,7 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
             last = List.of(
                     Outgoing.of(new Rejection("spike job", "a lost run has no ending: " + Failure.reason(e), "")));
         }
+        analysis.drainWarnings(LOG::warn);
         last.forEach(out::collect);
     }
 
@@ -170,6 +175,7 @@ final class SpikeOperator extends KeyedProcessFunction<String, Incoming, Outgoin
             return List.of();
         }
         List<Snapshot> changed = new ArrayList<>(analysis.accept(event));
+        analysis.drainWarnings(LOG::warn);
         if (analysis.ended()) {
             run.analysis = null;
         } else if (run.lost) {

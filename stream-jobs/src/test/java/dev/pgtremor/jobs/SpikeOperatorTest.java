@@ -7,6 +7,7 @@ import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -89,6 +90,26 @@ class SpikeOperatorTest {
                 .satisfies(record -> assertThat(
                                 Codec.decode(record.value(), Rejection.class).content())
                         .isEqualTo("garbage"));
+        assertThat(lastResult().status()).isEqualTo(RunStatus.COMPLETE);
+    }
+
+    @Test
+    void aDetectorThatThrowsCostsNoRecordAndTheRunStillGetsItsResult() throws Exception {
+        send(events.subList(0, 10), 0);
+        // A stddev that is no number cannot be put into the spike's message.
+        Event calm = events.get(10);
+        Interval broken = Interval.of(9, 10, 1, 5000.0, Double.NaN);
+        send(
+                List.of(new Event(
+                        calm.run(), 10, calm.timeMs(), calm.source(), calm.experiment(), calm.variant(), broken)),
+                0);
+        send(events.subList(11, events.size()), 0);
+
+        assertThat(job.extractOutputValues()).extracting(Outgoing::topic).doesNotContain("pgtremor.rejected");
+        assertThat(snapshots())
+                .filteredOn(Finding.class::isInstance)
+                .extracting("kind")
+                .doesNotContain(Finding.Kind.SPIKE);
         assertThat(lastResult().status()).isEqualTo(RunStatus.COMPLETE);
     }
 

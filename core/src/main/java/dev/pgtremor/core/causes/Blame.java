@@ -1,7 +1,7 @@
 package dev.pgtremor.core.causes;
 
 /**
- * A cause, and what speaks for it.
+ * A cause as a finding prints it, with its evidence in words.
  *
  * @param evidence empty for {@link #UNKNOWN}
  */

@@ -3,19 +3,23 @@ package dev.pgtremor.core.course;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.detection.Detector;
+import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.results.Finding;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Notices clients that aborted or never connected. Its fields are a stored format. */
-public final class Attendance {
+/** Notices clients that aborted or never connected. */
+public final class Attendance implements Detector {
     private static final Pattern ABORTED =
             Pattern.compile("[Cc]lient \\d+ (?:script \\d+ )?aborted|FATAL: `thread_run' function failed");
     private static final Pattern REFUSED = Pattern.compile(
@@ -29,16 +33,26 @@ public final class Attendance {
 
     private long aborted;
     private boolean refused;
-    private String firstWords = "";
+    private String firstError = "";
     private double elapsedS;
     private int samples;
     private double mostConnections;
     private double mostInProgress;
-    private @Nullable Remark told;
+    private @Nullable Remark reported;
+
+    @Override
+    public List<Remark> accept(Event event, RunContext run) {
+        return accept(event.data(), run.start().parameters()).stream().toList();
+    }
+
+    @Override
+    public List<Remark> ending(RunContext run) {
+        return ending(run.workload().get()).stream().toList();
+    }
 
     /**
-     * Takes an event, and returns the finding if it is new or has grown. A thousand clients that abort at once are told
-     * of twice: at the first, and at the next interval.
+     * Takes an event, and returns the finding if it is new or has grown. A thousand clients that abort at once are
+     * reported twice: at the first, and at the next interval.
      *
      * @param workload its clients are those that were asked for
      */
@@ -55,26 +69,26 @@ public final class Attendance {
             samples += mostInProgress > 0 ? 1 : 0;
             mostConnections = Math.max(mostConnections, sample.values().get("connections"));
         }
-        Optional<Remark> news = told == null || data instanceof Interval ? remark(workload, true) : Optional.empty();
-        if (news.isEmpty() || news.get().equals(told)) {
+        Optional<Remark> news =
+                reported == null || data instanceof Interval ? remark(workload, true) : Optional.empty();
+        if (news.isEmpty() || news.get().equals(reported)) {
             return Optional.empty();
         }
-        told = news.get();
+        reported = news.get();
         return news;
     }
 
+    /** @deprecated look for a finding among those of {@link #ending(RunContext)} */
+    @Deprecated
     public boolean lostAny() {
-        return told != null;
+        return reported != null;
     }
 
     /** The finding as it stands if the run ends here. Changes nothing. */
     public Optional<Remark> ending(Parameters workload) {
-        Remark last = told;
-        return last == null
-                ? Optional.empty()
-                : remark(workload, false)
-                        .or(() ->
-                                Optional.of(new Remark(last.kind(), false, last.fromS(), last.toS(), last.message())));
+        return Optional.ofNullable(reported)
+                .map(last -> remark(workload, false)
+                        .orElse(new Remark(last.kind(), false, last.fromS(), last.toS(), last.message())));
     }
 
     private void count(String text) {
@@ -82,10 +96,10 @@ public final class Attendance {
         Matcher refusal = REFUSED.matcher(text);
         Matcher found = abort.find() ? abort : refusal.find() ? refusal : null;
         if (found != null) {
-            firstWords = firstWords.isEmpty()
+            firstError = firstError.isEmpty()
                     ? text.substring(found.start(), Math.min(text.length(), found.start() + LONGEST_QUOTE))
                             .strip()
-                    : firstWords;
+                    : firstError;
             aborted += abort.reset().results().count();
             refused |= aborted == 0;
         }
@@ -101,9 +115,9 @@ public final class Attendance {
             message = (asked >= aborted
                             ? aborted + " of " + Figures.count(asked, "client")
                             : Figures.count(aborted, "client"))
-                    + " aborted: " + firstWords;
+                    + " aborted: " + firstError;
         } else if (refused) {
-            message = "not every client could connect: " + firstWords;
+            message = "not every client could connect: " + firstError;
         } else if (mostConnections < asked
                 && workload.get("reconnect") == null
                 && mostInProgress <= ROUNDING * mostConnections) {
@@ -113,8 +127,8 @@ public final class Attendance {
             return Optional.empty();
         }
         return Optional.of(
-                told == null
+                reported == null
                         ? new Remark(Finding.Kind.CLIENTS_LOST, open, elapsedS, elapsedS + 1, message)
-                        : new Remark(Finding.Kind.CLIENTS_LOST, open, told.fromS(), told.toS(), message));
+                        : new Remark(Finding.Kind.CLIENTS_LOST, open, reported.fromS(), reported.toS(), message));
     }
 }

@@ -1,13 +1,19 @@
 package dev.pgtremor.core.course;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.causes.Blame;
+import dev.pgtremor.core.detection.Detector;
+import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.results.Finding;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Counts a run's checkpoints, and the changes of level that came with them. Its fields are a stored format. */
-public final class CheckpointCycles {
+/** Counts a run's checkpoints, and the changes of level that came with them. */
+public final class CheckpointCycles implements Detector {
     /** With this many, every run of the same length gets about the same share of their cost. */
     private static final int SEVERAL = 3;
     /** A checkpoint with fewer buffers to write, as in a read-only run, costs nothing. */
@@ -19,8 +25,24 @@ public final class CheckpointCycles {
     private double latestS;
     private double buffers;
     private double sampledS;
-    private int teeth;
-    private boolean inTrough;
+    private int absorbedShifts;
+    private boolean slowedByCheckpoint;
+
+    /** It reports only at the end, since a run that was cut short may yet go on. */
+    @Override
+    public List<Remark> accept(Event event, RunContext run) {
+        if (event.data() instanceof ServerSample sample && run.clock().started()) {
+            add(sample, run.clock().seconds(event.timeMs()));
+        }
+        return event.data() instanceof RunEnd
+                ? ending(run.clock().elapsedS()).stream().toList()
+                : List.of();
+    }
+
+    @Override
+    public boolean absorbs(Finding episode, boolean better) {
+        return episode.kind() == Finding.Kind.SHIFT && absorbs(Blame.CHECKPOINT.equals(episode.cause()), better);
+    }
 
     /** Takes a sample from so many seconds into the run. */
     public void add(ServerSample sample, double atS) {
@@ -38,21 +60,21 @@ public final class CheckpointCycles {
         running = written > 0;
     }
 
-    /** Whether a change of level is one more tooth of the saw that checkpoints make. It is then counted, and not to be told. */
+    /** Whether a shift repeats the fall or the recovery of an earlier checkpoint. It is then counted, and not reported. */
     public boolean absorbs(boolean blamedOnCheckpoint, boolean better) {
-        boolean tooth = better ? inTrough : blamedOnCheckpoint && begun > 1;
-        inTrough = !better && blamedOnCheckpoint;
-        teeth += tooth ? 1 : 0;
-        return tooth;
+        boolean repeat = better ? slowedByCheckpoint : blamedOnCheckpoint && begun > 1;
+        slowedByCheckpoint = !better && blamedOnCheckpoint;
+        absorbedShifts += repeat ? 1 : 0;
+        return repeat;
     }
 
     /** What is worth saying of a run that has ended after so many seconds. */
     public Optional<Remark> ending(double elapsedS) {
         String message;
-        if (begun >= SEVERAL && teeth > 0) {
+        if (begun >= SEVERAL && absorbedShifts > 0) {
             message = Figures.count(begun, "checkpoint") + " began, one every "
                     + Figures.rounded((latestS - firstS) / (begun - 1)) + " s, and throughput fell and rose with them "
-                    + Figures.count(teeth, "more time");
+                    + Figures.count(absorbedShifts, "more time");
         } else if (begun > 0 && begun < SEVERAL && buffers >= FEWEST_BUFFERS) {
             message = Figures.count(begun, "checkpoint") + " fell inside the run and wrote "
                     + Figures.count(Math.round(buffers), "buffer")
@@ -60,11 +82,7 @@ public final class CheckpointCycles {
         } else {
             return Optional.empty();
         }
-        return Optional.of(new Remark(
-                Finding.Kind.CHECKPOINT,
-                false,
-                firstS,
-                Math.max(firstS + 1, begun == 1 ? 0 : Math.min(elapsedS, Figures.thousandths(latestS + 1))),
-                message));
+        double toS = Math.max(firstS + 1, begun == 1 ? 0 : Math.min(elapsedS, Figures.thousandths(latestS + 1)));
+        return Optional.of(new Remark(Finding.Kind.CHECKPOINT, false, firstS, toS, message));
     }
 }

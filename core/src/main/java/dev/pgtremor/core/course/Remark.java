@@ -3,12 +3,13 @@ package dev.pgtremor.core.course;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.detection.Detection;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.results.Finding;
 import java.util.Optional;
 
 /** A finding of which a run has at most one of each kind. */
-public record Remark(Finding.Kind kind, boolean open, double fromS, double toS, String message) {
+public record Remark(Finding.Kind kind, boolean open, double fromS, double toS, String message) implements Detection {
     /** Beyond this, it matters whether connecting is counted. */
     public static final double CONNECT_GAP = 1.05;
 

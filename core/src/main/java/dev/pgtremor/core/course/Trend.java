@@ -1,7 +1,11 @@
 package dev.pgtremor.core.course;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.detection.Detector;
+import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.stats.Sample;
 import java.util.ArrayList;
@@ -9,8 +13,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Finds a warm-up and a drift in a run's throughput, which it keeps in at most 120 buckets. Its fields are a stored format. */
-public final class Trend {
+/** Finds a warm-up and a drift in a run's throughput, which it keeps in at most 120 buckets. */
+public final class Trend implements Detector {
     private static final int MOST_BUCKETS = 120;
     /** A shorter run has no second half that could show the level. */
     private static final int FEWEST_FOR_WARM_UP = 12;
@@ -23,7 +27,7 @@ public final class Trend {
 
     private static final int DRIFT_PARTS = 5;
     private static final double LEAST_DRIFT = StrictMath.log(1.1);
-    /** Neighbouring intervals share their luck, so the bar is far above the standard error of a part. */
+    /** Neighbouring intervals are correlated, so the threshold is far above the standard error of a part. */
     private static final double SIGMAS = 4;
     /** Where one step makes up more of the change, it is a shift. */
     private static final double LARGEST_STEP_SHARE = 0.55;
@@ -45,7 +49,24 @@ public final class Trend {
     private int intervalsPerBucket = 1;
     private boolean steppedUp;
 
-    /** A shift for the better has been told, so the slow time before it is not told again as a warm-up. */
+    /** It reports only at the end, since a run that was cut short may yet go on. */
+    @Override
+    public List<Remark> accept(Event event, RunContext run) {
+        if (event.data() instanceof Interval interval && event.source().equals(Event.CLIENT)) {
+            add(interval);
+        }
+        return event.data() instanceof RunEnd ? remarks() : List.of();
+    }
+
+    /** After a shift for the better, the slow time before it is not reported again as a warm-up. */
+    @Override
+    public boolean absorbs(Finding episode, boolean better) {
+        steppedUp |= better;
+        return false;
+    }
+
+    /** @deprecated a detector hears of shifts through {@link #absorbs} */
+    @Deprecated
     public void steppedUp() {
         steppedUp = true;
     }
@@ -76,15 +97,11 @@ public final class Trend {
         List<Remark> remarks = new ArrayList<>();
         if (cold > 0 && !steppedUp) {
             double settledS = buckets.get(cold - 1).toS();
-            remarks.add(new Remark(
-                    Finding.Kind.WARM_UP,
-                    false,
-                    0,
-                    settledS,
-                    "it took " + Figures.rounded(settledS) + " s to settle: tps from "
-                            + Figures.rounded(buckets.get(0).tps()) + " to "
-                            + Figures.rounded(StrictMath.exp(level(secondHalf()))) + "; compare with --skip "
-                            + (long) Math.ceil(settledS) + "s"));
+            String message = "it took " + Figures.rounded(settledS) + " s to settle: tps from "
+                    + Figures.rounded(buckets.get(0).tps()) + " to "
+                    + Figures.rounded(StrictMath.exp(level(secondHalf())))
+                    + "; compare with --skip " + (long) Math.ceil(settledS) + "s";
+            remarks.add(new Remark(Finding.Kind.WARM_UP, false, 0, settledS, message));
         }
         drift(buckets.subList(cold, buckets.size())).ifPresent(remarks::add);
         return remarks;

@@ -99,27 +99,17 @@ public record Finding(
 
     @Override
     public Finding stamped(long version, long timeMs) {
-        return new Finding(
-                id, version, state, kind, experiment, variant, run, timeMs, endMs, fromS, toS, pauseMs, cause, message);
+        return with(version, state, timeMs);
     }
 
     @Override
     public Finding withdrawn() {
+        return with(version, State.CLOSED, timeMs);
+    }
+
+    private Finding with(long version, State state, long timeMs) {
         return new Finding(
-                id,
-                version,
-                State.CLOSED,
-                kind,
-                experiment,
-                variant,
-                run,
-                timeMs,
-                endMs,
-                fromS,
-                toS,
-                pauseMs,
-                cause,
-                message);
+                id, version, state, kind, experiment, variant, run, timeMs, endMs, fromS, toS, pauseMs, cause, message);
     }
 
     /** One line for a person, such as "spike at 31-32 s: paused 505 ms; ...". */

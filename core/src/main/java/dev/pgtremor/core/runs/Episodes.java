@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.causes.Blame;
 import dev.pgtremor.core.causes.RecentSamples;
 import dev.pgtremor.core.causes.Suspicion;
+import dev.pgtremor.core.detection.RunClock;
+import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
-import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.spikes.Episode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A run's recent episodes, from all its detectors. It gives each a cause, revises that while samples are still on their
- * way, and tells of a disturbance once however many detectors saw it. Its fields are a stored format.
+ * way, and suppresses an episode that another detector has reported already.
  */
 final class Episodes {
     /** A cause is judged from an episode's first intervals: enough for a shift, and few enough to leave a normal before them. */
@@ -29,18 +29,18 @@ final class Episodes {
     /** An agent's samples may come this many intervals after the progress line. */
     private static final int LATE_INTERVALS = 4;
 
-    /** An episode under the detector that raised it. An echo is one that another detector had raised already. */
-    record Entry(String detector, Episode episode, @Nullable Blame blame, boolean echo) {}
+    /** An episode, under the origin of the detector that raised it. A suppressed one is never reported. */
+    record Entry(String detector, Episode episode, @Nullable Blame blame, boolean suppressed) {}
 
-    /** What is needed of the run to judge a cause. */
-    record Context(RunClock clock, RunStart start, int clients) {}
-
-    private final RecentSamples samples = new RecentSamples();
+    final RecentSamples samples = new RecentSamples();
     private final List<Entry> recent = new ArrayList<>();
 
     /** Takes any event, and returns the episodes whose cause it changed. */
-    List<Entry> observe(Event event, RunClock clock, RunStart start, IntSupplier clients) {
-        double perInterval = clock.periodS() * 1000 / Math.max(1, requireNonNullElse(start.samplePeriodMs(), 1000L));
+    List<Entry> observe(Event event, RunContext run) {
+        RunClock clock = run.clock();
+        double perInterval = clock.periodS()
+                * 1000
+                / Math.max(1, requireNonNullElse(run.start().samplePeriodMs(), 1000L));
         OptionalLong sampledFromMs =
                 samples.add(event, (int) Math.min(MOST_SAMPLES, KEPT_INTERVALS * Math.max(1, perInterval)));
         if (sampledFromMs.isEmpty()) {
@@ -49,12 +49,12 @@ final class Episodes {
         List<Entry> changed = new ArrayList<>();
         recent.replaceAll(entry -> {
             double toS = judgedToS(entry.episode(), clock);
-            if (entry.echo()
+            if (entry.suppressed()
                     || clock.seconds(sampledFromMs.getAsLong()) >= toS
                     || clock.seconds(event.timeMs()) > toS + LATE_INTERVALS * clock.periodS()) {
                 return entry;
             }
-            Entry revised = judged(entry.detector(), entry.episode(), new Context(clock, start, clients.getAsInt()));
+            Entry revised = judged(entry.detector(), entry.episode(), run);
             if (!revised.equals(entry)) {
                 changed.add(revised);
             }
@@ -64,10 +64,10 @@ final class Episodes {
     }
 
     /** Notes an episode's new state. */
-    Entry update(String detector, Episode episode, Context context) {
-        Entry entry = preview(detector, episode, context);
+    Entry update(String detector, Episode episode, RunContext run) {
+        Entry entry = preview(detector, episode, run);
         double forgottenS =
-                context.clock().elapsedS() - KEPT_INTERVALS * context.clock().periodS();
+                run.clock().elapsedS() - KEPT_INTERVALS * run.clock().periodS();
         recent.removeIf(other -> same(other, detector, episode)
                 || (!other.episode().open() && other.episode().toS() < forgottenS));
         recent.add(entry);
@@ -75,50 +75,45 @@ final class Episodes {
     }
 
     /** What {@link #update} would return. Changes nothing. */
-    Entry preview(String detector, Episode episode, Context context) {
-        Entry before = told(detector, episode);
+    Entry preview(String detector, Episode episode, RunContext run) {
+        Entry before = find(detector, episode);
         if (before == null
-                ? recent.stream().anyMatch(other -> echoes(other, detector, episode, context.clock()))
-                : before.echo()) {
+                ? recent.stream().anyMatch(other -> overlaps(other, detector, episode, run.clock()))
+                : before.suppressed()) {
             return new Entry(detector, episode, null, true);
         }
-        boolean samplesGone = context.clock().elapsedS() - episode.fromS()
-                > (JUDGED_INTERVALS + LATE_INTERVALS) * context.clock().periodS();
+        boolean samplesGone = run.clock().elapsedS() - episode.fromS()
+                > (JUDGED_INTERVALS + LATE_INTERVALS) * run.clock().periodS();
         return before != null && samplesGone
                 ? new Entry(detector, episode, before.blame(), false)
-                : judged(detector, episode, context);
+                : judged(detector, episode, run);
     }
 
     /** The same episode as it last stood. */
     @Nullable
-    Entry told(String detector, Episode episode) {
+    Entry find(String detector, Episode episode) {
         return recent.stream()
                 .filter(entry -> same(entry, detector, episode))
                 .findFirst()
                 .orElse(null);
     }
 
-    /** Keeps an episode from ever being told again. */
-    void silence(Entry entry) {
+    /** Keeps an episode from ever being reported again. */
+    void suppress(Entry entry) {
         recent.replaceAll(
                 other -> other.equals(entry) ? new Entry(entry.detector(), entry.episode(), null, true) : other);
     }
 
-    private Entry judged(String detector, Episode episode, Context context) {
+    private Entry judged(String detector, Episode episode, RunContext run) {
         Double pauseMs = episode.kind() == Finding.Kind.SHIFT
                 ? null
-                : Double.valueOf(Math.max(context.start().pauseFloorMs(), requireNonNullElse(episode.pauseMs(), 0L)));
-        RunClock clock = context.clock();
-        return new Entry(
-                detector,
-                episode,
-                samples.blame(new Suspicion(
-                        clock.epochMs(episode.fromS()),
-                        clock.epochMs(judgedToS(episode, clock)),
-                        pauseMs,
-                        episode.better(),
-                        context.clients())),
-                false);
+                : Double.valueOf(Math.max(run.start().pauseFloorMs(), requireNonNullElse(episode.pauseMs(), 0L)));
+        RunClock clock = run.clock();
+        long toMs = clock.epochMs(judgedToS(episode, clock));
+        int clients =
+                requireNonNullElse(run.workload().get().number("clients"), 0.0).intValue();
+        Suspicion suspicion = new Suspicion(clock.epochMs(episode.fromS()), toMs, pauseMs, episode.better(), clients);
+        return new Entry(detector, episode, samples.blame(suspicion), false);
     }
 
     private static double judgedToS(Episode episode, RunClock clock) {
@@ -130,7 +125,7 @@ final class Episodes {
     }
 
     /** Sources report on grids of their own, so one pause can fall into spans that only touch. */
-    private static boolean echoes(Entry other, String detector, Episode episode, RunClock clock) {
+    private static boolean overlaps(Entry other, String detector, Episode episode, RunClock clock) {
         double slackS = clock.periodS() / 2;
         return !other.detector().equals(detector)
                 && episode.fromS() < other.episode().toS() + slackS

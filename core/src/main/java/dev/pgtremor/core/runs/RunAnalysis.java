@@ -4,32 +4,28 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.pgtremor.core.causes.Blame;
-import dev.pgtremor.core.course.Attendance;
-import dev.pgtremor.core.course.CheckpointCycles;
-import dev.pgtremor.core.course.Remark;
-import dev.pgtremor.core.course.Trend;
+import dev.pgtremor.core.detection.Detection;
+import dev.pgtremor.core.detection.RunClock;
+import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
-import dev.pgtremor.core.events.Latencies;
-import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
-import dev.pgtremor.core.events.ServerSample;
-import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.spikes.Episode;
-import dev.pgtremor.core.spikes.SpikeDetector;
-import dev.pgtremor.core.spikes.TailDetector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.DoubleAdder;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The analysis of one run. The spike job, {@code run} and {@code analyze} all host this class.
@@ -37,19 +33,17 @@ import java.util.stream.Stream;
  * <p>What it returns is a pure function of the run's events in order, also when it was stored with the codec and read
  * back in between. A snapshot's version is the sequence number of the event that brought it about.
  */
+@JsonDeserialize(using = StateMigration.class)
 public final class RunAnalysis {
-    private static final String TAIL = ".p99";
-
     private final Event first;
-    private final Tally tally = new Tally();
-    private final Map<String, SpikeDetector> detectors = new TreeMap<>();
-    private final Map<String, TailDetector> tailDetectors = new TreeMap<>();
+    final Detectors detectors = new Detectors();
+    private final ResultBuilder result = new ResultBuilder();
     private final RunClock clock = new RunClock();
     private final Episodes episodes = new Episodes();
-    private final Trend trend = new Trend();
-    private final Attendance attendance = new Attendance();
-    private final CheckpointCycles checkpoints = new CheckpointCycles();
-    private int stagesTold;
+
+    /** By id. The run's end closes them all, even those of a detector that has been switched off. */
+    private final Map<String, Finding> openFindings = new TreeMap<>();
+
     private long nextSeq;
     private boolean ended;
 
@@ -71,37 +65,23 @@ public final class RunAnalysis {
         if (event.source().equals(Event.COMBINED)) {
             return List.of();
         }
-        Payload data = event.data();
-        tally.add(event.source(), data);
+        int stagesBefore = result.stages();
+        result.add(event.source(), event.data());
+        RunContext run = context();
         List<Snapshot> changed = new ArrayList<>();
-        if (data instanceof Interval interval) {
-            onInterval(event, interval, changed);
-        } else if (data instanceof Latencies latencies && !latencies.wholeRun()) {
-            tailDetectors
-                    .computeIfAbsent(event.source() + TAIL, name -> new TailDetector(start().pauseFloorMs()))
-                    .accept(latencies, event.timeMs())
-                    .forEach(episode -> tell(event.source() + TAIL, episode, changed));
-        } else if (data instanceof ServerSample sample && clock.started()) {
-            checkpoints.add(sample, clock.seconds(event.timeMs()));
-        } else if (data instanceof Summary summary
-                && event.source().equals(Event.CLIENT)
-                && start().parameters().get("reconnect") == null) {
-            Remark.connectTime(summary).ifPresent(remark -> changed.add(finding(remark, event.seq())));
+        if (event.data() instanceof Interval interval) {
+            clock.add(interval, event.timeMs(), start().origin());
+        } else {
+            episodes.observe(event, run).forEach(entry -> publish(finding(entry), changed));
         }
-        if (!(data instanceof Interval)) {
-            episodes.observe(event, clock, start(), this::clients)
-                    .forEach(entry -> changed.add(finding(entry, event.seq())));
-        }
-        Optional<Remark> absence = attendance.accept(data, start().parameters());
-        if (absence.isPresent()) {
-            changed.add(finding(absence.get(), event.seq()));
-        }
-        if (data instanceof RunStart) {
-            changed.add(result(event.seq(), RunStatus.RUNNING));
-        } else if (data instanceof RunEnd) {
-            // Only here, since a run that was cut short may yet go on, and these could not be taken back.
-            Stream.concat(trend.remarks().stream(), checkpoints.ending(clock.elapsedS()).stream())
-                    .forEach(remark -> changed.add(finding(remark, event.seq())));
+        detectors.forEvent(event, run, (origin, detector) -> {
+            for (Detection found : detector.accept(event, run)) {
+                report(origin, found, changed);
+            }
+        });
+        if (event.data() instanceof RunStart || result.stages() > stagesBefore) {
+            changed.add(running());
+        } else if (event.data() instanceof RunEnd) {
             changed.addAll(ending(event.seq()));
             ended = true;
         }
@@ -114,7 +94,7 @@ public final class RunAnalysis {
 
     /** The run so far. */
     public RunResult running() {
-        return result(nextSeq - 1, RunStatus.RUNNING);
+        return result.build(first, start(), nextSeq - 1, RunStatus.RUNNING, 0);
     }
 
     /** How the run and its open findings stand if no further event comes. Changes nothing, in case one does. */
@@ -122,123 +102,103 @@ public final class RunAnalysis {
         return ended ? List.of() : ending(nextSeq);
     }
 
-    private void onInterval(Event event, Interval interval, List<Snapshot> changed) {
-        clock.add(interval, event.timeMs(), start().origin());
-        if (event.source().equals(Event.CLIENT)) {
-            trend.add(interval);
+    /** Passes on one warning for each detector or cause rule that has failed since the last call. */
+    public void drainWarnings(Consumer<String> warnings) {
+        Consumer<String> named = warning -> warnings.accept("run " + first.run() + ": " + warning);
+        detectors.isolation.drainWarnings(named);
+        episodes.samples.drainWarnings(named);
+    }
+
+    private void report(String origin, Detection found, List<Snapshot> changed) {
+        if (!(found instanceof Episode episode)) {
+            publish(finding(origin, found, null), changed);
+            return;
         }
-        SpikeDetector detector = detectors.get(event.source());
-        if (detector == null) {
-            detector = new SpikeDetector(start().pauseFloorMs());
-            detectors.put(event.source(), detector);
+        Episodes.Entry before = episodes.find(origin, episode);
+        Episodes.Entry entry = episodes.update(origin, episode, context());
+        if (entry.suppressed()) {
+            return;
         }
-        for (Episode episode : detector.accept(interval, event.timeMs())) {
-            tell(event.source(), episode, changed);
+        result.addStall(episode.open() ? 0 : episode.stalledS());
+        Finding finding = finding(entry);
+        AtomicBoolean absorbed = new AtomicBoolean();
+        detectors.forEach(
+                (other, detector) -> absorbed.compareAndSet(false, detector.absorbs(finding, episode.better())));
+        if (!absorbed.get()) {
+            publish(finding, changed);
+            return;
         }
-        if (tally.stages() > stagesTold) {
-            stagesTold = tally.stages();
-            changed.add(result(event.seq(), RunStatus.RUNNING));
+        episodes.suppress(entry);
+        if (before != null) {
+            publish(finding(before).withdrawn(), changed);
         }
     }
 
-    private void tell(String detector, Episode episode, List<Snapshot> changed) {
-        Episodes.Entry before = episodes.told(detector, episode);
-        Episodes.Entry entry = episodes.update(detector, episode, context());
-        if (entry.echo()) {
-            return;
-        }
-        tally.addStall(episode.open() ? 0 : episode.stalledS());
-        if (episode.better()) {
-            trend.steppedUp();
-        }
-        Blame blame = entry.blame();
-        if (episode.kind() == Finding.Kind.SHIFT
-                && checkpoints.absorbs(blame != null && blame.cause().equals(Blame.CHECKPOINT), episode.better())) {
-            episodes.silence(entry);
-            if (before != null) {
-                changed.add(finding(before, nextSeq - 1).withdrawn());
-            }
-        } else {
-            changed.add(finding(entry, nextSeq - 1));
-        }
+    private void publish(Finding finding, List<Snapshot> changed) {
+        changed.add(finding);
+        openFindings.compute(finding.id(), (id, before) -> finding.state() == Finding.State.OPEN ? finding : null);
     }
 
     private List<Snapshot> ending(long version) {
-        List<Episodes.Entry> open = new ArrayList<>();
-        detectors.forEach((name, detector) ->
-                detector.ending().forEach(episode -> open.add(episodes.preview(name, episode, context()))));
-        tailDetectors.forEach((name, detector) ->
-                detector.ending().forEach(episode -> open.add(episodes.preview(name, episode, context()))));
-        open.removeIf(Episodes.Entry::echo);
+        RunContext run = context();
+        Map<String, Finding> closed = new TreeMap<>(openFindings);
+        DoubleAdder stalledS = new DoubleAdder();
+        detectors.forEach((origin, detector) -> {
+            for (Detection found : detector.ending(run)) {
+                Blame blame = null;
+                if (found instanceof Episode episode) {
+                    Episodes.Entry entry = episodes.preview(origin, episode, run);
+                    if (entry.suppressed()) {
+                        continue;
+                    }
+                    blame = entry.blame();
+                    stalledS.add(episode.stalledS());
+                }
+                Finding finding = finding(origin, found, blame);
+                closed.put(finding.id(), finding);
+            }
+        });
         List<Snapshot> last = new ArrayList<>();
-        open.forEach(entry -> last.add(finding(entry, version)));
-        attendance.ending(tally.workload(start())).ifPresent(remark -> last.add(finding(remark, version)));
-        last.add(tally.result(
-                first,
-                start(),
-                version,
-                attendance.lostAny() ? RunStatus.ABORTED : tally.finalStatus(),
-                open.stream().mapToDouble(entry -> entry.episode().stalledS()).sum()));
+        closed.values()
+                .forEach(finding ->
+                        last.add(finding.stamped(version, finding.timeMs()).withdrawn()));
+        boolean clientsLost = closed.values().stream().anyMatch(finding -> finding.kind() == Finding.Kind.CLIENTS_LOST);
+        RunStatus status = clientsLost ? RunStatus.ABORTED : result.finalStatus();
+        last.add(result.build(first, start(), version, status, stalledS.sum()));
         return last;
     }
 
-    private RunResult result(long version, RunStatus status) {
-        return tally.result(first, start(), version, status, 0);
+    private Finding finding(Episodes.Entry entry) {
+        return finding(entry.detector(), entry.episode(), entry.blame());
     }
 
-    private Finding finding(Episodes.Entry entry, long version) {
-        Episode episode = entry.episode();
-        Blame blame = entry.blame();
+    private Finding finding(String origin, Detection found, @Nullable Blame blame) {
         Double speed = start().origin().speed();
-        long timeMs = speed == null ? episode.timeMs() : first.timeMs() + Math.round(episode.fromS() * 1000 / speed);
+        String id = found.kind().label();
+        long timeMs = found.fromS() == 0 ? first.timeMs() : clock.epochMs(found.fromS());
+        if (found instanceof Episode episode) {
+            id = origin + "." + Math.round(episode.fromS() * 1000);
+            timeMs = speed == null ? episode.timeMs() : first.timeMs() + Math.round(episode.fromS() * 1000 / speed);
+        }
         return new Finding(
-                first.run() + "." + entry.detector() + "." + Math.round(episode.fromS() * 1000),
-                version,
-                episode.open() ? Finding.State.OPEN : Finding.State.CLOSED,
-                episode.kind(),
+                first.run() + "." + id,
+                nextSeq - 1,
+                found.open() ? Finding.State.OPEN : Finding.State.CLOSED,
+                found.kind(),
                 first.experiment(),
                 first.variant(),
                 first.run(),
                 timeMs,
-                endMs(timeMs, episode.toS() - episode.fromS()),
-                episode.fromS(),
-                episode.toS(),
-                episode.pauseMs(),
+                timeMs + Math.round((found.toS() - found.fromS()) * 1000 / requireNonNullElse(speed, 1.0)),
+                found.fromS(),
+                found.toS(),
+                found instanceof Episode episode ? episode.pauseMs() : null,
                 blame == null ? null : blame.cause(),
-                episode.message() + (blame == null || blame.evidence().isEmpty() ? "" : "; " + blame.evidence()));
+                found.message() + (blame == null || blame.evidence().isEmpty() ? "" : "; " + blame.evidence()));
     }
 
-    private Finding finding(Remark remark, long version) {
-        long timeMs = remark.fromS() == 0 ? first.timeMs() : clock.epochMs(remark.fromS());
-        return new Finding(
-                first.run() + "." + remark.kind().label(),
-                version,
-                remark.open() ? Finding.State.OPEN : Finding.State.CLOSED,
-                remark.kind(),
-                first.experiment(),
-                first.variant(),
-                first.run(),
-                timeMs,
-                endMs(timeMs, remark.toS() - remark.fromS()),
-                remark.fromS(),
-                remark.toS(),
-                null,
-                null,
-                remark.message());
-    }
-
-    private long endMs(long timeMs, double spanS) {
-        return timeMs
-                + Math.round(spanS * 1000 / requireNonNullElse(start().origin().speed(), 1.0));
-    }
-
-    private Episodes.Context context() {
-        return new Episodes.Context(clock, start(), clients());
-    }
-
-    private int clients() {
-        return requireNonNullElse(tally.workload(start()).number("clients"), 0.0)
-                .intValue();
+    private RunContext context() {
+        return new RunContext(start(), clock, () -> result.workload(start()));
     }
 
     private RunStart start() {

@@ -11,15 +11,24 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Hosts a run's analysis outside the pipeline, and keeps the latest of what it says. */
 public final class RunFollower {
     private final RunAnalysis analysis;
+    private final Consumer<String> warnings;
     private final Map<String, Finding> findings = new LinkedHashMap<>();
     private @Nullable RunResult result;
 
+    /** For a host that need not hear of a detector that fails, because the user has been warned by another. */
     public RunFollower(Event first) {
+        this(first, warning -> {});
+    }
+
+    /** {@code warnings} is called once for each detector or cause rule that fails. */
+    public RunFollower(Event first, Consumer<String> warnings) {
+        this.warnings = warnings;
         analysis = new RunAnalysis(first);
         keep(analysis.accept(first));
     }
@@ -48,6 +57,7 @@ public final class RunFollower {
     }
 
     private List<Finding> keep(List<Snapshot> snapshots) {
+        analysis.drainWarnings(warnings);
         List<Finding> changed = new ArrayList<>();
         for (Snapshot snapshot : snapshots) {
             if (snapshot instanceof Finding finding) {

@@ -1,5 +1,6 @@
 package dev.pgtremor.core.spikes;
 
+import dev.pgtremor.core.detection.Detection;
 import dev.pgtremor.core.results.Finding;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ public record Episode(
         @Nullable Long pauseMs,
         double stalledS,
         String message,
-        boolean better) {
+        boolean better)
+        implements Detection {
     public Episode(
             Finding.Kind kind,
             boolean open,

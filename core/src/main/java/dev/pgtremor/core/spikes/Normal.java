@@ -1,34 +1,77 @@
 package dev.pgtremor.core.spikes;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What a run's recent undisturbed intervals were like.
- *
- * @param scatter of single latencies about the usual mean, in ms²
- * @param clients how many were busy at once
+ * A sliding window of a run's latest undisturbed intervals, and what they were like. Medians are always at hand. Noise
+ * and scatter are worked out on demand, so callers test the medians first.
  */
-record Normal(int intervals, Level tps, Level latency, Level scatter, double clients, double periodS, int threads) {
-    /** Noise that was judged from n intervals is taken (1 + this / n) times as large. */
-    private static final double FEW_INTERVALS = 4;
+final class Normal {
+    final transient Level tps = new Level();
+    final transient Level latency = new Level();
+    private final transient Level clients = new Level();
+    private final transient Level span = new Level();
+    private transient @Nullable Level scatter;
+    private final List<Reading> readings = new ArrayList<>();
 
-    /** The mean of this many is close to normally distributed, even for skewed latencies. */
-    private static final double FEW_TRANSACTIONS = 100;
-
-    static Normal of(List<Reading> readings) {
-        return of(readings, Rankings.of(readings));
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    Normal(List<Reading> readings) {
+        readings.forEach(this::add);
     }
 
-    static Normal of(List<Reading> readings, Rankings ranked) {
-        Level latency = Level.of(ranked.latency().sorted());
-        return new Normal(
-                readings.size(),
-                Level.of(ranked.tps().sorted()),
-                latency,
-                Level.of(readings, reading -> reading.scatterAbout(latency.median())),
-                Math.max(1, ranked.clients().median()),
-                ranked.span().median(),
-                readings.get(readings.size() - 1).threads());
+    void add(Reading reading) {
+        if (readings.size() == Thresholds.NORMAL_INTERVALS) {
+            Reading oldest = readings.remove(0);
+            tps.remove(oldest.tps());
+            latency.remove(oldest.latencyMs());
+            clients.remove(oldest.busyClients());
+            span.remove(oldest.spanS());
+        }
+        readings.add(reading);
+        tps.add(reading.tps());
+        latency.add(reading.latencyMs());
+        clients.add(reading.busyClients());
+        span.add(reading.spanS());
+        scatter = null;
+    }
+
+    /** Oldest first. */
+    @JsonValue
+    List<Reading> readings() {
+        return readings;
+    }
+
+    /** Whether there are enough intervals to look for spikes. */
+    boolean armed() {
+        return readings.size() >= Thresholds.ARMED_AFTER;
+    }
+
+    /** The mean squared distance of single latencies from the usual mean, in ms². */
+    Level scatter() {
+        if (scatter == null) {
+            scatter = new Level();
+            for (Reading reading : readings) {
+                scatter.add(reading.scatterAbout(latency.median()));
+            }
+        }
+        return scatter;
+    }
+
+    /** How many clients were busy at once. */
+    double clients() {
+        return Math.max(1, clients.median());
+    }
+
+    double periodS() {
+        return span.median();
+    }
+
+    int threads() {
+        return readings.get(readings.size() - 1).threads();
     }
 
     boolean betterThan(Normal before, boolean rateLimited) {
@@ -36,32 +79,33 @@ record Normal(int intervals, Level tps, Level latency, Level scatter, double cli
     }
 
     double stddevMs() {
-        return Math.sqrt(scatter.median());
+        return Math.sqrt(scatter().median());
     }
 
     /** Never less than the standard error of a mean of so few transactions. */
     double latencyNoise(Reading reading) {
         double variation = reading.mean() && latency.median() > 0 ? stddevMs() / latency.median() : 1;
-        return Math.max(doubted(latency.noise()), variation / Math.sqrt(expected(reading)));
+        return Math.max(inflatedNoise(latency), variation / Math.sqrt(expected(reading)));
     }
 
     /** Never less than that of a Poisson count. */
     double tpsNoise(Reading reading) {
-        return Math.max(doubted(tps.noise()), 1 / Math.sqrt(expected(reading)));
+        return Math.max(inflatedNoise(tps), 1 / Math.sqrt(expected(reading)));
     }
 
     /** Whether so few transactions are expected that one of them can sway the interval's figures. */
     boolean few(Reading reading) {
-        return expected(reading) < FEW_TRANSACTIONS;
+        return expected(reading) < Thresholds.FEW_TRANSACTIONS;
     }
 
     /** Whether throughput varies less than half as much as a Poisson count would. */
     boolean regular() {
-        return doubted(tps.noise()) < 0.5 / Math.sqrt(tps.median() * periodS);
+        return inflatedNoise(tps) < 0.5 / Math.sqrt(tps.median() * periodS());
     }
 
-    double doubted(double noise) {
-        return noise * (1 + FEW_INTERVALS / intervals);
+    /** The level's noise, raised to allow for the few intervals that it was estimated from. */
+    double inflatedNoise(Level level) {
+        return level.noise() * (1 + Thresholds.FEW_INTERVALS / readings.size());
     }
 
     private double expected(Reading reading) {

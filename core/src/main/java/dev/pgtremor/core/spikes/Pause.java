@@ -32,25 +32,19 @@ record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInte
     private static final double LEAST_EXPLAINED_SHARE = 0.35;
 
     static Pause in(Reading reading, Normal normal) {
-        double usualMs = normal.latency().median();
+        double usualMs = normal.latency.median();
         if (!reading.mean() || usualMs == 0) {
             return NONE;
         }
-        double scatter = reading.scatterAbout(usualMs);
-        double excess = reading.transactions() * (scatter - normal.scatter().median());
+        Level usualScatter = normal.scatter();
+        double excess = reading.transactions() * (reading.scatterAbout(usualMs) - usualScatter.median());
         if (excess <= 0) {
             return NONE;
         }
-        double oddScatter = normal.scatter().median()
-                * StrictMath.exp(Math.max(
-                        LEAST_SCATTER_RISE, SCATTER_SIGMAS * normal.scatter().noise()));
-        double stray = normal.few(reading)
-                ? Math.max(
-                        1,
-                        Math.min(
-                                reading.latencyMs() / usualMs,
-                                StrictMath.exp(STRAY_SIGMAS * normal.latencyNoise(reading))))
-                : 1;
+        double leastRise = Math.max(LEAST_SCATTER_RISE, SCATTER_SIGMAS * usualScatter.noise());
+        double oddScatter = usualScatter.median() * StrictMath.exp(leastRise);
+        double mostStray = normal.few(reading) ? StrictMath.exp(STRAY_SIGMAS * normal.latencyNoise(reading)) : 1;
+        double stray = Math.max(1, Math.min(reading.latencyMs() / usualMs, mostStray));
         boolean odd = reading.scatterAbout(usualMs * stray) > oddScatter * stray * stray;
         double chanceMs = slowestByChanceMs(reading, normal) - usualMs;
         double sureExcess = Math.max(0, excess - chanceMs * chanceMs);
@@ -63,18 +57,23 @@ record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInte
                 lengthMs, Math.sqrt(sureExcess / normal.clients()), odd, lengthMs >= LEAST_EXPLAINED_SHARE * lostMs);
     }
 
+    /** A cheap upper bound: the pause that would explain all of the scatter, the usual part included. */
+    static double longestPossibleMs(Reading reading, Normal normal) {
+        double squares = reading.transactions() * reading.scatterAbout(normal.latency.median());
+        return Math.sqrt(squares / (reading.rateLimited() ? 1 : normal.clients()));
+    }
+
     /** When arrivals are sparse there is no queue, and a pause is as long as the one transaction that met it. */
     private static double queuedMs(double excess, Normal normal) {
-        return Math.min(StrictMath.cbrt(3 * excess / (normal.tps().median() / 1000)), Math.sqrt(excess));
+        return Math.min(StrictMath.cbrt(3 * excess / (normal.tps.median() / 1000)), Math.sqrt(excess));
     }
 
     /** At a few transactions a second, one slow one doubles the stddev, and that is no event. */
     private static double slowestByChanceMs(Reading reading, Normal normal) {
-        double usualMs = normal.latency().median();
+        double usualMs = normal.latency.median();
         // The stddev of a few transactions says little; how far their mean strays between intervals may say more.
         double variation = normal.few(reading)
-                ? normal.doubted(normal.latency().noise())
-                        * Math.sqrt(normal.tps().median() * normal.periodS())
+                ? normal.inflatedNoise(normal.latency) * Math.sqrt(normal.tps.median() * normal.periodS())
                 : 0;
         double stddevMs = Math.max(normal.stddevMs(), Math.min(1, variation) * usualMs);
         double variance = StrictMath.log1p(stddevMs * stddevMs / (usualMs * usualMs));

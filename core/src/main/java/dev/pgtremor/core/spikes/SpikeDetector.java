@@ -2,6 +2,9 @@ package dev.pgtremor.core.spikes;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.pgtremor.core.detection.Detector;
+import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,24 +15,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It keeps at most 50 intervals. Disturbed ones never enter the normal, so one spike does not hide the next.
  */
-public final class SpikeDetector {
-    /** The fewest intervals whose median is not swayed by a cold first one and one other oddity. */
-    static final int ARMED_AFTER = 5;
-
-    /** Long enough for steady medians, and short enough to follow a drifting run. */
-    static final int NORMAL_INTERVALS = 40;
-
-    /** A level that has held for this long is the new normal. */
-    static final int SHIFT_INTERVALS = 10;
-
-    /** A run that gets faster this early is warming up. */
-    private static final int WARM_UP_INTERVALS = 20;
-
-    /** Under a rate limit, throughput this far above the normal means that a queue is being worked off. */
-    private static final double CATCHING_UP = 1.1;
-
+public final class SpikeDetector implements Detector {
     private final double pauseFloorMs;
-    private final List<Reading> calm = new ArrayList<>();
+    private Normal normal = new Normal(List.of());
     private final List<Reading> slow = new ArrayList<>();
     private long seen;
     private double silentS;
@@ -38,14 +26,16 @@ public final class SpikeDetector {
     /** Where an episode would begin, if the next interval shows that there is one. */
     private @Nullable Reading suspect;
 
-    private @Nullable Disturbance disturbance;
-
-    /** Of the calm readings. It is not stored, but made again from them. */
-    private transient @Nullable Rankings ranked;
+    private @Nullable OpenEpisode episode;
 
     @JsonCreator
     public SpikeDetector(@JsonProperty("pause_floor_ms") double pauseFloorMs) {
         this.pauseFloorMs = pauseFloorMs;
+    }
+
+    @Override
+    public List<Episode> accept(Event event, RunContext run) {
+        return event.data() instanceof Interval interval ? accept(interval, event.timeMs()) : List.of();
     }
 
     /** Returns the episodes that this interval, which ended at the given epoch time, changed. */
@@ -55,93 +45,89 @@ public final class SpikeDetector {
             return List.of();
         }
         seen++;
-        if (calm.isEmpty()) {
+        if (normal.readings().isEmpty()) {
             // Silence before the first transaction is the time that it takes to connect.
             if (!reading.silent()) {
-                calm.add(reading);
+                normal.add(reading);
             }
             return List.of();
         }
-        if (ranked == null) {
-            ranked = Rankings.of(calm);
-        }
-        if (suspect == null && disturbance == null && !reading.silent() && Glance.calm(reading, ranked, pauseFloorMs)) {
-            silentS = 0;
-            remember(reading);
-            return step();
-        }
-        Judge judge = new Judge(Normal.of(calm, ranked), pauseFloorMs);
+        Judge judge = new Judge(normal, new Thresholds(pauseFloorMs));
         if (reading.silent()) {
             return onSilence(reading, judge);
         }
         silentS = 0;
-        return disturbance == null ? whileCalm(reading, judge) : whileDisturbed(disturbance, reading, judge);
+        return episode == null ? whileCalm(reading, judge) : whileDisturbed(episode, reading, judge);
+    }
+
+    @Override
+    public List<Episode> ending(RunContext run) {
+        return ending();
     }
 
     /** The open episode as it would stand if the run ended here. Changes nothing. */
     public List<Episode> ending() {
-        return disturbance == null ? List.of() : List.of(disturbance.describe(Normal.of(calm), false));
+        return episode == null ? List.of() : List.of(episode.describe(normal, false));
     }
 
     private List<Episode> onSilence(Reading reading, Judge judge) {
         silentS += reading.spanS();
         slow.clear();
-        if (disturbance != null && disturbance.stall()) {
-            disturbance.addSilence(reading.toS(), reading.spanS());
+        if (episode != null && episode.stall()) {
+            episode.addSilence(reading.toS(), reading.spanS());
         } else if (judge.stalled(silentS, reading.rateLimited())) {
             begin(reading).addSilence(reading.toS(), silentS);
         } else {
-            if (suspect == null && disturbance == null) {
+            if (suspect == null && episode == null) {
                 suspect = reading;
             }
             return List.of();
         }
-        return List.of(begin(reading).describe(judge.normal(), true));
+        return List.of(begin(reading).describe(normal, true));
     }
 
     private List<Episode> whileCalm(Reading reading, Judge judge) {
-        boolean armed = calm.size() >= ARMED_AFTER;
-        boolean dipped = armed && judge.dipped(reading);
+        boolean dipped = normal.armed() && judge.dipped(reading);
         if (suspect != null && !suspect.silent() && !suspect.mean() && reading.threads() >= suspect.threads()) {
-            // The run went on, so the dip was no partial last interval; and without a stddev no more evidence will
-            // come.
+            // The run went on, so the dip was no partial last interval. Without a stddev, no more evidence will come.
             Reading dip = suspect;
-            Disturbance begun = begin(dip);
+            OpenEpisode begun = begin(dip);
             begun.add(dip, judge);
             slow.add(dip);
             return whileDisturbed(begun, reading, judge);
         }
-        if (judge.skippedTicks(reading) || (armed && judge.disturbed(reading))) {
-            Disturbance begun = begin(reading);
+        if (judge.skippedTicks(reading) || (normal.armed() && judge.disturbed(reading))) {
+            OpenEpisode begun = begin(reading);
             begun.add(reading, judge);
             slow.add(reading);
-            return List.of(begun.describe(judge.normal(), true));
+            return List.of(begun.describe(normal, true));
         }
         if (suspect != null && !suspect.silent()) {
-            remember(suspect);
+            normal.add(suspect);
         }
         suspect = dipped ? reading : null;
         if (dipped) {
             return List.of();
         }
-        remember(reading);
-        return step();
+        normal.add(reading);
+        return smallShift();
     }
 
-    private List<Episode> whileDisturbed(Disturbance current, Reading reading, Judge judge) {
-        Normal normal = judge.normal();
+    private List<Episode> whileDisturbed(OpenEpisode current, Reading reading, Judge judge) {
         if (!judge.skippedTicks(reading) && !judge.stillDisturbed(reading)) {
-            disturbance = null;
+            episode = null;
             slow.clear();
             List<Episode> changed = new ArrayList<>(List.of(current.describe(normal, false)));
             changed.addAll(whileCalm(reading, judge));
             return changed;
         }
         current.add(reading, judge);
-        if (!reading.rateLimited() || reading.tps() < CATCHING_UP * normal.tps().median() || !current.stall()) {
+        if (!reading.rateLimited()
+                || reading.tps() < Thresholds.CATCHING_UP * normal.tps.median()
+                || !current.stall()) {
             slow.add(reading);
         }
-        if (slow.size() < SHIFT_INTERVALS) {
+        if (slow.size() < Thresholds.SHIFT_INTERVALS) {
             return List.of(current.describe(normal, true));
         }
         // After a stall the first slow interval is still the stall's, and the new level is an episode of its own.
@@ -149,59 +135,46 @@ public final class SpikeDetector {
         List<Episode> changed = current.stall()
                 ? List.of(
                         current.describe(normal, false),
-                        new Disturbance(second.timeMs(), second.fromS()).asShift(normal, slow))
+                        new OpenEpisode(second.timeMs(), second.fromS()).asShift(normal, slow))
                 : List.of(current.asShift(normal, slow));
         rebase(slow);
         return changed;
     }
 
-    private List<Episode> step() {
-        int split = calm.size() - SHIFT_INTERVALS;
-        if (split < ARMED_AFTER
-                || (ranked != null && Glance.level(calm.get(calm.size() - 1), ranked, calm.size(), SHIFT_INTERVALS))
-                || !Step.possible(calm.subList(0, split), calm.subList(split, calm.size()))) {
+    private List<Episode> smallShift() {
+        List<Reading> calm = normal.readings();
+        int split = calm.size() - Thresholds.SHIFT_INTERVALS;
+        if (split < Thresholds.ARMED_AFTER
+                || !LevelShift.possible(calm.subList(0, split), calm.subList(split, calm.size()))) {
             return List.of();
         }
-        Normal before = Normal.of(calm.subList(0, split));
+        Normal before = new Normal(calm.subList(0, split));
         List<Reading> after = List.copyOf(calm.subList(split, calm.size()));
-        if (!Step.between(before, after)) {
+        if (!LevelShift.between(before, after)) {
             return List.of();
         }
-        boolean better = Normal.of(after).betterThan(before, after.get(0).rateLimited());
-        boolean warmUp = better && !shifted && seen - SHIFT_INTERVALS < WARM_UP_INTERVALS;
+        boolean better = new Normal(after).betterThan(before, after.get(0).rateLimited());
+        boolean warmUp = better && !shifted && seen - Thresholds.SHIFT_INTERVALS < Thresholds.WARM_UP_INTERVALS;
         rebase(after);
         shifted = !warmUp;
         return warmUp
                 ? List.of()
-                : List.of(new Disturbance(after.get(0).timeMs(), after.get(0).fromS()).asShift(before, after));
+                : List.of(new OpenEpisode(after.get(0).timeMs(), after.get(0).fromS()).asShift(before, after));
     }
 
-    private Disturbance begin(Reading reading) {
-        if (disturbance == null) {
+    private OpenEpisode begin(Reading reading) {
+        if (episode == null) {
             Reading first = suspect == null ? reading : suspect;
-            disturbance = new Disturbance(first.timeMs(), first.fromS());
+            episode = new OpenEpisode(first.timeMs(), first.fromS());
             suspect = null;
         }
-        return disturbance;
-    }
-
-    private void remember(Reading reading) {
-        calm.add(reading);
-        Reading oldest = calm.size() > NORMAL_INTERVALS ? calm.remove(0) : null;
-        if (ranked != null) {
-            ranked.add(reading);
-            if (oldest != null) {
-                ranked.remove(oldest);
-            }
-        }
+        return episode;
     }
 
     private void rebase(List<Reading> level) {
-        calm.clear();
-        calm.addAll(level);
-        ranked = null;
+        normal = new Normal(level);
         slow.clear();
-        disturbance = null;
+        episode = null;
         shifted = true;
     }
 }

@@ -33,7 +33,8 @@ public record Estimate(double value, double error, double degreesOfFreedom, doub
                 .map(prior -> 1 + weight * prior)
                 .map(widening -> Math.min(
                         1e15,
-                        StrictMath.pow((1 + ratio) / (1 + ratio / widening), (degreesOfFreedom + 1) / 2) / Math.sqrt(widening)))
+                        StrictMath.pow((1 + ratio) / (1 + ratio / widening), (degreesOfFreedom + 1) / 2)
+                                / Math.sqrt(widening)))
                 .average()
                 .orElseThrow();
     }

@@ -7,7 +7,8 @@ import java.util.stream.DoubleStream;
 /** An estimate of a variance, with the degrees of freedom that say how well it is known (0 if not at all). */
 public record Variance(double value, double degreesOfFreedom) {
     public static Variance pooled(Collection<Sample> samples) {
-        double degreesOfFreedom = samples.stream().mapToInt(Sample::degreesOfFreedom).sum();
+        double degreesOfFreedom =
+                samples.stream().mapToInt(Sample::degreesOfFreedom).sum();
         DoubleStream squares = samples.stream().mapToDouble(sample -> sample.variance() * sample.degreesOfFreedom());
         return new Variance(squares.sum() / Math.max(1, degreesOfFreedom), degreesOfFreedom);
     }
@@ -35,7 +36,9 @@ public record Variance(double value, double degreesOfFreedom) {
                 .sum();
         return new Variance(
                 total,
-                spread == 0 ? terms.stream().mapToDouble(Variance::degreesOfFreedom).sum() : total * total / spread);
+                spread == 0
+                        ? terms.stream().mapToDouble(Variance::degreesOfFreedom).sum()
+                        : total * total / spread);
     }
 
     public Variance times(double factor) {

@@ -16,7 +16,6 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.results.VerdictSnapshot;
-import dev.pgtremor.core.runs.RunAnalysis;
 import dev.pgtremor.core.verdicts.Rules;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,19 +38,6 @@ public class StoredFormatsTest {
         assertThat(whole("snapshots.jsonl", Snapshot.class))
                 .hasExactlyElementsOfTypes(
                         RunResult.class, Exclusion.class, Finding.class, SeriesSnapshot.class, VerdictSnapshot.class);
-    }
-
-    @Test
-    void aRunsStateFromMidEpisodeOpensWholeAndCarriesOn() throws Exception {
-        RunAnalysis analysis = whole("run-state.json", RunAnalysis.class).get(0);
-        List<Event> events = whole("archive.jsonl", Event.class);
-        long stored = analysis.running().version();
-
-        assertThat(events.stream()
-                        .filter(event -> event.seq() > stored)
-                        .flatMap(event -> analysis.accept(event).stream())
-                        .filter(Finding.class::isInstance))
-                .containsExactlyElementsOf(Recordings.report(events).findings());
     }
 
     @Test

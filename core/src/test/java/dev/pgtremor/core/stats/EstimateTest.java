@@ -28,7 +28,12 @@ class EstimateTest {
      * {@code nct.pdf(t, df, z) * norm.pdf(z, 0, sqrt(weight * g)) / t.pdf(t, df)}, averaged over g = 1, 8, 64, 512.
      */
     @ParameterizedTest
-    @CsvSource({"0, 8, 2.5, 0.21487283812", "2, 4, 1.5, 0.90236496707", "-5, 8, 2.5, 36.32167844", "6, 18, 5, 1688.51254"})
+    @CsvSource({
+        "0, 8, 2.5, 0.21487283812",
+        "2, 4, 1.5, 0.90236496707",
+        "-5, 8, 2.5, 36.32167844",
+        "6, 18, 5, 1688.51254"
+    })
     void theEValueIsTheBayesFactorOfTheTStatistic(double t, double degreesOfFreedom, double weight, double factor) {
         assertThat(new Estimate(0.02 * t, 0.02, degreesOfFreedom, weight).evidence())
                 .isCloseTo(factor, withinPercentage(1e-4));

@@ -47,7 +47,8 @@ class VarianceTest {
 
     @Test
     void singleValuesSayNothingOfTheVariance() {
-        assertThat(Variance.typical(List.of(new Sample(1, 5, 0), new Sample(1, 9, 0))).known())
+        assertThat(Variance.typical(List.of(new Sample(1, 5, 0), new Sample(1, 9, 0)))
+                        .known())
                 .isFalse();
     }
 

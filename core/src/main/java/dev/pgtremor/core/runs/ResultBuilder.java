@@ -28,21 +28,17 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Everything about a run that its result needs, in bounded space. */
-final class Tally {
-    static final Summary NO_SUMMARY =
-            new Summary(null, null, Parameters.NONE, null, null, null, null, null, null, null, null, null, null);
-
+/** Gathers everything about a run that its result needs, in bounded space. */
+final class ResultBuilder {
     /** A shell reports a death by signal n as 128 + n. */
     private static final int KILLED = 128;
 
-    private final Totals totals = new Totals();
+    private final ProcessTotals own = new ProcessTotals();
     private final Map<String, Double> waitSums = new TreeMap<>();
     /** The processes that joined the run, by source. */
-    private final Map<String, Share> guests = new TreeMap<>();
+    private final Map<String, ProcessTotals> joined = new TreeMap<>();
 
     private final Map<String, Latencies> latencies = new TreeMap<>();
-    private Summary summary = NO_SUMMARY;
     private long furtherLooks;
     private long waitSamples;
     private long stealSamples;
@@ -55,14 +51,15 @@ final class Tally {
     private @Nullable RunEnd end;
 
     void add(String source, Payload data) {
-        Share guest = guests.get(source);
+        ProcessTotals process = joined.get(source);
         if (data instanceof Interval interval) {
-            (guest == null ? totals : guest.totals()).add(interval);
-        } else if (data instanceof Joined joined) {
-            guests.put(source, new Share(new Totals(), NO_SUMMARY, joined.parameters()));
-        } else if (data instanceof Summary said && guest != null) {
-            guests.put(
-                    source, new Share(guest.totals(), said, guest.parameters().over(said.parameters())));
+            (process == null ? own : process).add(interval);
+        } else if (data instanceof Joined join) {
+            joined.put(source, new ProcessTotals());
+            joined.get(source).parameters = join.parameters();
+        } else if (data instanceof Summary printed && process != null) {
+            process.summary = printed;
+            process.parameters = process.parameters.over(printed.parameters());
         } else if (data instanceof Latencies run && run.wholeRun()) {
             latencies.put(source, run);
         } else if (source.equals(Event.CLIENT_HOST)) {
@@ -77,8 +74,8 @@ final class Tally {
         } else if (data instanceof ToolLine line) {
             unreadableLines += line.kind() == ToolLine.Kind.UNREADABLE ? 1 : 0;
             toolFailed |= line.kind() == ToolLine.Kind.ERROR;
-        } else if (data instanceof Summary said) {
-            summary = said;
+        } else if (data instanceof Summary printed) {
+            own.summary = printed;
         } else if (data instanceof ServerInfo info) {
             server = info;
         } else if (data instanceof HostInfo info) {
@@ -93,57 +90,53 @@ final class Tally {
     }
 
     int stages() {
-        return totals.stages();
+        return own.stageTps.size();
     }
 
     /** How the run stands if nothing more comes. */
     RunStatus finalStatus() {
         int exitStatus = end == null ? 0 : requireNonNullElse(end.exitStatus(), 0);
-        if (end != null && end.interrupted() && !summary.whole()) {
+        if (end != null && end.interrupted() && !own.summary.whole()) {
             return RunStatus.INCOMPLETE;
         }
         if (toolFailed || (exitStatus != 0 && exitStatus <= KILLED)) {
             return RunStatus.ABORTED;
         }
-        return summary.whole()
-                        && guests.values().stream()
-                                .allMatch(guest -> guest.summary().whole())
-                ? RunStatus.COMPLETE
-                : RunStatus.INCOMPLETE;
+        return processes().stream().allMatch(one -> one.summary.whole()) ? RunStatus.COMPLETE : RunStatus.INCOMPLETE;
     }
 
     /** The parameters, with the clients and threads of all sources added up. */
     Parameters workload(RunStart start) {
-        Parameters own = start.parameters().over(summary.parameters());
+        Parameters given = start.parameters().over(own.summary.parameters());
         Map<String, String> sums = new TreeMap<>();
-        for (String name : guests.isEmpty() ? List.<String>of() : List.of("clients", "threads")) {
-            Stream.concat(Stream.of(own), guests.values().stream().map(Share::parameters))
+        for (String name : joined.isEmpty() ? List.<String>of() : List.of("clients", "threads")) {
+            Stream.concat(Stream.of(given), joined.values().stream().map(one -> one.parameters))
                     .map(each -> each.number(name))
                     .filter(Objects::nonNull)
                     .reduce(Double::sum)
                     .ifPresent(sum -> sums.put(name, String.valueOf(sum.longValue())));
         }
-        return start.labels().params().over(Parameters.of(sums)).over(own);
+        return start.labels().params().over(Parameters.of(sums)).over(given);
     }
 
-    RunResult result(Event first, RunStart start, long version, RunStatus status, double openStallS) {
+    RunResult build(Event first, RunStart start, long version, RunStatus status, double openStallS) {
         Labels labels = start.labels();
         Map<String, Double> waits = new TreeMap<>();
         waitSums.forEach((event, sum) -> waits.put(event, sum / waitSamples));
-        Share all = Share.sum(
-                Stream.concat(Stream.of(new Share(totals, summary, Parameters.NONE)), guests.values().stream())
-                        .toList());
+        Summary summary = own.summary;
+        ProcessTotals.Headline all = ProcessTotals.sum(processes());
+        boolean alone = joined.isEmpty();
         Latencies logged =
-                latencies.size() == 1 + guests.size() ? Histograms.merged(List.copyOf(latencies.values())) : null;
+                latencies.size() == 1 + joined.size() ? Histograms.merged(List.copyOf(latencies.values())) : null;
         Double p99Ms = logged != null
                 ? logged.p99Ms()
-                : Objects.equals(all.summary().percentile(), 99) ? summary.percentileMs() : null;
+                : alone && Objects.equals(summary.percentile(), 99) ? summary.percentileMs() : null;
         Parameters parameters = workload(start);
         Course course = new Course(
                 start.origin(),
-                totals.rateLimited() || parameters.get("rate") != null,
-                totals.stageTps(),
-                totals.tpsCvPct(),
+                own.rateLimited || parameters.get("rate") != null,
+                own.stageTps,
+                own.tpsCvPct(),
                 stalledS + openStallS,
                 start.samplePeriodMs(),
                 stealSamples == 0 ? null : stealSum / stealSamples,
@@ -162,17 +155,12 @@ final class Tally {
                 labels.asBaseline(),
                 parameters,
                 first.timeMs(),
-                guests.values().stream()
-                        .mapToDouble(guest -> guest.totals().elapsedS())
-                        .reduce(totals.elapsedS(), Math::max),
+                processes().stream().mapToDouble(one -> one.elapsedS).reduce(0, Math::max),
                 summary.durationS(),
-                totals.intervals()
-                        + guests.values().stream()
-                                .mapToLong(guest -> guest.totals().intervals())
-                                .sum(),
+                processes().stream().mapToLong(one -> one.intervals).sum(),
                 all.transactions(),
                 all.tps(),
-                all.summary().tpsWithConnecting(),
+                alone ? summary.tpsWithConnecting() : null,
                 all.latencyMs(),
                 all.stddevMs(),
                 p99Ms,
@@ -180,5 +168,9 @@ final class Tally {
                 server,
                 host,
                 course);
+    }
+
+    private List<ProcessTotals> processes() {
+        return Stream.concat(Stream.of(own), joined.values().stream()).toList();
     }
 }

@@ -1,4 +1,4 @@
-package dev.pgtremor.core.runs;
+package dev.pgtremor.core.detection;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,15 +6,16 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.RunStart;
 import org.jspecify.annotations.Nullable;
 
-/** Where a run's seconds lie in epoch time, and how long its intervals are. Its fields are a stored format. */
-final class RunClock {
+/** Where a run's seconds lie in epoch time, and how long its intervals are. */
+public final class RunClock {
     private @Nullable Long zeroMs;
     private double speed = 1;
     private double periodS = 1;
     private double elapsedS;
     private boolean periodKnown;
 
-    void add(Interval interval, long endMs, RunStart.Origin origin) {
+    /** Only the run's analysis calls this, once for each interval. */
+    public void add(Interval interval, long endMs, RunStart.Origin origin) {
         speed = requireNonNullElse(origin.speed(), 1.0);
         if (zeroMs == null) {
             zeroMs = endMs - Math.round(interval.toS() * 1000 / speed);
@@ -28,23 +29,23 @@ final class RunClock {
         elapsedS = Math.max(elapsedS, interval.toS());
     }
 
-    boolean started() {
+    public boolean started() {
         return zeroMs != null;
     }
 
-    double periodS() {
+    public double periodS() {
         return periodS;
     }
 
-    double elapsedS() {
+    public double elapsedS() {
         return elapsedS;
     }
 
-    long epochMs(double seconds) {
+    public long epochMs(double seconds) {
         return requireNonNullElse(zeroMs, 0L) + Math.round(seconds * 1000 / speed);
     }
 
-    double seconds(long epochMs) {
+    public double seconds(long epochMs) {
         return (epochMs - requireNonNullElse(zeroMs, epochMs)) * speed / 1000;
     }
 }

@@ -4,22 +4,8 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** Finds a change of level that is too small to be a spike, or is for the better, but that stays. */
-final class Step {
-    /** On a very steady run, a step of a fifth stands out. Less than that is never a finding. */
-    private static final double LEAST_STEP = StrictMath.log(1.2);
-
-    /** On a run with any noise to speak of, the level wanders by a third within a minute on its own. */
-    private static final double WANDER = StrictMath.log(1.4);
-
-    /** Wander grows with second-to-second noise, and is this many times larger. */
-    private static final double WANDER_SIGMAS = 15;
-
-    private static final double STEP_SIGMAS = 4;
-
-    /** See {@link Judge}: latency at a fixed rate moves far more than latency at full speed. */
-    private static final double RATE_LIMITED_STEP = StrictMath.log(3);
-
-    private Step() {}
+final class LevelShift {
+    private LevelShift() {}
 
     /** Rules out most stretches without sorting anything: half of the earlier readings must lie beyond all later ones. */
     static boolean possible(List<Reading> earlier, List<Reading> later) {
@@ -44,23 +30,24 @@ final class Step {
         Reading first = later.get(0);
         double noise = first.rateLimited()
                 ? normal.latencyNoise(first)
-                : Math.max(normal.doubted(normal.tps().noise()), first.mean() ? normal.latencyNoise(first) : 0);
-        double least =
-                first.rateLimited() ? RATE_LIMITED_STEP : Math.min(WANDER, Math.max(LEAST_STEP, WANDER_SIGMAS * noise));
-        double bar = Math.max(least, STEP_SIGMAS * noise);
+                : Math.max(normal.inflatedNoise(normal.tps), first.mean() ? normal.latencyNoise(first) : 0);
+        double least = first.rateLimited()
+                ? Thresholds.RATE_LIMITED_STEP
+                : Math.min(Thresholds.WANDER, Math.max(Thresholds.LEAST_STEP, Thresholds.WANDER_SIGMAS * noise));
+        double threshold = Math.max(least, Thresholds.STEP_SIGMAS * noise);
         double[] steps = later.stream()
                 .mapToDouble(reading -> slowdown(normal, reading))
                 .sorted()
                 .toArray();
         double typical = steps[steps.length / 2];
         double smallest = typical > 0 ? steps[0] : -steps[steps.length - 1];
-        return Math.abs(typical) > bar && smallest > bar * 2 / 3;
+        return Math.abs(typical) > threshold && smallest > threshold * 2 / 3;
     }
 
     /** At full speed, latency and throughput must agree: when clients leave, only one of them moves that way. */
     private static double slowdown(Normal normal, Reading reading) {
-        double rise = normal.latency().rise(reading.latencyMs());
-        double fall = -normal.tps().rise(reading.tps());
+        double rise = normal.latency.rise(reading.latencyMs());
+        double fall = -normal.tps.rise(reading.tps());
         if (reading.rateLimited()) {
             return rise;
         }

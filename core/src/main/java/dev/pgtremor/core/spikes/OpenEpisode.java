@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the intervals of one episode, and puts them into words. */
-final class Disturbance {
+final class OpenEpisode {
     /** Beyond this many intervals with high latency, no single pause explains the episode. */
     private static final int MOST_INTERVALS_OF_A_PAUSE = 2;
 
@@ -23,7 +23,7 @@ final class Disturbance {
     private @Nullable Reading worst;
 
     @JsonCreator
-    Disturbance(@JsonProperty("time_ms") long timeMs, @JsonProperty("from_s") double fromS) {
+    OpenEpisode(@JsonProperty("time_ms") long timeMs, @JsonProperty("from_s") double fromS) {
         this.timeMs = timeMs;
         this.fromS = fromS;
     }
@@ -71,47 +71,30 @@ final class Disturbance {
             if (pause != null) {
                 parts.add("latency stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             } else if (worst.latencyMs() > 0) {
-                parts.add(latencyName(worst) + change(normal.latency().median(), worst.latencyMs()) + " ms");
+                parts.add(latencyName(worst) + change(normal.latency.median(), worst.latencyMs()) + " ms");
             }
             if (pause == null && worst.mean()) {
                 parts.add("stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             }
-            parts.add("tps " + change(normal.tps().median(), worst.tps()));
+            parts.add("tps " + change(normal.tps.median(), worst.tps()));
         }
-        return new Episode(
-                stall() ? Finding.Kind.STALL : Finding.Kind.SPIKE,
-                open,
-                timeMs,
-                fromS,
-                toS,
-                pause,
-                silentS + skippedS,
-                String.join("; ", parts));
+        Finding.Kind kind = stall() ? Finding.Kind.STALL : Finding.Kind.SPIKE;
+        return new Episode(kind, open, timeMs, fromS, toS, pause, silentS + skippedS, String.join("; ", parts));
     }
 
     /** The same episode, now that it turned out to be the new level. */
     Episode asShift(Normal before, List<Reading> after) {
-        Normal now = Normal.of(after);
+        Normal now = new Normal(after);
         Reading last = after.get(after.size() - 1);
-        String message =
-                "a new level: tps " + change(before.tps().median(), now.tps().median());
-        if (now.latency().median() > 0) {
-            message += "; " + latencyName(last)
-                    + change(before.latency().median(), now.latency().median()) + " ms";
+        String message = "a new level: tps " + change(before.tps.median(), now.tps.median());
+        if (now.latency.median() > 0) {
+            message += "; " + latencyName(last) + change(before.latency.median(), now.latency.median()) + " ms";
         }
         if (last.mean()) {
             message += "; stddev " + change(before.stddevMs(), now.stddevMs()) + " ms";
         }
-        return new Episode(
-                Finding.Kind.SHIFT,
-                false,
-                timeMs,
-                fromS,
-                last.toS(),
-                null,
-                0,
-                message,
-                now.betterThan(before, last.rateLimited()));
+        boolean better = now.betterThan(before, last.rateLimited());
+        return new Episode(Finding.Kind.SHIFT, false, timeMs, fromS, last.toS(), null, 0, message, better);
     }
 
     private static String latencyName(Reading reading) {

@@ -1,0 +1,79 @@
+package dev.pgtremor.core.runs;
+
+import dev.pgtremor.core.course.Attendance;
+import dev.pgtremor.core.course.CheckpointCycles;
+import dev.pgtremor.core.course.ConnectTime;
+import dev.pgtremor.core.course.Trend;
+import dev.pgtremor.core.detection.Detector;
+import dev.pgtremor.core.detection.FaultIsolation;
+import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Latencies;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.spikes.SpikeDetector;
+import dev.pgtremor.core.spikes.TailDetector;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The list of detectors, and one run's instances of them. */
+final class Detectors {
+    /** They are called in this order. */
+    static final List<Member> ALL = List.of(
+            new Member("spike", Interval.class, start -> new SpikeDetector(start.pauseFloorMs())),
+            new Member("p99", Latencies.class, start -> new TailDetector(start.pauseFloorMs())),
+            new Member("connect-time", null, start -> new ConnectTime()),
+            new Member("trend", null, start -> new Trend()),
+            new Member("checkpoints", null, start -> new CheckpointCycles()),
+            new Member("clients", null, start -> new Attendance()));
+
+    /**
+     * @param name is stored with its state and in the ids of its episodes, so it must never change
+     * @param perSource each source of such events gets an instance, which takes only those; if null, one takes all
+     */
+    record Member(String name, @Nullable Class<? extends Payload> perSource, Function<RunStart, Detector> create) {
+        /** An instance's part of its episodes' ids. Those of the first detector have never held its name. */
+        String origin(String source) {
+            return perSource == null ? name : name.equals("spike") ? source : source + "." + name;
+        }
+    }
+
+    final FaultIsolation isolation = new FaultIsolation();
+    transient List<Member> members = ALL;
+
+    /** By the member's name, and then by source, which is empty for an instance that takes all events. */
+    private final Map<String, Map<String, Detector>> instances = new TreeMap<>();
+
+    /** Calls each instance that takes this event, with its origin. An instance is made when it is first needed. */
+    void forEvent(Event event, RunContext run, BiConsumer<String, Detector> call) {
+        for (Member member : members) {
+            if (member.perSource() == null || member.perSource().isInstance(event.data())) {
+                String source = member.perSource() == null ? "" : event.source();
+                isolated(
+                        member,
+                        bySource -> call.accept(
+                                member.origin(source),
+                                bySource.computeIfAbsent(
+                                        source, absent -> member.create().apply(run.start()))));
+            }
+        }
+    }
+
+    /** Calls every instance, with its origin. */
+    void forEach(BiConsumer<String, Detector> call) {
+        for (Member member : members) {
+            isolated(member, bySource -> bySource.forEach((source, one) -> call.accept(member.origin(source), one)));
+        }
+    }
+
+    private void isolated(Member member, Consumer<Map<String, Detector>> work) {
+        Map<String, Detector> bySource = instances.computeIfAbsent(member.name(), absent -> new TreeMap<>());
+        isolation.run("the detector " + member.name(), () -> work.accept(bySource));
+    }
+}
