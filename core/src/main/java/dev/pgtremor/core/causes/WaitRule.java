@@ -57,6 +57,9 @@ record WaitRule(List<Kind> kinds) implements CauseRule {
         int asked = samples.episode().clients();
         double clients = Math.max(1, asked > 0 ? asked : waits.most(one -> one.backends(event -> true)));
         return kinds.stream()
+                .filter(kind -> waits.most(
+                                one -> one.each(kind::has, WaitSample::peakOf).count())
+                        > 0)
                 .filter(kind -> crowded(queue(waits, kind), clients) || held(samples, kind, clients))
                 .max(Comparator.comparingDouble(kind -> queue(waits, kind).excess()))
                 .map(kind -> evidence(waits, kind, clients));

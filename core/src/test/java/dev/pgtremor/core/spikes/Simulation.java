@@ -4,6 +4,7 @@ import dev.pgtremor.core.events.Interval;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
@@ -20,6 +21,12 @@ final class Simulation {
     private final double[] sum;
     private final double[] squares;
     private final TreeMap<Double, Double> pauses = new TreeMap<>();
+
+    /** The latest pause before any time in this span. Looking it up for each transaction took most of the time. */
+    private Map.Entry<Double, Double> pause;
+
+    private double knownFromMs;
+    private double knownToMs;
 
     /** Latencies are log-normal with this sigma, and the machine's speed wanders by some 5% from second to second. */
     Simulation(long seed, int seconds, int clients, double latencyMs, double sigma) {
@@ -91,7 +98,11 @@ final class Simulation {
     private double finish(double startMs) {
         double factor = speed[Math.min(speed.length - 1, (int) (startMs / 1000))];
         double doneMs = startMs + latencyMs * factor * Math.exp(sigma * random.nextGaussian() - sigma * sigma / 2);
-        Map.Entry<Double, Double> pause = pauses.floorEntry(doneMs);
+        if (!(doneMs >= knownFromMs && doneMs < knownToMs)) {
+            pause = pauses.floorEntry(doneMs);
+            knownFromMs = doneMs;
+            knownToMs = Objects.requireNonNullElse(pauses.higherKey(doneMs), Double.MAX_VALUE);
+        }
         return pause == null
                 ? doneMs
                 : doneMs + Math.max(0, pause.getKey() + pause.getValue() - Math.max(startMs, pause.getKey()));
