@@ -35,10 +35,10 @@ final class HistoryAccuracy {
     /**
      * What a history is made of.
      *
-     * @param revisionNoise a luck that all runs of a revision share
+     * @param revisionNoise the standard deviation of an offset that all runs of a revision share
      * @param length the revisions that the change takes, which is 1 for a step
      */
-    private record Truth(String name, Luck luck, double revisionNoise, int points, int runs, double loss, int length) {}
+    private record Truth(String name, NoiseModel model, double revisionNoise, int points, int runs, double loss, int length) {}
 
     /**
      * One history.
@@ -64,12 +64,12 @@ final class HistoryAccuracy {
     static void measure() {
         System.out.println("| flat history | false alarms in 1,000 revisions |\n|---|---|");
         for (Truth truth : List.of(
-                new Truth("normal noise", Luck.NORMAL, 0, 1, 3, 0, 1),
-                new Truth("heavy tails", Luck.HEAVY_TAILED, 0, 1, 3, 0, 1),
-                new Truth("two modes", Luck.TWO_MODES, 0, 1, 3, 0, 1),
-                new Truth("2% more between revisions", Luck.NORMAL, 0.02, 1, 3, 0, 1),
-                new Truth("one run a revision", Luck.NORMAL, 0, 1, 1, 0, 1),
-                new Truth("four points", Luck.NORMAL, 0, 4, 3, 0, 1))) {
+                new Truth("normal noise", NoiseModel.NORMAL, 0, 1, 3, 0, 1),
+                new Truth("heavy tails", NoiseModel.HEAVY_TAILED, 0, 1, 3, 0, 1),
+                new Truth("two modes", NoiseModel.TWO_MODES, 0, 1, 3, 0, 1),
+                new Truth("2% more between revisions", NoiseModel.NORMAL, 0.02, 1, 3, 0, 1),
+                new Truth("one run a revision", NoiseModel.NORMAL, 0, 1, 1, 0, 1),
+                new Truth("four points", NoiseModel.NORMAL, 0, 4, 3, 0, 1))) {
             double raised = histories(truth).stream().mapToInt(Outcome::raised).sum();
             System.out.println(
                     "| " + truth.name() + " | " + Figures.fixed(1000 * raised / HISTORIES / REVISIONS, 2) + " |");
@@ -77,14 +77,14 @@ final class HistoryAccuracy {
         System.out.println("\n| loss | found | within one revision | raised once, and nothing else | called a creep |"
                 + " median revisions until found |\n|---|---|---|---|---|---|");
         for (Truth truth : List.of(
-                new Truth("5% step", Luck.NORMAL, 0, 1, 3, 0.05, 1),
-                new Truth("5% step, heavy tails", Luck.HEAVY_TAILED, 0, 1, 3, 0.05, 1),
-                new Truth("5% step, 2% more between revisions", Luck.NORMAL, 0.02, 1, 3, 0.05, 1),
-                new Truth("5% step at four points", Luck.NORMAL, 0, 4, 3, 0.05, 1),
-                new Truth("2% step", Luck.NORMAL, 0, 1, 3, 0.02, 1),
-                new Truth("20% step", Luck.NORMAL, 0, 1, 3, 0.2, 1),
-                new Truth("5% creep over 100 revisions", Luck.NORMAL, 0, 1, 3, 0.05, 100),
-                new Truth("10% creep over 30 revisions", Luck.NORMAL, 0, 1, 3, 0.1, 30))) {
+                new Truth("5% step", NoiseModel.NORMAL, 0, 1, 3, 0.05, 1),
+                new Truth("5% step, heavy tails", NoiseModel.HEAVY_TAILED, 0, 1, 3, 0.05, 1),
+                new Truth("5% step, 2% more between revisions", NoiseModel.NORMAL, 0.02, 1, 3, 0.05, 1),
+                new Truth("5% step at four points", NoiseModel.NORMAL, 0, 4, 3, 0.05, 1),
+                new Truth("2% step", NoiseModel.NORMAL, 0, 1, 3, 0.02, 1),
+                new Truth("20% step", NoiseModel.NORMAL, 0, 1, 3, 0.2, 1),
+                new Truth("5% creep over 100 revisions", NoiseModel.NORMAL, 0, 1, 3, 0.05, 100),
+                new Truth("10% creep over 30 revisions", NoiseModel.NORMAL, 0, 1, 3, 0.1, 30))) {
             row(truth, histories(truth));
         }
     }
@@ -131,7 +131,7 @@ final class HistoryAccuracy {
                 timeline.add(run(
                         revision,
                         run % truth.points(),
-                        level * Math.exp(RUN_NOISE * truth.luck().draw(random))));
+                        level * Math.exp(RUN_NOISE * truth.model().draw(random))));
                 Set<String> before = open;
                 open = timeline.changes().stream()
                         .filter(change -> !change.undone())

@@ -53,28 +53,28 @@ final class SweepEconomy {
         System.out.println("| true loss | repeats | runs | called changed | called no change | stopped as no change |"
                 + " points called changed, by their loss |\n|---|---|---|---|---|---|---|");
         for (double loss : LOSSES) {
-            rows(pct(loss) + " at 8 points", Luck.NORMAL, random -> Collections.nCopies(8, loss));
+            rows(pct(loss) + " at 8 points", NoiseModel.NORMAL, random -> Collections.nCopies(8, loss));
         }
         rows(
                 "one of these at each of 8 points",
-                Luck.NORMAL,
+                NoiseModel.NORMAL,
                 random -> Stream.generate(() -> LOSSES[random.nextInt(LOSSES.length)])
                         .limit(8)
                         .toList());
-        rows("10% at 1 of 8 points", Luck.NORMAL, random -> List.of(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.1));
-        rows("2% at 8 points", Luck.NORMAL, random -> Collections.nCopies(8, 0.02));
-        rows("0% at 8 points, heavy tails", Luck.HEAVY_TAILED, random -> Collections.nCopies(8, 0.0));
-        rows("0% at 8 points, two modes", Luck.TWO_MODES, random -> Collections.nCopies(8, 0.0));
+        rows("10% at 1 of 8 points", NoiseModel.NORMAL, random -> List.of(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.1));
+        rows("2% at 8 points", NoiseModel.NORMAL, random -> Collections.nCopies(8, 0.02));
+        rows("0% at 8 points, heavy tails", NoiseModel.HEAVY_TAILED, random -> Collections.nCopies(8, 0.0));
+        rows("0% at 8 points, two modes", NoiseModel.TWO_MODES, random -> Collections.nCopies(8, 0.0));
         for (double loss : List.of(0.0, 0.02, 0.1)) {
-            rows(pct(loss) + " at a lone point", Luck.NORMAL, random -> List.of(loss));
+            rows(pct(loss) + " at a lone point", NoiseModel.NORMAL, random -> List.of(loss));
         }
     }
 
-    private static void rows(String name, Luck luck, Function<SplittableRandom, List<Double>> losses) {
+    private static void rows(String name, NoiseModel model, Function<SplittableRandom, List<Double>> losses) {
         for (boolean auto : List.of(true, false)) {
             List<Outcome> all = IntStream.range(0, STUDIES)
                     .parallel()
-                    .mapToObj(seed -> study(seed, auto, luck, losses))
+                    .mapToObj(seed -> study(seed, auto, model, losses))
                     .toList();
             Function<Predicate<Outcome>, String> share =
                     test -> pct((double) all.stream().filter(test).count() / STUDIES);
@@ -107,7 +107,7 @@ final class SweepEconomy {
     }
 
     /** The product's own schedule decides each run, and its own comparison the verdict. */
-    private static Outcome study(int seed, boolean auto, Luck luck, Function<SplittableRandom, List<Double>> truth) {
+    private static Outcome study(int seed, boolean auto, NoiseModel model, Function<SplittableRandom, List<Double>> truth) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Double> losses = truth.apply(random);
         Plan plan = plan(losses.size(), auto, seed);
@@ -116,7 +116,7 @@ final class SweepEconomy {
         Turn turn = schedule.next(done);
         while (turn instanceof Slot slot) {
             double loss = slot.variant().equals("b") ? losses.get(plan.points().indexOf(slot.point())) : 0;
-            double tps = 10_000 * (1 - loss) * Math.exp(RUN_NOISE * luck.draw(random));
+            double tps = 10_000 * (1 - loss) * Math.exp(RUN_NOISE * model.draw(random));
             done.add(new Attempt(
                     slot,
                     RunResult.ofFigures(

@@ -42,31 +42,31 @@ final class VerdictAccuracy {
 
     static void measure() {
         System.out.println("| studies | pgtremor | Mann-Whitney on runs | t-test on seconds |\n|---|---|---|---|");
-        for (Luck luck : Luck.values()) {
-            String noise = luck.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        for (NoiseModel model : NoiseModel.values()) {
+            String noise = model.name().toLowerCase(Locale.ROOT).replace('_', ' ');
             for (int points : List.of(1, 8)) {
                 for (int each : List.of(1, 2, 3, 5, 10)) {
                     row(
                             noise + ", identical, " + points + " x " + each + ", one look",
                             STUDIES,
-                            seed -> simulated(seed, luck, points, each, 0),
+                            seed -> simulated(seed, model, points, each, 0),
                             ONE_LOOK);
                 }
                 row(
                         noise + ", identical, " + points + " x 1 to 10, every look",
                         STUDIES_WITH_EVERY_LOOK,
-                        seed -> simulated(seed, luck, points, 10, 0),
+                        seed -> simulated(seed, model, points, 10, 0),
                         EVERY_LOOK);
             }
             row(
                     noise + ", 3% loss, 8 x 3, one look",
                     STUDIES,
-                    seed -> simulated(seed, luck, 8, 3, -0.03),
+                    seed -> simulated(seed, model, 8, 3, -0.03),
                     List.of(study -> study.verdict().worse(), Study::mannWhitneyOnRuns, Study::studentOnSeconds));
             row(
                     noise + ", 3% loss, 8 x 1 to 10, every look",
                     STUDIES_WITH_EVERY_LOOK,
-                    seed -> simulated(seed, luck, 8, 10, -0.03),
+                    seed -> simulated(seed, model, 8, 10, -0.03),
                     EVERY_LOOK);
         }
         List<Study.Run> real = real(Path.of("benchmarks/recordings/same"));
@@ -82,12 +82,12 @@ final class VerdictAccuracy {
                 .collect(joining(" | ", "| " + name + " | ", " |")));
     }
 
-    private static Study simulated(int seed, Luck luck, int points, int each, double change) {
+    private static Study simulated(int seed, NoiseModel model, int points, int each, double change) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Study.Run> runs = new ArrayList<>();
         for (int i = 0; i < 2 * points * each; i++) {
             boolean candidate = i % 2 == 1;
-            double tps = 10_000 * (candidate ? 1 + change : 1) * Math.exp(RUN_NOISE * luck.draw(random));
+            double tps = 10_000 * (candidate ? 1 + change : 1) * Math.exp(RUN_NOISE * model.draw(random));
             double[] jitter =
                     DoubleStream.generate(random::nextGaussian).limit(SECONDS).toArray();
             double meanJitter = DoubleStream.of(jitter).sum() / SECONDS;

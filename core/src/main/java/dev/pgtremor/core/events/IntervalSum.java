@@ -3,15 +3,14 @@ package dev.pgtremor.core.events;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.stats.Sample;
 
 /** Adds up the intervals of clients that run side by side, as far as they fall into one span. */
 public final class IntervalSum {
     private final double fromS;
     private final double toS;
     private double transactions;
-    private double timed;
-    private double latencySum;
-    private double latencySquares;
+    private Sample.Sums latencies = Sample.Sums.EMPTY;
     private boolean rateLimited;
 
     public IntervalSum(double fromS, double toS) {
@@ -25,24 +24,19 @@ public final class IntervalSum {
         rateLimited |= interval.rateLimited();
         Double latencyMs = interval.latencyMs();
         if (latencyMs != null) {
-            double stddevMs = requireNonNullElse(interval.stddevMs(), 0.0);
-            timed += count;
-            latencySum += count * latencyMs;
-            latencySquares += count * (stddevMs * stddevMs + latencyMs * latencyMs);
+            latencies = latencies.plus(count, latencyMs, requireNonNullElse(interval.stddevMs(), 0.0));
         }
     }
 
     /** Percentiles cannot be added up, so it has none. */
     public Interval total() {
-        double meanMs = latencySum / timed;
+        boolean timed = latencies.weight() > 0;
         return Interval.ofMeans(
                 fromS,
                 toS,
                 Figures.thousandths(transactions / (toS - fromS)),
-                timed == 0 ? null : Figures.thousandths(meanMs),
-                timed == 0
-                        ? null
-                        : Figures.thousandths(Math.sqrt(Math.max(0, latencySquares / timed - meanMs * meanMs))),
+                timed ? Figures.thousandths(latencies.mean()) : null,
+                timed ? Figures.thousandths(latencies.stddev()) : null,
                 rateLimited);
     }
 }

@@ -40,7 +40,7 @@ public final class Experiment {
     private final Map<String, RunResult> runs = new TreeMap<>();
     private final Map<String, Exclusion> exclusions = new TreeMap<>();
 
-    /** By variant, the latest start of a run that its series no longer keeps. A late word that it is running is ignored. */
+    /** By variant, the latest start of a run that its series no longer keeps. A late progress update of such a run is ignored. */
     private final Map<String, Long> droppedUpToMs = new TreeMap<>();
 
     /** These two decide the baseline, even after their series has dropped them. */
@@ -48,7 +48,7 @@ public final class Experiment {
 
     private @Nullable RunResult latestAsBaseline;
 
-    /** Most words are of a run that is still going, and leave what the finished ones say as it was. It is not stored. */
+    /** Most records are progress updates of a live run, so the conclusions from finished runs are cached here. */
     private transient @Nullable Settled settled;
 
     private record Settled(List<RunResult> finished, String baseline, Rules rules, List<Conclusion> conclusions) {}
@@ -58,7 +58,7 @@ public final class Experiment {
         this.name = name;
     }
 
-    /** Takes a run's result or an exclusion. */
+    /** Adds a run's result or an exclusion. */
     public void accept(Snapshot snapshot) {
         if (snapshot instanceof Exclusion exclusion) {
             exclusions.merge(
@@ -78,7 +78,7 @@ public final class Experiment {
         }
     }
 
-    /** Drops a run, and the user's word on it, as if it had never been. */
+    /** Removes a run and its exclusion. */
     public void forget(String run) {
         runs.remove(run);
         exclusions.remove(run);

@@ -17,13 +17,13 @@ final class Fluctuation {
     private static final int LEAST_RUNS = 3;
     private static final double MOST_CV_PCT = 5;
 
-    /** Splitting one normal mode in two explains about two thirds of its variance, and by luck up to nine tenths. */
+    /** Splitting one normal mode in two explains about two thirds of its variance, and by chance up to nine tenths. */
     private static final double TWO_MODES_EXPLAIN = 0.92;
 
     private static final int LEAST_RUNS_FOR_A_SHAPE = 5;
 
-    /** Seconds of a run are alike: about this many of them count as one independent look. */
-    private static final double ALIKE_INTERVALS = 5;
+    /** The intervals of a run are autocorrelated: about this many count as one independent observation. */
+    private static final double CORRELATED_INTERVALS = 5;
 
     private Fluctuation() {}
 
@@ -59,7 +59,7 @@ final class Fluctuation {
                         series.runs(),
                         run -> run.course().tpsCvPct() == null
                                 ? null
-                                : run.course().tpsCvPct() / Math.sqrt(Math.max(1, run.intervals() / ALIKE_INTERVALS)))
+                                : run.course().tpsCvPct() / Math.sqrt(Math.max(1, run.intervals() / CORRELATED_INTERVALS)))
                 .average();
         if (fromSeconds.isEmpty()) {
             return "it looks like noise, so more runs would help";
@@ -75,8 +75,8 @@ final class Fluctuation {
         for (int split = 2; split <= sorted.length - 2; split++) {
             Sample low = Sample.of(Arrays.stream(sorted, 0, split));
             Sample high = Sample.of(Arrays.stream(sorted, split, sorted.length));
-            if (low.variance() * low.freedom() + high.variance() * high.freedom()
-                    < (1 - TWO_MODES_EXPLAIN) * all.variance() * all.freedom()) {
+            if (low.variance() * low.degreesOfFreedom() + high.variance() * high.degreesOfFreedom()
+                    < (1 - TWO_MODES_EXPLAIN) * all.variance() * all.degreesOfFreedom()) {
                 return Optional.of(low.size() + " runs near " + Figures.rounded(StrictMath.exp(low.mean())) + " and "
                         + high.size() + " near " + Figures.rounded(StrictMath.exp(high.mean())));
             }
@@ -90,6 +90,6 @@ final class Fluctuation {
         return IntStream.range(0, logs.length)
                         .mapToDouble(i -> (i - places.mean()) * (logs[i] - values.mean()))
                         .sum()
-                / (values.freedom() * values.stddev() * places.stddev());
+                / (values.degreesOfFreedom() * values.stddev() * places.stddev());
     }
 }

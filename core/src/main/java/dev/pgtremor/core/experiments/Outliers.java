@@ -9,16 +9,15 @@ import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.verdicts.Circumstances;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Runs that stand apart from their series. They stay in it: dropping a run is the user's decision. */
 final class Outliers {
     private static final int LEAST_RUNS = 3;
-    private static final double MAD_TO_SIGMA = 1.4826;
 
-    /** For ten runs or more. The MAD of fewer is often tiny by luck, so the bar rises as they get fewer. */
+    /** This holds for ten runs or more. The MAD of fewer is often tiny by chance, so the threshold is then higher. */
     private static final double SIGMAS = 5;
 
     /** A run that is closer to the median than this is not worth a look, however steady the others. */
@@ -34,10 +33,10 @@ final class Outliers {
             return List.of();
         }
         double median = Sample.median(DoubleStream.of(logs));
-        double sigma = MAD_TO_SIGMA * Sample.median(DoubleStream.of(logs).map(value -> Math.abs(value - median)));
-        double bar = Math.max(LEAST_DISTANCE, SIGMAS * Math.max(1, 10.0 / logs.length) * sigma);
+        double sigma = Sample.robustStddev(logs);
+        double threshold = Math.max(LEAST_DISTANCE, SIGMAS * Math.max(1, 10.0 / logs.length) * sigma);
         int[] apart = IntStream.range(0, logs.length)
-                .filter(i -> Math.abs(logs[i] - median) > bar)
+                .filter(i -> Math.abs(logs[i] - median) > threshold)
                 .toArray();
         // Any more of them are a second mode.
         if (apart.length > Math.max(1, logs.length / 5)) {
@@ -68,27 +67,13 @@ final class Outliers {
             notes.add("it stalled for " + Figures.rounded(run.course().stalledS()) + " s");
         }
         Double stealPct = run.course().stealPct();
-        if (stealPct != null
-                && stealPct
-                        > NOTABLE_STEAL_PCT
-                                + Sample.of(Sample.known(
-                                                others, other -> other.course().stealPct()))
-                                        .mean()) {
+        Sample usualSteal = Sample.of(Sample.known(others, other -> other.course().stealPct()));
+        if (stealPct != null && stealPct > NOTABLE_STEAL_PCT + usualSteal.mean()) {
             notes.add("the hypervisor took " + Figures.rounded(stealPct) + "% of the CPU");
         }
+        Set<Long> usualStarts = Circumstances.serverStarts(others);
         ServerInfo server = run.server();
-        if (server != null
-                && others.stream()
-                                .map(RunResult::server)
-                                .filter(Objects::nonNull)
-                                .map(ServerInfo::startedMs)
-                                .distinct()
-                                .toList()
-                                .size()
-                        == 1
-                && others.stream()
-                        .noneMatch(other ->
-                                other.server() != null && other.server().startedMs() == server.startedMs())) {
+        if (server != null && usualStarts.size() == 1 && !usualStarts.contains(server.startedMs())) {
             notes.add("it alone had another server start");
         }
         return notes.isEmpty() ? "nothing else is known to differ" : String.join("; ", notes);

@@ -58,7 +58,7 @@ public final class Pace {
         }
         double tps = run.course().stageTps().get(stage);
         double lowest = StrictMath.exp(usual.mean()
-                - Estimate.quantile(1 - Math.scalb(FIRST_ALPHA, -stage), usual.freedom())
+                - Estimate.quantile(1 - Math.scalb(FIRST_ALPHA, -stage), usual.degreesOfFreedom())
                         * usual.stddev()
                         * Math.sqrt(1 + 1.0 / usual.size()));
         double shortfallPct = 100 * (1 - tps / StrictMath.exp(usual.mean()));

@@ -14,16 +14,16 @@ record Ramp(int last, int first, double before, double after, double squares) {
     private static final int MOST_PLACES = 250;
 
     /** The least-squares fit to at least two revisions. */
-    static Ramp fit(List<Cell> cells) {
-        int size = cells.size();
-        double mean = Cell.mean(cells);
+    static Ramp fit(List<RevisionSample> samples) {
+        int size = samples.size();
+        double mean = RevisionSample.mean(samples);
         double[] sums = new double[size + 1];
         double[] moments = new double[size + 1];
         for (int i = 0; i < size; i++) {
-            sums[i + 1] = sums[i] + cells.get(i).mean() - mean;
-            moments[i + 1] = moments[i] + i * (cells.get(i).mean() - mean);
+            sums[i + 1] = sums[i] + samples.get(i).mean() - mean;
+            moments[i + 1] = moments[i] + i * (samples.get(i).mean() - mean);
         }
-        double total = Cell.squares(cells);
+        double total = RevisionSample.squares(samples);
         Ramp best = new Ramp(0, 1, mean, mean, total);
         int stride = 1 + size / MOST_PLACES;
         for (int last = 0; last < size - 1; last += stride) {
@@ -45,10 +45,10 @@ record Ramp(int last, int first, double before, double after, double squares) {
         return best;
     }
 
-    static Ramp step(List<Cell> cells, int at) {
-        List<Cell> old = cells.subList(0, at);
-        List<Cell> since = cells.subList(at, cells.size());
-        return new Ramp(at - 1, at, Cell.mean(old), Cell.mean(since), Cell.squares(old) + Cell.squares(since));
+    static Ramp step(List<RevisionSample> samples, int at) {
+        List<RevisionSample> old = samples.subList(0, at);
+        List<RevisionSample> since = samples.subList(at, samples.size());
+        return new Ramp(at - 1, at, RevisionSample.mean(old), RevisionSample.mean(since), RevisionSample.squares(old) + RevisionSample.squares(since));
     }
 
     int length() {

@@ -8,17 +8,17 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
- * Every way to cut a stretch of revisions into a level before and a level after.
+ * Every way to split a stretch of revisions into a level before and a level after.
  *
- * <p>A revision varies by the noise of its runs, and by a luck of its own: another night, another layout of the binary.
- * The first is measured within revisions, and both together from how far revisions lie from their level.
+ * <p>A revision's mean has two variance components: the noise of its runs, and an offset that they share (another night,
+ * another layout of the binary). The first is measured within revisions, and their sum between revisions.
  */
 final class Splits {
-    /** Until revisions have shown how much they differ, a guess counts for as much as this many of them. */
-    private static final double GUESSED_FREEDOM = 4;
+    /** The prior for the variance between revisions weighs as much as this many revisions. */
+    private static final double PRIOR_DEGREES_OF_FREEDOM = 4;
 
-    /** The guess is twice the variance that the runs explain, and at least half a percent. */
-    private static final double LEAST_GUESS = 0.005 * 0.005;
+    /** The prior is twice the variance that the runs explain, and at least half a percent. */
+    private static final double LEAST_PRIOR = 0.005 * 0.005;
 
     /** No benchmark repeats more exactly than this, though rounded figures can seem to. */
     private static final double LEAST_VARIANCE = 0.0005 * 0.0005;
@@ -31,28 +31,28 @@ final class Splits {
     private final double[] inverseRuns;
     private final Variance within;
     private final double squares;
-    private final double freedom;
+    private final double degreesOfFreedom;
 
     /**
-     * Takes the stretch.
+     * Prepares the running sums of a stretch.
      *
      * @param within the variance between the runs of a revision
      * @param elsewhere the variance of revisions about their level, outside this stretch
      */
-    Splits(List<Cell> cells, Variance within, Variance elsewhere) {
+    Splits(List<RevisionSample> samples, Variance within, Variance elsewhere) {
         this.within = within;
-        size = cells.size();
+        size = samples.size();
         sums = new double[size + 1];
         inverseRuns = new double[size + 1];
         for (int i = 0; i < size; i++) {
-            sums[i + 1] = sums[i] + cells.get(i).mean();
-            inverseRuns[i + 1] = inverseRuns[i] + 1.0 / cells.get(i).sample().size();
+            sums[i + 1] = sums[i] + samples.get(i).mean();
+            inverseRuns[i + 1] = inverseRuns[i] + 1.0 / samples.get(i).summary().size();
         }
-        double guessed = Math.min(GUESSED_FREEDOM, within.freedom());
-        squares = Cell.squares(cells)
-                + elsewhere.value() * elsewhere.freedom()
-                + guessed * Math.max(LEAST_GUESS, 2 * fromRuns());
-        freedom = size - 2 + elsewhere.freedom() + guessed;
+        double priorWeight = Math.min(PRIOR_DEGREES_OF_FREEDOM, within.degreesOfFreedom());
+        squares = RevisionSample.squares(samples)
+                + elsewhere.value() * elsewhere.degreesOfFreedom()
+                + priorWeight * Math.max(LEAST_PRIOR, 2 * fromRuns());
+        degreesOfFreedom = size - 2 + elsewhere.degreesOfFreedom() + priorWeight;
     }
 
     /** The change of level, if the revision at this place is the first of the new one. */
@@ -65,9 +65,9 @@ final class Splits {
         return change(at) * change(at) * at * (size - at) / size;
     }
 
-    /** Of one revision about its level, with a change at this place. */
+    /** The variance of one revision about its level, with a change at this place. */
     double variance(int at) {
-        return Math.max(Math.max(LEAST_VARIANCE, fromRuns()), (squares - explained(at)) / Math.max(1, freedom));
+        return Math.max(Math.max(LEAST_VARIANCE, fromRuns()), (squares - explained(at)) / Math.max(1, degreesOfFreedom));
     }
 
     Estimate estimate(int at) {
@@ -77,16 +77,16 @@ final class Splits {
                 + within.value()
                         * (inverseRuns[at] / (before * before)
                                 + (inverseRuns[size] - inverseRuns[at]) / (after * after));
-        return new Estimate(change(at), Math.sqrt(squaredError), freedom, variance(at) / squaredError);
+        return new Estimate(change(at), Math.sqrt(squaredError), degreesOfFreedom, variance(at) / squaredError);
     }
 
     /**
      * The Shiryaev-Roberts statistic: the sum of all splits' Bayes factors. Where nothing changes, it takes on average
-     * at least as many revisions to reach a bar as the bar is high.
+     * at least as many revisions to reach a threshold as the threshold's value.
      */
     double evidence() {
         double sum = 0;
-        for (int at = 1; at < size && freedom > 0; at++) {
+        for (int at = 1; at < size && degreesOfFreedom > 0; at++) {
             Estimate split = estimate(at);
             sum += Math.abs(split.value()) > LEAST_T * split.error() ? split.evidence() : 0;
         }

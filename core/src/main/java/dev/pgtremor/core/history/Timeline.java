@@ -19,16 +19,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * One variant's runs over its revisions, which stand in the order in which they first ran.
+ * One variant's runs over its revisions, which stand in the order in which they first ran. This is change point
+ * detection across builds, and has nothing to do with the seconds of one run.
  *
  * <p>A change keeps its id while more runs come: it is the variant's first, second or later regression or improvement.
  */
 public final class Timeline {
     /**
      * The evidence that a change needs, shared among the tracks. With normal noise, a flat history then goes at least
-     * this many revisions between false alarms. It is twice the aim of 1,000, for real noise has heavier tails.
+     * this many revisions between false alarms. It is twice the aim of 1,000, because real noise has heavier tails.
      */
-    private static final double BAR = 2000;
+    private static final double THRESHOLD = 2000;
 
     /** What a snapshot shows of a long history. It must fit into a Kafka record. */
     private static final int MOST_REVISIONS = 500;
@@ -52,7 +53,7 @@ public final class Timeline {
                 + new Digest().add(experiment).add(variant).hex();
     }
 
-    /** The history of each variant that has two revisions or more. Takes runs in the order of their start. */
+    /** The history of each variant that has two revisions or more. The runs must be in the order of their start. */
     public static List<HistorySnapshot> of(List<RunResult> runs, Rules rules) {
         Map<List<String>, Timeline> timelines = new LinkedHashMap<>();
         runs.forEach(run -> timelines
@@ -66,7 +67,7 @@ public final class Timeline {
                 .toList();
     }
 
-    /** Takes the next run. One that has no revision, or has neither finished nor failed, is passed over. */
+    /** Adds the next run. A run that has no revision, or has neither finished nor failed, is ignored. */
     public void add(RunResult run) {
         String revision = run.revision();
         boolean failed = run.status() == RunStatus.ABORTED;
@@ -77,7 +78,7 @@ public final class Timeline {
         if (revision == null || !(failed || (run.status() == RunStatus.COMPLETE && value > 0))) {
             return;
         }
-        Move.Moment now = new Move.Moment(runs++, count(revision, run.startMs(), failed));
+        LevelChange.Moment now = new LevelChange.Moment(runs++, count(revision, run.startMs(), failed));
         Parameters point = run.workload().only(name -> !rules.ignored().contains(name));
         if (failed) {
             // A run that fails early has no summary, and so lacks the parameters that only a summary tells.
@@ -87,16 +88,16 @@ public final class Timeline {
         } else {
             Track track = tracks.computeIfAbsent(
                     point, key -> new Track(key, metric, StrictMath.log1p(rules.minChangePct() / 100)));
-            track.add(value, now, BAR * tracks.size());
+            track.add(value, now, THRESHOLD * tracks.size());
         }
     }
 
-    /** Oldest first. What moved several tracks at once is one change. */
+    /** Returns the changes, oldest first. What moved several tracks at once is one change. */
     public List<History.Change> changes() {
-        List<List<Move>> groups = new ArrayList<>();
+        List<List<LevelChange>> groups = new ArrayList<>();
         sortedTracks().stream()
                 .flatMap(track -> track.moves().stream())
-                .sorted(Comparator.comparingDouble(move -> -move.clarity()))
+                .sorted(Comparator.comparingDouble(move -> -move.tSquared()))
                 .forEach(move -> groups.stream()
                         .filter(group -> group.get(0).coincides(move)
                                 && group.stream()
@@ -104,15 +105,15 @@ public final class Timeline {
                         .findFirst()
                         .ifPresentOrElse(group -> group.add(move), () -> groups.add(new ArrayList<>(List.of(move)))));
         groups.sort(Comparator.comparingInt(group -> found(group).run()));
-        Wording wording =
-                new Wording(variant, revisions, Parameters.varying(List.copyOf(tracks.keySet())), tracks.size());
+        ChangeMessages messages =
+                new ChangeMessages(variant, revisions, Parameters.varying(List.copyOf(tracks.keySet())), tracks.size());
         Map<String, Integer> counts = new HashMap<>();
         List<History.Change> changes = new ArrayList<>();
-        for (List<Move> group : groups) {
-            Move clearest = group.get(0);
+        for (List<LevelChange> group : groups) {
+            LevelChange clearest = group.get(0);
             String sort = clearest.shape() == History.Shape.FAILURE ? "failure" : clearest.worse() ? "worse" : "better";
             changes.add(
-                    wording.change(id + "." + sort + "-" + counts.merge(sort, 1, Integer::sum), group, found(group)));
+                    messages.change(id + "." + sort + "-" + counts.merge(sort, 1, Integer::sum), group, found(group)));
         }
         changes.sort(Comparator.comparingInt(change -> requireNonNull(places.get(change.revision()))));
         return changes;
@@ -160,10 +161,10 @@ public final class Timeline {
         return place;
     }
 
-    private static Move.Moment found(List<Move> group) {
+    private static LevelChange.Moment found(List<LevelChange> group) {
         return group.stream()
-                .map(Move::found)
-                .min(Comparator.comparingInt(Move.Moment::run))
+                .map(LevelChange::found)
+                .min(Comparator.comparingInt(LevelChange.Moment::run))
                 .orElseThrow();
     }
 }

@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /**
- * One set of parameters over the revisions, and the cuts between its levels.
+ * One set of parameters over the revisions, and the change points (cuts) between its levels.
  *
- * <p>It looks after every run. A cut takes far more evidence to be made than to be kept, and afterwards only moves, so
+ * <p>It is tested after every run. A cut takes far more evidence to be made than to be kept, and afterwards only moves, so
  * a change is raised once although later runs keep sharpening where it began.
  */
 final class Track {
@@ -30,7 +30,7 @@ final class Track {
     /** The evidence that must remain when the medians of the runs stand in for the means. */
     private static final double EVIDENCE_OF_MEDIANS = 100;
 
-    /** A quicker change is told as steps. */
+    /** A change over fewer revisions is reported as steps, and not as a creep. */
     private static final int SHORTEST_CREEP = 5;
 
     /** One shape, or one place, is surely better than another if it explains this many variances more. */
@@ -48,18 +48,18 @@ final class Track {
      * @param latest the newest revision when the cut was made, beyond which it cannot move
      * @param continues it is a further stage of the creep that the cut before it belongs to
      */
-    private record Cut(int at, int latest, double sign, boolean continues, Move.Moment found) {
-        Cut movedTo(int place, int newLatest) {
-            return new Cut(place, newLatest, sign, continues, found);
+    private record ChangePoint(int at, int latest, double sign, boolean continues, LevelChange.Moment found) {
+        ChangePoint movedTo(int place, int newLatest) {
+            return new ChangePoint(place, newLatest, sign, continues, found);
         }
     }
 
     private final Parameters parameters;
     private final Metric metric;
     private final double leastChange;
-    private final List<Cell> cells = new ArrayList<>();
-    private final List<Cut> cuts = new ArrayList<>();
-    private final SortedMap<Integer, List<Move.Moment>> failures = new TreeMap<>();
+    private final List<RevisionSample> samples = new ArrayList<>();
+    private final List<ChangePoint> changePoints = new ArrayList<>();
+    private final SortedMap<Integer, List<LevelChange.Moment>> failures = new TreeMap<>();
 
     Track(Parameters parameters, Metric metric, double leastChange) {
         this.parameters = parameters;
@@ -75,44 +75,44 @@ final class Track {
         return metric;
     }
 
-    /** Takes a run's figure, and makes a cut if the evidence for one reaches the bar. */
-    void add(double value, Move.Moment now, double bar) {
-        cellOf(now.revision()).add(StrictMath.log(value));
-        int from = Math.max(start(cuts.size()), cells.size() - WINDOW);
-        Splits splits = splits(from, cells.size());
-        int at = splits.evidence() < bar ? 0 : splits.best(place -> true).orElseThrow();
+    /** Adds a run's figure, and makes a cut if the evidence for one reaches the threshold. */
+    void add(double value, LevelChange.Moment now, double threshold) {
+        sampleOf(now.revision()).add(StrictMath.log(value));
+        int from = Math.max(start(changePoints.size()), samples.size() - WINDOW);
+        Splits splits = splits(from, samples.size());
+        int at = splits.evidence() < threshold ? 0 : splits.best(place -> true).orElseThrow();
         if (at > 0
                 && Math.abs(splits.change(at)) >= leastChange
                 && mostRunsAgree(from, from + at, splits.estimate(at))) {
             revise(from + at, false);
-            cuts.add(new Cut(
+            changePoints.add(new ChangePoint(
                     from + at,
-                    cells.size() - 1,
+                    samples.size() - 1,
                     Math.signum(splits.change(at)),
                     continuesACreep(from + at, splits.change(at), splits.variance(at)),
                     now));
-        } else if (!cuts.isEmpty()) {
+        } else if (!changePoints.isEmpty()) {
             // Without the newest revision, which may be the beginning of the next change.
-            revise(Math.max(cuts.get(cuts.size() - 1).latest() + 1, cells.size() - 1), true);
+            revise(Math.max(changePoints.get(changePoints.size() - 1).latest() + 1, samples.size() - 1), true);
         }
     }
 
-    void addFailure(Move.Moment now) {
+    void addFailure(LevelChange.Moment now) {
         failures.computeIfAbsent(now.revision(), revision -> new ArrayList<>()).add(now);
     }
 
-    List<Move> moves() {
-        List<Move> moves = new ArrayList<>();
+    List<LevelChange> moves() {
+        List<LevelChange> moves = new ArrayList<>();
         forEachStretch((from, to, cut, ramp) -> moves.add(move(from, to, cut, ramp)));
         failures.forEach((revision, failed) -> {
             int place = placeOf(revision);
-            int before = place == 0 ? -1 : cells.get(place - 1).revision();
+            int before = place == 0 ? -1 : samples.get(place - 1).revision();
             boolean firstToFail = before >= 0
                     && failures.subMap(before, revision).values().stream()
                             .allMatch(earlier -> earlier.size() < LEAST_FAILURES);
-            boolean noneFinished = place == cells.size() || cells.get(place).revision() != revision;
+            boolean noneFinished = place == samples.size() || samples.get(place).revision() != revision;
             if (firstToFail && noneFinished && failed.size() >= LEAST_FAILURES) {
-                moves.add(new Move(
+                moves.add(new LevelChange(
                         this,
                         History.Shape.FAILURE,
                         0,
@@ -121,52 +121,52 @@ final class Track {
                         revision,
                         0,
                         failed.get(0),
-                        place < cells.size()));
+                        place < samples.size()));
             }
         });
         return moves;
     }
 
-    /** Those from this revision on, which is numbered 0. */
+    /** Returns the marks from this revision on, which is numbered 0. */
     List<History.Mark> marks(int firstRevision) {
-        double[] levels = new double[cells.size()];
-        Arrays.fill(levels, Cell.mean(cells));
+        double[] levels = new double[samples.size()];
+        Arrays.fill(levels, RevisionSample.mean(samples));
         forEachStretch((from, to, cut, ramp) -> IntStream.range(from == 0 ? 0 : from + ramp.last() + 1, to)
                 .forEach(place -> levels[place] = ramp.levelAt(place - from)));
-        return IntStream.range(placeOf(firstRevision), cells.size())
+        return IntStream.range(placeOf(firstRevision), samples.size())
                 .mapToObj(place -> new History.Mark(
-                        cells.get(place).revision() - firstRevision,
-                        cells.get(place).sample().size(),
-                        StrictMath.exp(cells.get(place).mean()),
+                        samples.get(place).revision() - firstRevision,
+                        samples.get(place).summary().size(),
+                        StrictMath.exp(samples.get(place).mean()),
                         StrictMath.exp(levels[place])))
                 .toList();
     }
 
     private interface StretchVisitor {
-        void visit(int from, int to, Cut first, Ramp ramp);
+        void visit(int from, int to, ChangePoint first, Ramp ramp);
     }
 
     /** Each change, with the revisions from the change before it to the one after, and the shape that fits them. */
     private void forEachStretch(StretchVisitor visitor) {
-        for (int first = 0, next = 1; first < cuts.size(); first = next++) {
-            while (next < cuts.size() && cuts.get(next).continues()) {
+        for (int first = 0, next = 1; first < changePoints.size(); first = next++) {
+            while (next < changePoints.size() && changePoints.get(next).continues()) {
                 next++;
             }
             int from = start(first);
-            int to = next < cuts.size() ? cuts.get(next).at() : cells.size();
-            int at = cuts.get(first).at() - from;
-            Ramp step = Ramp.step(cells.subList(from, to), at);
-            Ramp slope = Ramp.fit(cells.subList(from, to));
+            int to = next < changePoints.size() ? changePoints.get(next).at() : samples.size();
+            int at = changePoints.get(first).at() - from;
+            Ramp step = Ramp.step(samples.subList(from, to), at);
+            Ramp slope = Ramp.fit(samples.subList(from, to));
             boolean creeps = next > first + 1
                     || (slope.length() >= SHORTEST_CREEP
                             && slope.change() * step.change() > 0
                             && step.squares() - slope.squares()
                                     > SURELY_BETTER * splits(from, to).variance(at));
-            visitor.visit(from, to, cuts.get(first), creeps ? slope : step);
+            visitor.visit(from, to, changePoints.get(first), creeps ? slope : step);
         }
     }
 
-    private Move move(int from, int to, Cut cut, Ramp ramp) {
+    private LevelChange move(int from, int to, ChangePoint cut, Ramp ramp) {
         Splits splits = splits(from, to);
         int at = cut.at() - from;
         IntSummaryStatistics likely = ramp.length() > 1
@@ -176,17 +176,17 @@ final class Track {
                         .filter(place ->
                                 splits.explained(at) - splits.explained(place) < SURELY_BETTER * splits.variance(at))
                         .summaryStatistics();
-        boolean undone = IntStream.rangeClosed(1, cuts.size())
+        boolean undone = IntStream.rangeClosed(1, changePoints.size())
                 .filter(level -> start(level) >= to)
-                .mapToDouble(level -> Cell.mean(cells.subList(start(level), end(level))))
+                .mapToDouble(level -> RevisionSample.mean(samples.subList(start(level), end(level))))
                 .anyMatch(later -> (later - ramp.before()) / ramp.change() < 1 / 3.0);
-        return new Move(
+        return new LevelChange(
                 this,
                 ramp.length() > 1 ? History.Shape.CREEP : History.Shape.STEP,
                 ramp.change(),
-                cells.get(from + ramp.last() + 1).revision(),
-                cells.get(from + likely.getMin() - 1).revision(),
-                cells.get(from + likely.getMax()).revision(),
+                samples.get(from + ramp.last() + 1).revision(),
+                samples.get(from + likely.getMin() - 1).revision(),
+                samples.get(from + likely.getMax()).revision(),
                 splits.explained(at) / splits.variance(at),
                 cut.found(),
                 undone);
@@ -194,37 +194,37 @@ final class Track {
 
     /** Moves the last cut to where the revisions up to this place put it, or takes it back. */
     private void revise(int to, boolean mayGo) {
-        if (cuts.isEmpty()) {
+        if (changePoints.isEmpty()) {
             return;
         }
-        Cut cut = cuts.get(cuts.size() - 1);
+        ChangePoint cut = changePoints.get(changePoints.size() - 1);
         if (to - cut.latest() > WINDOW) {
             return;
         }
-        int from = Math.max(start(cuts.size() - 1), cut.at() - WINDOW);
+        int from = Math.max(start(changePoints.size() - 1), cut.at() - WINDOW);
         Splits splits = splits(from, to);
         OptionalInt at = splits.best(place -> from + place <= cut.latest() && splits.change(place) * cut.sign() > 0);
         if (at.isPresent()
                 && splits.estimate(at.getAsInt()).evidence() >= LEAST_EVIDENCE
                 && Math.abs(splits.change(at.getAsInt())) >= leastChange / 2) {
-            cuts.set(cuts.size() - 1, cut.movedTo(from + at.getAsInt(), Math.min(cut.latest(), to - 1)));
+            changePoints.set(changePoints.size() - 1, cut.movedTo(from + at.getAsInt(), Math.min(cut.latest(), to - 1)));
         } else if (mayGo) {
-            cuts.remove(cuts.size() - 1);
+            changePoints.remove(changePoints.size() - 1);
         }
     }
 
     /** Whether one slope explains the change before and the new one about as well as two changes do. */
     private boolean continuesACreep(int at, double change, double variance) {
-        int first = cuts.size() - 1;
-        if (first < 0 || cuts.get(first).sign() * change < 0) {
+        int first = changePoints.size() - 1;
+        if (first < 0 || changePoints.get(first).sign() * change < 0) {
             return false;
         }
-        while (cuts.get(first).continues()) {
+        while (changePoints.get(first).continues()) {
             first--;
         }
         int from = start(first);
-        Ramp whole = Ramp.fit(cells.subList(from, cells.size()));
-        double apart = Ramp.fit(cells.subList(from, at)).squares() + Cell.squares(cells.subList(at, cells.size()));
+        Ramp whole = Ramp.fit(samples.subList(from, samples.size()));
+        double apart = Ramp.fit(samples.subList(from, at)).squares() + RevisionSample.squares(samples.subList(at, samples.size()));
         boolean plain = Math.abs(change) > PLAIN_STEP * Math.sqrt(variance);
         return whole.length() >= SHORTEST_CREEP && whole.squares() - apart < (plain ? 0 : SURELY_BETTER * variance);
     }
@@ -233,19 +233,19 @@ final class Track {
     private boolean mostRunsAgree(int from, int at, Estimate split) {
         double sign = Math.signum(split.value());
         double[] before = signedLogs(from, at, sign);
-        double[] after = signedLogs(at, cells.size(), sign);
-        // Of two middle runs, the one that is nearer to the other side.
+        double[] after = signedLogs(at, samples.size(), sign);
+        // Where a side has two middle runs, its median is the one that is nearer to the other side.
         double change = after[(after.length - 1) / 2] - before[before.length / 2];
         return before.length > 1
                 && after.length > 1
                 && change > 0
-                && new Estimate(change, split.error(), split.freedom(), split.weight()).evidence()
+                && new Estimate(change, split.error(), split.degreesOfFreedom(), split.weight()).evidence()
                         >= EVIDENCE_OF_MEDIANS;
     }
 
     private double[] signedLogs(int from, int to, double sign) {
-        return cells.subList(from, to).stream()
-                .flatMapToDouble(Cell::logs)
+        return samples.subList(from, to).stream()
+                .flatMapToDouble(RevisionSample::logs)
                 .map(log -> sign * log)
                 .sorted()
                 .toArray();
@@ -254,47 +254,47 @@ final class Track {
     private Splits splits(int from, int to) {
         int oldest = Math.max(0, Math.min(from, to - WINDOW));
         double squares = 0;
-        int freedom = 0;
-        for (int level = 0; level <= cuts.size(); level++) {
+        int degreesOfFreedom = 0;
+        for (int level = 0; level <= changePoints.size(); level++) {
             int begin = Math.max(oldest, start(level));
             int end = Math.min(from, end(level));
             if (begin < end) {
-                squares += Cell.squares(cells.subList(begin, end));
-                freedom += end - begin - 1;
+                squares += RevisionSample.squares(samples.subList(begin, end));
+                degreesOfFreedom += end - begin - 1;
             }
         }
         return new Splits(
-                cells.subList(from, to),
+                samples.subList(from, to),
                 Variance.pooled(
-                        cells.subList(oldest, to).stream().map(Cell::sample).toList()),
-                new Variance(squares / Math.max(1, freedom), freedom));
+                        samples.subList(oldest, to).stream().map(RevisionSample::summary).toList()),
+                new Variance(squares / Math.max(1, degreesOfFreedom), degreesOfFreedom));
     }
 
     /** Levels are numbered from 0, and each cut begins the next. */
     private int start(int level) {
-        return level == 0 ? 0 : cuts.get(level - 1).at();
+        return level == 0 ? 0 : changePoints.get(level - 1).at();
     }
 
     private int end(int level) {
-        return level < cuts.size() ? cuts.get(level).at() : cells.size();
+        return level < changePoints.size() ? changePoints.get(level).at() : samples.size();
     }
 
-    /** Where this revision's cell is, or would go. */
+    /** Where this revision's sample is, or would go. */
     private int placeOf(int revision) {
-        int place = cells.size();
-        while (place > 0 && cells.get(place - 1).revision() >= revision) {
+        int place = samples.size();
+        while (place > 0 && samples.get(place - 1).revision() >= revision) {
             place--;
         }
         return place;
     }
 
-    private Cell cellOf(int revision) {
+    private RevisionSample sampleOf(int revision) {
         int place = placeOf(revision);
-        if (place == cells.size() || cells.get(place).revision() != revision) {
-            cells.add(place, new Cell(revision));
-            cuts.replaceAll(cut -> cut.movedTo(
+        if (place == samples.size() || samples.get(place).revision() != revision) {
+            samples.add(place, new RevisionSample(revision));
+            changePoints.replaceAll(cut -> cut.movedTo(
                     cut.at() + (cut.at() >= place ? 1 : 0), cut.latest() + (cut.latest() >= place ? 1 : 0)));
         }
-        return cells.get(place);
+        return samples.get(place);
     }
 }

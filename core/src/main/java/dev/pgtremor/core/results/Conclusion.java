@@ -2,7 +2,7 @@ package dev.pgtremor.core.results;
 
 /** A snapshot that the analysis draws, and may take back. */
 public sealed interface Conclusion extends Snapshot permits Finding, HistorySnapshot, SeriesSnapshot, VerdictSnapshot {
-    /** Where it stands in InfluxDB, so it never changes. */
+    /** When it was first drawn. It never changes. */
     long timeMs();
 
     /** The same, under another version and time. */

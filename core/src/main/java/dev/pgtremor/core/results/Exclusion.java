@@ -3,10 +3,10 @@ package dev.pgtremor.core.results;
 import static java.util.Objects.requireNonNull;
 
 /**
- * The user's word that a run is spoiled, or is not after all.
+ * Records that the user excluded a run from its series, or included it again.
  *
- * @param id the run's
- * @param version the epoch time at which it was said
+ * @param id the run's id
+ * @param version the epoch time of the user's command
  */
 public record Exclusion(String id, long version, String experiment, String variant, long startMs, boolean excluded)
         implements Snapshot {

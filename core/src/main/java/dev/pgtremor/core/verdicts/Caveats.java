@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.course.Remark;
 import dev.pgtremor.core.events.Parameters;
-import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
@@ -17,16 +16,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a comparison's interval does not cover. */
 final class Caveats {
-
     /** With fewer, a share is unsure by more than ten points. */
     private static final int ENOUGH_BACKENDS_SEEN = 100;
 
@@ -117,8 +113,8 @@ final class Caveats {
                     "not-interleaved",
                     "one side ran wholly before the other, so any drift of the machine passes for the change; alternate them");
         }
-        Set<Long> before = serverStarts(baseline);
-        Set<Long> after = serverStarts(candidate);
+        Set<Long> before = Circumstances.serverStarts(baseline);
+        Set<Long> after = Circumstances.serverStarts(candidate);
         if (before.size() == 1 && after.size() == 1 && !before.equals(after)) {
             add(
                     "one-server-start",
@@ -195,13 +191,5 @@ final class Caveats {
     private static boolean allBefore(List<RunResult> first, List<RunResult> second) {
         return first.stream().mapToLong(RunResult::startMs).max().orElseThrow()
                 < second.stream().mapToLong(RunResult::startMs).min().orElseThrow();
-    }
-
-    private static Set<Long> serverStarts(List<RunResult> runs) {
-        return runs.stream()
-                .map(RunResult::server)
-                .filter(Objects::nonNull)
-                .map(ServerInfo::startedMs)
-                .collect(Collectors.toSet());
     }
 }

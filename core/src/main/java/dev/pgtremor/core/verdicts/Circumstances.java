@@ -50,10 +50,17 @@ public final class Circumstances {
                 .toList();
     }
 
+    /** The times at which the servers of these runs were started. */
+    public static Set<Long> serverStarts(List<RunResult> runs) {
+        return servers(runs).map(ServerInfo::startedMs).collect(Collectors.toSet());
+    }
+
+    private static Stream<ServerInfo> servers(List<RunResult> runs) {
+        return runs.stream().map(RunResult::server).filter(Objects::nonNull);
+    }
+
     private static Set<String> settingNames(List<RunResult> runs) {
-        return runs.stream()
-                .map(RunResult::server)
-                .filter(Objects::nonNull)
+        return servers(runs)
                 .flatMap(server -> server.settings().keySet().stream())
                 .collect(Collectors.toSet());
     }

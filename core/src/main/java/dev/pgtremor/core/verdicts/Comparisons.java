@@ -40,7 +40,7 @@ public final class Comparisons {
         }
         caveats.addLeftOut(allBaseline, baseline);
         caveats.addLeftOut(allCandidate, candidate);
-        Sweep sweep = new Sweep(measured == null ? List.of() : measured.points(), metric);
+        PointsCompared points = new PointsCompared(measured == null ? List.of() : measured.points(), metric);
         return new Comparison(
                 verdict,
                 new Headline(verdict, baseline, candidate, pairing, measured, rules).sentence(),
@@ -51,11 +51,11 @@ public final class Comparisons {
                 measured == null ? 1 : measured.evidence(),
                 measured == null || verdict != Verdict.INCONCLUSIVE ? null : measured.furtherRuns(rules, metric),
                 measured == null ? Comparison.Spread.UNKNOWN : measured.spread(),
-                side(baseline, pairing, Pairing.Pair::baseline, sweep.peak(Comparison.Point::baseline)),
-                side(candidate, pairing, Pairing.Pair::candidate, sweep.peak(Comparison.Point::candidate)),
-                sweep.worst(),
-                sweep.onset(),
-                sweep.points(),
+                side(baseline, pairing, Pairing.Pair::baseline, points.peak(Comparison.Point::baseline)),
+                side(candidate, pairing, Pairing.Pair::candidate, points.peak(Comparison.Point::candidate)),
+                points.worst(),
+                points.onset(),
+                points.points(),
                 pairing.unpaired().size(),
                 Waits.between(baseline, candidate, pairing),
                 differences(pairing),

@@ -10,7 +10,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the figures alone say of some pairs.
+ * The verdict on the figures alone, before failures and stalls are considered.
  *
  * @param repeated whether the noise was measured
  */
@@ -32,13 +32,7 @@ record Measurement(
         if (pairs.isEmpty()) {
             return null;
         }
-        List<Sample> baseline = pairs.stream()
-                .map(pair -> Sample.ofLogs(pair.baseline(), metric::of))
-                .toList();
-        List<Sample> candidate = pairs.stream()
-                .map(pair -> Sample.ofLogs(pair.candidate(), metric::of))
-                .toList();
-        Noise noise = new Noise(baseline, candidate);
+        Noise noise = Noise.of(pairs, metric);
         double pointAlpha = rules.alpha() / pairs.size();
         List<Comparison.Point> points = new ArrayList<>();
         double pointEvidence = 0;
@@ -46,8 +40,8 @@ record Measurement(
             Estimate change = noise.atPoint(i);
             points.add(new Comparison.Point(
                     pairs.get(i).parameters(),
-                    cell(baseline.get(i)),
-                    cell(candidate.get(i)),
+                    cell(noise.baseline.get(i)),
+                    cell(noise.candidate.get(i)),
                     Estimate.percent(change.value()),
                     interval(change, pointAlpha),
                     pairs.size() == 1
@@ -87,7 +81,7 @@ record Measurement(
             Estimate then = new Estimate(
                     overall.value(),
                     overall.error() * Math.sqrt(overall.weight() / weight),
-                    overall.freedom() + missing,
+                    overall.degreesOfFreedom() + missing,
                     weight);
             if (missing > 0 && (!repeated || rules.judge(then, rules.alpha(), metric) != Verdict.INCONCLUSIVE)) {
                 return missing;

@@ -2,46 +2,47 @@ package dev.pgtremor.core.verdicts;
 
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.stats.Variance;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.statistics.distribution.FDistribution;
 
-/** How unsure the change at each point is, and the mean change over all of them. The run is the unit throughout. */
+/** The standard error of the change at each point, and of the mean change. The run is the unit throughout. */
 final class Noise {
-    /** What a run is taken to vary by, where nothing was repeated. */
+    /** The standard deviation that is assumed for a run where nothing was repeated. */
     static final double ASSUMED = 0.10;
 
     /** No benchmark repeats more exactly than this, though rounded figures can seem to. */
     private static final double LEAST_VARIANCE = 0.0005 * 0.0005;
 
     /** The other points count for as much as this many further runs at a point. */
-    private static final double BORROWED_FREEDOM = 4;
+    private static final double BORROWED_DEGREES_OF_FREEDOM = 4;
 
-    private final List<Sample> baseline;
-    private final List<Sample> candidate;
+    final List<Sample> baseline;
+    final List<Sample> candidate;
 
-    /** Takes the samples of the metric's logarithm, point by point. */
+    /** Each list has one sample of the metric's logarithm for each point. */
     Noise(List<Sample> baseline, List<Sample> candidate) {
         this.baseline = baseline;
         this.candidate = candidate;
     }
 
     static Noise of(List<Pairing.Pair> pairs, Metric metric) {
-        return new Noise(
-                pairs.stream()
-                        .map(pair -> Sample.ofLogs(pair.baseline(), metric::of))
-                        .toList(),
-                pairs.stream()
-                        .map(pair -> Sample.ofLogs(pair.candidate(), metric::of))
-                        .toList());
+        return new Noise(logs(pairs, Pairing.Pair::baseline, metric), logs(pairs, Pairing.Pair::candidate, metric));
     }
 
-    /** Between the runs of a point, over all points and both sides. */
+    private static List<Sample> logs(List<Pairing.Pair> pairs, Function<Pairing.Pair, List<RunResult>> side, Metric metric) {
+        return pairs.stream().map(side).map(runs -> Sample.ofLogs(runs, metric::of)).toList();
+    }
+
+    /** The variance between the runs of a point, pooled over all points and both sides. */
     Variance pooled() {
         return Variance.pooled(
                 Stream.concat(baseline.stream(), candidate.stream()).toList());
@@ -49,13 +50,8 @@ final class Noise {
 
     /** Whether most points were repeated. A repeat here and there says too little about the rest. */
     boolean measured() {
-        return 2
-                        * IntStream.range(0, points())
-                                .filter(i -> baseline.get(i).freedom()
-                                                + candidate.get(i).freedom()
-                                        > 0)
-                                .count()
-                >= points();
+        IntPredicate repeated = i -> baseline.get(i).size() > 1 || candidate.get(i).size() > 1;
+        return 2 * IntStream.range(0, points()).filter(repeated).count() >= points();
     }
 
     Estimate atPoint(int i) {
@@ -75,14 +71,14 @@ final class Noise {
         }
         Sample changes = Sample.of(IntStream.range(0, points()).mapToDouble(this::change));
         if (!measured()) {
-            return estimate(changes.mean(), new Variance(changes.variance() / points(), changes.freedom()), points());
+            return estimate(changes.mean(), new Variance(changes.variance() / points(), changes.degreesOfFreedom()), points());
         }
         Variance pooled = pooled();
         List<Variance> terms = new ArrayList<>();
         double inverseWeight = 0;
         for (List<Sample> side : List.of(baseline, candidate)) {
             for (Sample cell : side) {
-                terms.add((cell.freedom() > 0 ? new Variance(cell.variance(), cell.freedom()) : pooled)
+                terms.add((cell.degreesOfFreedom() > 0 ? new Variance(cell.variance(), cell.degreesOfFreedom()) : pooled)
                         .times(1.0 / cell.size()));
                 inverseWeight += 1.0 / cell.size();
             }
@@ -91,21 +87,21 @@ final class Noise {
         double squared = (double) points() * points();
         return estimate(
                 changes.mean(),
-                new Variance(sum.value() / squared, Math.min(sum.freedom(), pooled.freedom())),
+                new Variance(sum.value() / squared, Math.min(sum.degreesOfFreedom(), pooled.degreesOfFreedom())),
                 squared / inverseWeight);
     }
 
     Comparison.Spread spread(double alpha) {
         Variance before = Variance.pooled(baseline);
         Variance after = Variance.pooled(candidate);
-        if (before.freedom() < 2 || after.freedom() < 2) {
+        if (before.degreesOfFreedom() < 2 || after.degreesOfFreedom() < 2) {
             return Comparison.Spread.UNKNOWN;
         }
         double ratio = Math.max(after.value(), LEAST_VARIANCE) / Math.max(before.value(), LEAST_VARIANCE);
-        double below = FDistribution.of(after.freedom(), before.freedom()).cumulativeProbability(ratio);
+        double below = FDistribution.of(after.degreesOfFreedom(), before.degreesOfFreedom()).cumulativeProbability(ratio);
         // The F-test takes one wild run for a real change, so the standard deviations must also differ twofold.
         if (ratio > 1 / 4.0 && ratio < 4) {
-            return Math.min(before.freedom(), after.freedom()) >= 4
+            return Math.min(before.degreesOfFreedom(), after.degreesOfFreedom()) >= 4
                     ? Comparison.Spread.SAME
                     : Comparison.Spread.UNKNOWN;
         }
@@ -124,8 +120,8 @@ final class Noise {
     }
 
     /**
-     * A point's own variance, drawn up towards that of the side's other points but never down: a point that looks quiet
-     * may have been lucky, and one that looks noisy may really be.
+     * If a point's variance is below the median of the side's other points, it is raised towards that median, because a
+     * few runs can agree by chance. It is never lowered, because some points really are noisier than others.
      */
     private static Variance moderated(List<Sample> side, int i) {
         Sample own = side.get(i);
@@ -133,13 +129,13 @@ final class Noise {
                 .filter(k -> k != i)
                 .mapToObj(side::get)
                 .toList());
-        double borrowed = Math.min(BORROWED_FREEDOM, others.freedom());
+        double borrowed = Math.min(BORROWED_DEGREES_OF_FREEDOM, others.degreesOfFreedom());
         if (own.variance() > others.value()) {
-            return new Variance(own.variance(), own.freedom() + borrowed * others.value() / own.variance());
+            return new Variance(own.variance(), own.degreesOfFreedom() + borrowed * others.value() / own.variance());
         }
         return new Variance(
-                (own.freedom() * own.variance() + borrowed * others.value()) / Math.max(1, own.freedom() + borrowed),
-                own.freedom() + borrowed);
+                (own.degreesOfFreedom() * own.variance() + borrowed * others.value()) / Math.max(1, own.degreesOfFreedom() + borrowed),
+                own.degreesOfFreedom() + borrowed);
     }
 
     /** Welch's variance, except that the side with fewer runs is not believed to be the quieter one. */
@@ -147,24 +143,24 @@ final class Noise {
         if (!before.known() || !after.known()) {
             return (before.known() ? before : after).times(1.0 / baseline.size() + 1.0 / candidate.size());
         }
-        double pooled = (before.value() * before.freedom() + after.value() * after.freedom())
-                / (before.freedom() + after.freedom());
+        double pooled = (before.value() * before.degreesOfFreedom() + after.value() * after.degreesOfFreedom())
+                / (before.degreesOfFreedom() + after.degreesOfFreedom());
         Variance first = baseline.size() < candidate.size()
-                ? new Variance(Math.max(before.value(), pooled), before.freedom())
+                ? new Variance(Math.max(before.value(), pooled), before.degreesOfFreedom())
                 : before;
         Variance second = candidate.size() < baseline.size()
-                ? new Variance(Math.max(after.value(), pooled), after.freedom())
+                ? new Variance(Math.max(after.value(), pooled), after.degreesOfFreedom())
                 : after;
         Variance welch =
                 Variance.sum(List.of(first.times(1.0 / baseline.size()), second.times(1.0 / candidate.size())));
         boolean smallSideIsQuieter = first.value() > before.value() || second.value() > after.value();
         return smallSideIsQuieter
-                ? new Variance(welch.value(), Math.max(welch.freedom(), Math.max(before.freedom(), after.freedom())))
+                ? new Variance(welch.value(), Math.max(welch.degreesOfFreedom(), Math.max(before.degreesOfFreedom(), after.degreesOfFreedom())))
                 : welch;
     }
 
     private static Estimate estimate(double change, Variance variance, double weight) {
         return new Estimate(
-                change, Math.sqrt(Math.max(variance.value(), LEAST_VARIANCE / weight)), variance.freedom(), weight);
+                change, Math.sqrt(Math.max(variance.value(), LEAST_VARIANCE / weight)), variance.degreesOfFreedom(), weight);
     }
 }

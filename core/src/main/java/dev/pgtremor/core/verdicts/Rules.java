@@ -10,9 +10,9 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a verdict takes.
+ * The thresholds of a verdict.
  *
- * @param minChangePct a smaller change is none, however sure
+ * @param minChangePct a smaller change does not count, however significant
  * @param noChangePct "no change" needs the whole interval within this
  * @param metric null for tps, or latency where a rate limit fixes tps
  * @param ignored parameters that are not to tell runs apart

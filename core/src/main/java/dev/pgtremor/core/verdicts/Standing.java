@@ -73,9 +73,9 @@ public record Standing(
     private static boolean surelyNone(Estimate change, Rules rules) {
         double fromNone = change.value() / change.error();
         double fromEnd = (StrictMath.log1p(rules.noChangePct() / 100) - Math.abs(change.value())) / change.error();
-        double freedom = change.freedom();
-        return Double.isFinite(freedom)
-                && StrictMath.pow((freedom + fromEnd * fromEnd) / (freedom + fromNone * fromNone), (freedom + 1) / 2)
+        double degreesOfFreedom = change.degreesOfFreedom();
+        return Double.isFinite(degreesOfFreedom)
+                && StrictMath.pow((degreesOfFreedom + fromEnd * fromEnd) / (degreesOfFreedom + fromNone * fromNone), (degreesOfFreedom + 1) / 2)
                         >= rules.enoughEvidence();
     }
 }

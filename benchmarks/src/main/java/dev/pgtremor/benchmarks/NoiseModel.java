@@ -3,8 +3,8 @@ package dev.pgtremor.benchmarks;
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
 
-/** A run's luck, scaled to a standard deviation of 1. */
-enum Luck {
+/** The distribution of the noise between runs, scaled to a standard deviation of 1. */
+enum NoiseModel {
     NORMAL,
     /** Student's t with three degrees of freedom. */
     HEAVY_TAILED,

@@ -13,8 +13,8 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The shape of a comparison over its points: an average over a grid hides the knee. */
-record Sweep(List<Comparison.Point> points, Metric metric) {
+/** Finds the peak, the worst point and the onset of a regression, which an average over a grid would hide. */
+record PointsCompared(List<Comparison.Point> points, Metric metric) {
     @Nullable
     Parameters peak(Function<Comparison.Point, Comparison.Cell> side) {
         return best(point -> metric.goodSign() * side.apply(point).value());
@@ -25,7 +25,7 @@ record Sweep(List<Comparison.Point> points, Metric metric) {
         return best(point -> -metric.goodSign() * point.changePct());
     }
 
-    /** Along clients where those vary, else along whichever number does. */
+    /** The onset is sought along clients where those vary, and else along the first numeric parameter that does. */
     @Nullable
     Parameters onset() {
         List<Parameters> all = points.stream().map(Comparison.Point::parameters).toList();

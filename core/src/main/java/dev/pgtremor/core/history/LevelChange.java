@@ -6,18 +6,18 @@ import dev.pgtremor.core.results.History;
  * A change of level on one track. Revisions are given by their place in the timeline.
  *
  * @param change in the logarithm of the metric
- * @param after the last revision that is surely from before it
- * @param by the first that surely has all of it
- * @param clarity the square of its t-statistic
+ * @param after the last revision that is surely from before the change
+ * @param by the first revision that surely has the whole change
+ * @param tSquared the square of its t-statistic, which says how clear it is
  */
-record Move(
+record LevelChange(
         Track track,
         History.Shape shape,
         double change,
         int revision,
         int after,
         int by,
-        double clarity,
+        double tSquared,
         Moment found,
         boolean undone) {
     /** When something came to light: at which of the timeline's runs, and the revision of that run. */
@@ -27,8 +27,8 @@ record Move(
         return shape == History.Shape.FAILURE || change * track.metric().goodSign() < 0;
     }
 
-    /** Whether this and a move on another track can be one and the same change. */
-    boolean coincides(Move other) {
+    /** Whether this change and one on another track can have the same cause. */
+    boolean coincides(LevelChange other) {
         return !track.equals(other.track)
                 && worse() == other.worse()
                 && (shape == History.Shape.FAILURE) == (other.shape == History.Shape.FAILURE)

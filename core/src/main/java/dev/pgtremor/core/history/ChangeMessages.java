@@ -8,15 +8,15 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Tells a change by the names of its revisions.
+ * Describes a change in words, with the names of its revisions.
  *
  * @param varying the parameters that tell the tracks apart
  */
-record Wording(String variant, List<History.Revision> revisions, Set<String> varying, int tracks) {
-    /** Takes the moves that are one change, the clearest first. */
-    History.Change change(String id, List<Move> moves, Move.Moment found) {
-        Move clearest = moves.get(0);
-        boolean undone = moves.stream().allMatch(Move::undone);
+record ChangeMessages(String variant, List<History.Revision> revisions, Set<String> varying, int tracks) {
+    /** The moves are the same change as seen on several tracks, the clearest first. */
+    History.Change change(String id, List<LevelChange> moves, LevelChange.Moment found) {
+        LevelChange clearest = moves.get(0);
+        boolean undone = moves.stream().allMatch(LevelChange::undone);
         return new History.Change(
                 id,
                 clearest.worse() ? Finding.Kind.REGRESSION : Finding.Kind.IMPROVEMENT,
@@ -30,7 +30,7 @@ record Wording(String variant, List<History.Revision> revisions, Set<String> var
                 sentence(clearest, where(moves)) + (undone ? "; a later revision undid it." : "."));
     }
 
-    private String sentence(Move move, String where) {
+    private String sentence(LevelChange move, String where) {
         String since = " since revision " + name(move.revision());
         return switch (move.shape()) {
             case FAILURE ->
@@ -48,14 +48,14 @@ record Wording(String variant, List<History.Revision> revisions, Set<String> var
         };
     }
 
-    private String where(List<Move> moves) {
+    private String where(List<LevelChange> moves) {
         return tracks == 1
                 ? ""
                 : ", at " + moves.get(0).track().parameters().only(varying::contains)
                         + (moves.size() > 1 ? " and " + Figures.count(moves.size() - 1, "more point") : "");
     }
 
-    private static String amount(Move move) {
+    private static String amount(LevelChange move) {
         return move.track().metric().describe(Estimate.percent(move.change()));
     }
 
