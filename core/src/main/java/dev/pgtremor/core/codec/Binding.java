@@ -16,7 +16,7 @@ import dev.pgtremor.core.Failure;
 import java.io.IOException;
 import java.util.Arrays;
 
-/** The plain way between objects and JSON. It takes a tenth of a second to load, so it is a class of its own. */
+/** Jackson's data binding. It takes a tenth of a second to load, so it is a class of its own. */
 final class Binding {
     private static final String VERSION_FIELD = "v";
     private static final JsonMapper MAPPER = JsonMapper.builder()
@@ -56,7 +56,7 @@ final class Binding {
         }
     }
 
-    /** The slow way, for a line that another tool has laid out anew. */
+    /** For a line that does not begin with the current version, such as one that jq has rewritten. */
     private static void checkVersion(JsonNode version) throws UnreadableException {
         if (!version.isInt() || version.intValue() < 1) {
             throw new UnreadableException("it has no format version", null);

@@ -1,7 +1,5 @@
 package dev.pgtremor.core.codec;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pgtremor.core.events.Event;
 
 /**
@@ -21,7 +19,7 @@ public final class Codec {
         return quick != null ? quick : Binding.write(value);
     }
 
-    /** A quick look, without decoding. False for an event that another tool has laid out anew. */
+    /** Checks the first bytes without decoding. It is false for an event that another tool has rewritten. */
     public static boolean beginsAsEvent(byte[] json) {
         return QuickReader.begins(json);
     }
@@ -31,11 +29,11 @@ public final class Codec {
         return quick != null ? type.cast(quick) : Binding.read(json, type);
     }
 
-    /** What decoding the encoded state would give: changes to either leave the other as it was. */
+    /** Makes a deep copy, by encoding the object and decoding it again. */
     public static <T> T copy(T state, Class<T> type) {
         try {
-            return type.cast(requireNonNull(Copies.of(state)));
-        } catch (ReflectiveOperationException e) {
+            return decode(encode(state), type);
+        } catch (UnreadableException e) {
             throw new IllegalArgumentException("cannot copy a " + type.getSimpleName(), e);
         }
     }

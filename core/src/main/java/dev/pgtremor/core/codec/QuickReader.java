@@ -14,8 +14,9 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the events that come every second exactly as {@link Codec} writes them, several times faster than data binding.
- * Whatever it does not take goes the plain way, and a property test holds the two equal.
+ * Reads the events that come every second, laid out exactly as {@link Codec} writes them. With Jackson's data binding in
+ * its place, {@code replay} is over a quarter slower. Any other input goes to data binding, and a property test holds the
+ * two equal.
  */
 final class QuickReader {
     private static final byte[] RUN = literal("{'v':1,'run':'");
@@ -64,7 +65,7 @@ final class QuickReader {
         return new JsonCursor(json).skip(RUN);
     }
 
-    /** Null if it is anything else. */
+    /** Returns null for any other input. */
     static @Nullable Event read(byte[] json) {
         try {
             return new QuickReader(json).event();

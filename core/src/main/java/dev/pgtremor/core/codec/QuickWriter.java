@@ -3,17 +3,15 @@ package dev.pgtremor.core.codec;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.pgtremor.core.Figures;
-import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Summary;
-import dev.pgtremor.core.experiments.Series;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes intervals, which are many, and what else goes into the id of a log's run or of a series, which would be a short command's only
- * reason to load data binding. It gives the same bytes as that, and a property test holds the two equal.
+ * Writes what the id of an imported run is hashed from. That would be the only reason for {@code compare} to load Jackson's
+ * data binding, which makes it a quarter slower. A property test holds the bytes equal to those of data binding.
  */
 final class QuickWriter {
     private final StringBuilder json = new StringBuilder(256).append("{\"v\":1");
@@ -21,39 +19,23 @@ final class QuickWriter {
 
     private QuickWriter() {}
 
-    /** Null for anything else, and for text that needs escaping. */
+    /** Returns null for any other type, and for text that needs escaping. */
     static byte @Nullable [] write(Object value) {
         QuickWriter writer = new QuickWriter();
-        if (value instanceof Event event && event.data() instanceof Interval interval) {
-            writer.event(event, interval);
-        } else if (value instanceof Interval interval) {
+        if (value instanceof Interval interval) {
             writer.interval(interval);
         } else if (value instanceof Summary summary) {
             writer.summary(summary);
         } else if (value instanceof Labels labels) {
             writer.labels(labels);
-        } else if (value instanceof Series.Key key) {
-            writer.key(key);
         } else {
             return null;
         }
         return writer.failed ? null : writer.json.append('}').toString().getBytes(ISO_8859_1);
     }
 
-    private void event(Event event, Interval interval) {
-        text("run", event.run());
-        name("seq").append(event.seq());
-        name("time_ms").append(event.timeMs());
-        text("source", event.source());
-        text("experiment", event.experiment());
-        text("variant", event.variant());
-        name("data").append('{');
-        interval(interval);
-        json.append('}');
-    }
-
     private void interval(Interval interval) {
-        name("type").append("\"interval\"");
+        text("type", "interval");
         decimal("from_s", interval.fromS());
         decimal("to_s", interval.toS());
         decimal("tps", interval.tps());
@@ -93,13 +75,6 @@ final class QuickWriter {
         text("revision", labels.revision());
         name("as_baseline").append(labels.asBaseline());
         parameters("params", labels.params());
-    }
-
-    private void key(Series.Key key) {
-        text("experiment", key.experiment());
-        text("variant", key.variant());
-        text("revision", key.revision());
-        parameters("workload", key.workload());
     }
 
     private void parameters(String name, Parameters parameters) {

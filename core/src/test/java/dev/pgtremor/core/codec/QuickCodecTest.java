@@ -13,7 +13,6 @@ import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.WaitSample;
-import dev.pgtremor.core.experiments.Series;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,6 @@ class QuickCodecTest {
     void theQuickWriterWritesWhatBindingWrites(@ForAll long seed) {
         Event event = event(new Random(seed));
 
-        assertThat(QuickWriter.write(event)).isEqualTo(event.variant().equals("plain") ? Binding.write(event) : null);
         assertThat(QuickWriter.write(event.data())).isEqualTo(Binding.write(event.data()));
     }
 
@@ -53,7 +51,7 @@ class QuickCodecTest {
     }
 
     @Property(seed = "23", tries = 500)
-    void summariesLabelsAndKeysAreWrittenAsBindingWritesThem(@ForAll long seed) {
+    void summariesAndLabelsAreWrittenAsBindingWritesThem(@ForAll long seed) {
         Random random = new Random(seed);
         Supplier<String> word = () ->
                 List.of("8", "0.000001", "-2.5", "007", "1e3", "<a b>", "").get(random.nextInt(7));
@@ -68,7 +66,6 @@ class QuickCodecTest {
                         random.nextBoolean() ? word.get() : null,
                         random.nextBoolean(),
                         parameters),
-                new Series.Key(word.get(), word.get(), random.nextBoolean() ? word.get() : null, parameters),
                 new Summary(
                         random.nextBoolean() ? "pgbench" : null,
                         word.get(),
@@ -94,7 +91,7 @@ class QuickCodecTest {
                         .filter(event -> event.data() instanceof Interval))
                 .isNotEmpty()
                 .allSatisfy(event ->
-                        assertThat(QuickReader.read(QuickWriter.write(event))).isEqualTo(event));
+                        assertThat(QuickReader.read(Binding.write(event))).isEqualTo(event));
     }
 
     @Property(seed = "25", tries = 1000)
