@@ -38,7 +38,8 @@ final class HistoryAccuracy {
      * @param revisionNoise the standard deviation of an offset that all runs of a revision share
      * @param length the revisions that the change takes, which is 1 for a step
      */
-    private record Truth(String name, NoiseModel model, double revisionNoise, int points, int runs, double loss, int length) {}
+    private record Truth(
+            String name, NoiseModel model, double revisionNoise, int points, int runs, double loss, int length) {}
 
     /**
      * One history.

@@ -107,7 +107,8 @@ final class SweepEconomy {
     }
 
     /** The product's own schedule decides each run, and its own comparison the verdict. */
-    private static Outcome study(int seed, boolean auto, NoiseModel model, Function<SplittableRandom, List<Double>> truth) {
+    private static Outcome study(
+            int seed, boolean auto, NoiseModel model, Function<SplittableRandom, List<Double>> truth) {
         SplittableRandom random = new SplittableRandom(seed);
         List<Double> losses = truth.apply(random);
         Plan plan = plan(losses.size(), auto, seed);

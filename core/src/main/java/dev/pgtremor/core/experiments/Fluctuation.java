@@ -59,7 +59,8 @@ final class Fluctuation {
                         series.runs(),
                         run -> run.course().tpsCvPct() == null
                                 ? null
-                                : run.course().tpsCvPct() / Math.sqrt(Math.max(1, run.intervals() / CORRELATED_INTERVALS)))
+                                : run.course().tpsCvPct()
+                                        / Math.sqrt(Math.max(1, run.intervals() / CORRELATED_INTERVALS)))
                 .average();
         if (fromSeconds.isEmpty()) {
             return "it looks like noise, so more runs would help";

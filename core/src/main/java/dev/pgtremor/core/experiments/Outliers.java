@@ -67,7 +67,8 @@ final class Outliers {
             notes.add("it stalled for " + Figures.rounded(run.course().stalledS()) + " s");
         }
         Double stealPct = run.course().stealPct();
-        Sample usualSteal = Sample.of(Sample.known(others, other -> other.course().stealPct()));
+        Sample usualSteal =
+                Sample.of(Sample.known(others, other -> other.course().stealPct()));
         if (stealPct != null && stealPct > NOTABLE_STEAL_PCT + usualSteal.mean()) {
             notes.add("the hypervisor took " + Figures.rounded(stealPct) + "% of the CPU");
         }

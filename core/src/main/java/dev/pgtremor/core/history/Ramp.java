@@ -48,7 +48,12 @@ record Ramp(int last, int first, double before, double after, double squares) {
     static Ramp step(List<RevisionSample> samples, int at) {
         List<RevisionSample> old = samples.subList(0, at);
         List<RevisionSample> since = samples.subList(at, samples.size());
-        return new Ramp(at - 1, at, RevisionSample.mean(old), RevisionSample.mean(since), RevisionSample.squares(old) + RevisionSample.squares(since));
+        return new Ramp(
+                at - 1,
+                at,
+                RevisionSample.mean(old),
+                RevisionSample.mean(since),
+                RevisionSample.squares(old) + RevisionSample.squares(since));
     }
 
     int length() {

@@ -67,7 +67,8 @@ final class Splits {
 
     /** The variance of one revision about its level, with a change at this place. */
     double variance(int at) {
-        return Math.max(Math.max(LEAST_VARIANCE, fromRuns()), (squares - explained(at)) / Math.max(1, degreesOfFreedom));
+        return Math.max(
+                Math.max(LEAST_VARIANCE, fromRuns()), (squares - explained(at)) / Math.max(1, degreesOfFreedom));
     }
 
     Estimate estimate(int at) {

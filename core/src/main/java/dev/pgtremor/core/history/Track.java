@@ -207,7 +207,8 @@ final class Track {
         if (at.isPresent()
                 && splits.estimate(at.getAsInt()).evidence() >= LEAST_EVIDENCE
                 && Math.abs(splits.change(at.getAsInt())) >= leastChange / 2) {
-            changePoints.set(changePoints.size() - 1, cut.movedTo(from + at.getAsInt(), Math.min(cut.latest(), to - 1)));
+            changePoints.set(
+                    changePoints.size() - 1, cut.movedTo(from + at.getAsInt(), Math.min(cut.latest(), to - 1)));
         } else if (mayGo) {
             changePoints.remove(changePoints.size() - 1);
         }
@@ -224,7 +225,8 @@ final class Track {
         }
         int from = start(first);
         Ramp whole = Ramp.fit(samples.subList(from, samples.size()));
-        double apart = Ramp.fit(samples.subList(from, at)).squares() + RevisionSample.squares(samples.subList(at, samples.size()));
+        double apart = Ramp.fit(samples.subList(from, at)).squares()
+                + RevisionSample.squares(samples.subList(at, samples.size()));
         boolean plain = Math.abs(change) > PLAIN_STEP * Math.sqrt(variance);
         return whole.length() >= SHORTEST_CREEP && whole.squares() - apart < (plain ? 0 : SURELY_BETTER * variance);
     }
@@ -265,8 +267,9 @@ final class Track {
         }
         return new Splits(
                 samples.subList(from, to),
-                Variance.pooled(
-                        samples.subList(oldest, to).stream().map(RevisionSample::summary).toList()),
+                Variance.pooled(samples.subList(oldest, to).stream()
+                        .map(RevisionSample::summary)
+                        .toList()),
                 new Variance(squares / Math.max(1, degreesOfFreedom), degreesOfFreedom));
     }
 

@@ -38,8 +38,12 @@ final class Noise {
         return new Noise(logs(pairs, Pairing.Pair::baseline, metric), logs(pairs, Pairing.Pair::candidate, metric));
     }
 
-    private static List<Sample> logs(List<Pairing.Pair> pairs, Function<Pairing.Pair, List<RunResult>> side, Metric metric) {
-        return pairs.stream().map(side).map(runs -> Sample.ofLogs(runs, metric::of)).toList();
+    private static List<Sample> logs(
+            List<Pairing.Pair> pairs, Function<Pairing.Pair, List<RunResult>> side, Metric metric) {
+        return pairs.stream()
+                .map(side)
+                .map(runs -> Sample.ofLogs(runs, metric::of))
+                .toList();
     }
 
     /** The variance between the runs of a point, pooled over all points and both sides. */
@@ -50,7 +54,8 @@ final class Noise {
 
     /** Whether most points were repeated. A repeat here and there says too little about the rest. */
     boolean measured() {
-        IntPredicate repeated = i -> baseline.get(i).size() > 1 || candidate.get(i).size() > 1;
+        IntPredicate repeated =
+                i -> baseline.get(i).size() > 1 || candidate.get(i).size() > 1;
         return 2 * IntStream.range(0, points()).filter(repeated).count() >= points();
     }
 
@@ -71,15 +76,17 @@ final class Noise {
         }
         Sample changes = Sample.of(IntStream.range(0, points()).mapToDouble(this::change));
         if (!measured()) {
-            return estimate(changes.mean(), new Variance(changes.variance() / points(), changes.degreesOfFreedom()), points());
+            return estimate(
+                    changes.mean(), new Variance(changes.variance() / points(), changes.degreesOfFreedom()), points());
         }
         Variance pooled = pooled();
         List<Variance> terms = new ArrayList<>();
         double inverseWeight = 0;
         for (List<Sample> side : List.of(baseline, candidate)) {
             for (Sample cell : side) {
-                terms.add((cell.degreesOfFreedom() > 0 ? new Variance(cell.variance(), cell.degreesOfFreedom()) : pooled)
-                        .times(1.0 / cell.size()));
+                terms.add(
+                        (cell.degreesOfFreedom() > 0 ? new Variance(cell.variance(), cell.degreesOfFreedom()) : pooled)
+                                .times(1.0 / cell.size()));
                 inverseWeight += 1.0 / cell.size();
             }
         }
@@ -98,7 +105,8 @@ final class Noise {
             return Comparison.Spread.UNKNOWN;
         }
         double ratio = Math.max(after.value(), LEAST_VARIANCE) / Math.max(before.value(), LEAST_VARIANCE);
-        double below = FDistribution.of(after.degreesOfFreedom(), before.degreesOfFreedom()).cumulativeProbability(ratio);
+        double below = FDistribution.of(after.degreesOfFreedom(), before.degreesOfFreedom())
+                .cumulativeProbability(ratio);
         // The F-test takes one wild run for a real change, so the standard deviations must also differ twofold.
         if (ratio > 1 / 4.0 && ratio < 4) {
             return Math.min(before.degreesOfFreedom(), after.degreesOfFreedom()) >= 4
@@ -134,7 +142,8 @@ final class Noise {
             return new Variance(own.variance(), own.degreesOfFreedom() + borrowed * others.value() / own.variance());
         }
         return new Variance(
-                (own.degreesOfFreedom() * own.variance() + borrowed * others.value()) / Math.max(1, own.degreesOfFreedom() + borrowed),
+                (own.degreesOfFreedom() * own.variance() + borrowed * others.value())
+                        / Math.max(1, own.degreesOfFreedom() + borrowed),
                 own.degreesOfFreedom() + borrowed);
     }
 
@@ -155,12 +164,19 @@ final class Noise {
                 Variance.sum(List.of(first.times(1.0 / baseline.size()), second.times(1.0 / candidate.size())));
         boolean smallSideIsQuieter = first.value() > before.value() || second.value() > after.value();
         return smallSideIsQuieter
-                ? new Variance(welch.value(), Math.max(welch.degreesOfFreedom(), Math.max(before.degreesOfFreedom(), after.degreesOfFreedom())))
+                ? new Variance(
+                        welch.value(),
+                        Math.max(
+                                welch.degreesOfFreedom(),
+                                Math.max(before.degreesOfFreedom(), after.degreesOfFreedom())))
                 : welch;
     }
 
     private static Estimate estimate(double change, Variance variance, double weight) {
         return new Estimate(
-                change, Math.sqrt(Math.max(variance.value(), LEAST_VARIANCE / weight)), variance.degreesOfFreedom(), weight);
+                change,
+                Math.sqrt(Math.max(variance.value(), LEAST_VARIANCE / weight)),
+                variance.degreesOfFreedom(),
+                weight);
     }
 }

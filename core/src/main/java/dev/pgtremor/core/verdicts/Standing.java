@@ -75,7 +75,9 @@ public record Standing(
         double fromEnd = (StrictMath.log1p(rules.noChangePct() / 100) - Math.abs(change.value())) / change.error();
         double degreesOfFreedom = change.degreesOfFreedom();
         return Double.isFinite(degreesOfFreedom)
-                && StrictMath.pow((degreesOfFreedom + fromEnd * fromEnd) / (degreesOfFreedom + fromNone * fromNone), (degreesOfFreedom + 1) / 2)
+                && StrictMath.pow(
+                                (degreesOfFreedom + fromEnd * fromEnd) / (degreesOfFreedom + fromNone * fromNone),
+                                (degreesOfFreedom + 1) / 2)
                         >= rules.enoughEvidence();
     }
 }

@@ -33,7 +33,13 @@ class PinnedConclusionIdsTest {
                 .at("clients=8")
                 .add("a", 20);
 
-        assertThat(ids(runs)).containsExactlyInAnyOrder("series-ddae0b58e4e7abce", "series-ddae0b58e4e7abce.cv", "run-0004.apart", "series-4c0e711b1dab8ccd", "series-d63430b0ba2067e0.curve");
+        assertThat(ids(runs))
+                .containsExactlyInAnyOrder(
+                        "series-ddae0b58e4e7abce",
+                        "series-ddae0b58e4e7abce.cv",
+                        "run-0004.apart",
+                        "series-4c0e711b1dab8ccd",
+                        "series-d63430b0ba2067e0.curve");
     }
 
     @Test
@@ -43,7 +49,13 @@ class PinnedConclusionIdsTest {
                 .add("größer", 80, 81, 79, 80)
                 .add("größer", 50, List.of());
 
-        assertThat(ids(runs)).containsExactlyInAnyOrder("series-d63430b0ba2067e0", "series-ac1f66c1054ea75d", "verdict-8b8d8c3d063fc9ba", "verdict-8b8d8c3d063fc9ba.change", "run-0008.pace");
+        assertThat(ids(runs))
+                .containsExactlyInAnyOrder(
+                        "series-d63430b0ba2067e0",
+                        "series-ac1f66c1054ea75d",
+                        "verdict-8b8d8c3d063fc9ba",
+                        "verdict-8b8d8c3d063fc9ba.change",
+                        "run-0008.pace");
     }
 
     @Test
@@ -55,17 +67,19 @@ class PinnedConclusionIdsTest {
         }
 
         assertThat(ids(runs).filter(id -> id.startsWith(HistorySnapshot.ID_PREFIX)))
-                .containsExactlyInAnyOrder("history-4f0a0934e31a1d81", "history-4f0a0934e31a1d81.worse-1", "history-4f0a0934e31a1d81.better-1");
+                .containsExactlyInAnyOrder(
+                        "history-4f0a0934e31a1d81",
+                        "history-4f0a0934e31a1d81.worse-1",
+                        "history-4f0a0934e31a1d81.better-1");
     }
 
     @Test
     void theFindingsWithinARunKeepTheirIds() {
-        Stream<Interval> intervals = IntStream.range(0, 60)
-                .mapToObj(second -> switch (second) {
-                    case 20 -> Interval.of(second, second + 1, 500, 8.0, 60.0);
-                    case 40 -> Interval.of(second, second + 1, 0, null, null);
-                    default -> Interval.of(second, second + 1, 1000, 4.0, 1.0);
-                });
+        Stream<Interval> intervals = IntStream.range(0, 60).mapToObj(second -> switch (second) {
+            case 20 -> Interval.of(second, second + 1, 500, 8.0, 60.0);
+            case 40 -> Interval.of(second, second + 1, 0, null, null);
+            default -> Interval.of(second, second + 1, 1000, 4.0, 1.0);
+        });
 
         assertThat(Recordings.findings(intervals.toList()))
                 .extracting(Finding::id)

@@ -21,8 +21,7 @@ class NoiseTest {
     /** As {@code ttest_ind(equal_var=False)}, and its {@code confidence_interval(0.99)}. */
     @Test
     void aLonePointWithRepeatsGetsWelchsTest() {
-        Estimate change =
-                new Noise(List.of(logs(100, 104, 98, 101, 97)), List.of(logs(91, 95, 85, 99, 90))).overall();
+        Estimate change = new Noise(List.of(logs(100, 104, 98, 101, 97)), List.of(logs(91, 95, 85, 99, 90))).overall();
 
         assertEstimate(change, -0.08440857681442449, 0.028492393329849378, 5.707262544654265);
         assertThat(change.value() + change.margin(0.01)).isCloseTo(0.023486576244737364, withinPercentage(1e-5));
@@ -65,8 +64,8 @@ class NoiseTest {
     @ParameterizedTest
     @CsvSource({"4.82, NOISIER", "4.80, UNKNOWN", "1.9, SAME", "0.2083, UNKNOWN", "0.2074, STEADIER"})
     void theSpreadChangesAtTheCriticalValueOfTheFTest(double stddevRatio, Comparison.Spread expected) {
-        Noise noise = new Noise(
-                List.of(new Sample(5, 0, 1e-4)), List.of(new Sample(5, 0, 1e-4 * stddevRatio * stddevRatio)));
+        Noise noise =
+                new Noise(List.of(new Sample(5, 0, 1e-4)), List.of(new Sample(5, 0, 1e-4 * stddevRatio * stddevRatio)));
 
         assertThat(noise.spread(0.01)).isEqualTo(expected);
     }

@@ -58,7 +58,8 @@ class PinnedRunIdsTest {
     @Test
     void theRowsOfATableKeepTheirIds() throws IOException {
         assertThat(ids("clients master patched\n1 100.5 110\n8 12000000 0.0001\n", ODD_LABELS))
-                .containsExactly("row-504527d1659b971b", "row-987370881db64e01", "row-9a64fccf1e85d7ec", "row-a48e58341d76ee21");
+                .containsExactly(
+                        "row-504527d1659b971b", "row-987370881db64e01", "row-9a64fccf1e85d7ec", "row-a48e58341d76ee21");
     }
 
     private List<String> ids(String text, Labels labels) throws IOException {
