@@ -7,10 +7,11 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.inputs.ImportOptions;
-import dev.pgtremor.producers.inputs.Input;
-import dev.pgtremor.programs.Folders;
+import dev.pgtremor.producers.inputs.PastRuns;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -132,9 +133,10 @@ final class VerdictAccuracy {
                 seconds.clear();
             }
         });
-        Folders.list(folder)
-                .forEach(file -> new Input(file, true)
-                        .read(new ImportOptions(Labels.NONE, 0, 0), collector, line -> {}, warning -> {}));
+        new PastRuns(new ArchiveStore(folder), new ImportOptions(Labels.NONE, 0, 0), TableOptions.USUAL, 0)
+                .showing(collector)
+                .add(folder.toString())
+                .requireAll();
         return runs;
     }
 }
