@@ -1,7 +1,6 @@
 package dev.pgtremor.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.programs.Programs;
 import java.io.IOException;
@@ -17,6 +16,9 @@ import org.openqa.selenium.logging.LogEntry;
 
 /** Headless Chromium, which can reach nothing but loopback. Its screenshots go to target/screenshots. */
 final class Browser implements AutoCloseable {
+    /** A label that would run a script, set {@code x} or load an image, if a page took it for markup. */
+    static final String HOSTILE = "<script>x=1</script> <img src=//e.example onerror=x=1> \"a\" 'b' \\ & %";
+
     private final ChromeDriver driver;
 
     Browser() {
@@ -41,10 +43,13 @@ final class Browser implements AutoCloseable {
                                 Programs.onPath("chromedriver").orElseThrow().toFile())
                         .build(),
                 options);
-        screen(1100, "light");
     }
 
+    /** Opens a page on a wide, light screen, and forgets the errors of the page before. */
     void open(String url) {
+        leave();
+        errors();
+        screen(1100, "light");
         driver.get(url);
     }
 
@@ -62,9 +67,11 @@ final class Browser implements AutoCloseable {
     }
 
     void awaitText(String pattern) {
-        await().atMost(Product.PATIENCE)
-                .untilAsserted(() -> assertThat((String) script("return document.body.innerText"))
-                        .containsPattern(pattern));
+        Product.eventually().untilAsserted(() -> assertThat(text()).containsPattern(pattern));
+    }
+
+    String text() {
+        return (String) script("return document.body.innerText");
     }
 
     void follow(String linkStart) {
@@ -83,6 +90,11 @@ final class Browser implements AutoCloseable {
         Files.write(
                 Files.createDirectories(Path.of("target/screenshots")).resolve(name + ".png"),
                 driver.getScreenshotAs(OutputType.BYTES));
+    }
+
+    /** Leaves the page, which would otherwise go on drawing or reconnecting beside other tests. */
+    void leave() {
+        driver.get("about:blank");
     }
 
     @Override

@@ -1,37 +1,28 @@
 package dev.pgtremor.cli;
 
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pgtremor.core.Recordings;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Runs;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The commands that need no pipeline, through the launcher. */
+/** The commands that judge runs, and need no pipeline. */
 class CompareIT {
-    private Product product;
+    private final Product product;
 
-    @BeforeEach
-    void home(@TempDir Path home) {
+    CompareIT(@TempDir Path home) {
         product = new Product(home);
     }
 
     @Test
     void aRegressionExitsWithThreeAndABadCellWithTwo() throws IOException {
-        Files.write(product.home.resolve("sweep.txt"), Runs.study("small-regression-sweep.txt"));
-        Product.Started worse =
-                product.start("compare", "sweep.txt", "--baseline", "sto-reverted", "--candidate", "master");
-        Product.Started wrong =
-                product.start("compare", "sweep.txt", "--baseline", "reverted", "--candidate", "master");
+        String table = product.file("sweep.txt", String.join("\n", Runs.study("small-regression-sweep.txt")));
+        Product.Output worse = product.start("compare", table, "--baseline", "sto-reverted", "--candidate", "master");
+        Product.Output wrong = product.run("compare", table, "--baseline", "reverted", "--candidate", "master");
 
         assertThat(List.of(worse.exitStatus(), wrong.exitStatus())).containsExactly(3, 2);
         assertThat(worse.out()).startsWith("Regression: master has 2.3% less tps");
@@ -40,92 +31,76 @@ class CompareIT {
 
     @Test
     void skipLeavesOutTheFirstSeconds() throws IOException {
-        Files.writeString(product.home.resolve("cold.log"), log(10, 1000));
-        Files.writeString(product.home.resolve("warm.log"), log(1000, 1000));
-
-        assertThat(product.start("compare", "--baseline", "warm.log", "--candidate", "cold.log", "--json")
-                        .json()
-                        .get("change_pct")
-                        .asDouble())
-                .isLessThan(-40);
-        assertThat(product.start(
-                                "compare",
-                                "--baseline",
-                                "warm.log",
-                                "--candidate",
-                                "cold.log",
-                                "--skip",
-                                "5s",
-                                "--json")
-                        .json()
-                        .get("change_pct")
-                        .asDouble())
+        assertThat(compareColdWithWarm().json().get("change_pct").asDouble()).isLessThan(-40);
+        assertThat(compareColdWithWarm("--skip", "5s").json().get("change_pct").asDouble())
                 .isZero();
-        assertThat(product.start("compare", "--baseline", "warm.log", "--candidate", "cold.log", "--skip", "1m")
+        assertThat(compareColdWithWarm("--skip", "1m").exitStatus()).isEqualTo(2);
+    }
+
+    @Test
+    void failOnMatchesTheKindsOfARunsFindings() throws IOException {
+        assertThat(product.fed(PipedRun.TEXT, "run", "--fail-on", "stall,spike", "-")
                         .exitStatus())
+                .isEqualTo(3);
+        product.record(PipedRun.TEXT, "--fail-on", "stall").succeeds();
+        assertThat(product.record(PipedRun.TEXT, "--fail-on", "spikes").exitStatus())
                 .isEqualTo(2);
     }
 
     @Test
-    void failOnAndAgainstGateARunWithoutAStack() throws IOException {
-        assertThat(piped(Recordings.text("faults/select-faults.log"), "--fail-on", "stall,spike")
-                        .exitStatus())
-                .isEqualTo(3);
-        assertThat(piped(Recordings.text("faults/select-faults.log"), "--fail-on", "stall")
-                        .exitStatus())
-                .isZero();
-        assertThat(piped("", "--fail-on", "spikes").exitStatus()).isEqualTo(2);
-        for (int tps : List.of(1000, 1005, 995, 1002)) {
-            piped(log(tps, tps), "--experiment", "ci", "--variant", "master").succeeds();
-        }
+    void againstFailsOnlyASlowerRun() throws IOException {
+        recordFourRunsOfMaster();
 
-        assertThat(piped(log(1001, 1001), "--against", "ci/master").exitStatus())
-                .isZero();
-        Product.Started slower = piped(log(700, 700), "--against", "ci/master");
+        product.record(ProgressLog.steady(1001), "--against", "ci/master").succeeds();
+        Product.Output slower = product.record(ProgressLog.steady(700), "--against", "ci/master");
         assertThat(slower.exitStatus()).isEqualTo(3);
         assertThat(slower.err()).contains("Regression: this run has 30.0% less tps");
-        assertThat(piped(log(700, 700), "--experiment", "ci", "--variant", "master", "--fail-on", "outlier-run")
-                        .exitStatus())
-                .isEqualTo(3);
-
-        product.start("runs", "exclude", "last").succeeds();
-        assertThat(product.start("analyze", "ci", "--json")
-                        .json()
-                        .at("/series/0/runs")
-                        .asInt())
-                .isEqualTo(4);
-        product.start("runs", "include", "last").succeeds();
-        assertThat(product.start("analyze", "ci", "--json")
-                        .json()
-                        .at("/series/0/findings")
-                        .findValuesAsText("kind"))
-                .containsExactly("fluctuation", "outlier-run");
     }
 
     @Test
-    void aWrongReceiverUrlIsNamedAtUpWithoutShowingIt() throws IOException {
-        Files.writeString(
-                product.home.resolve("config.yaml"),
-                "alerts:\n  - type: slack\n    url: htps://example.invalid/s3cr3t\n");
-        Product.Started up = product.start("up", "--detach", "--verbose");
+    void anOutlierFailsItsRunAndCanBeExcludedAndIncluded() throws IOException {
+        recordFourRunsOfMaster();
 
-        assertThat(up.exitStatus()).isEqualTo(2);
-        assertThat(up.err()).contains("config.yaml:3", "slack").doesNotContain("s3cr3t");
+        assertThat(recordMaster(700, "--fail-on", "outlier-run").exitStatus()).isEqualTo(3);
+
+        product.run("runs", "exclude", "last").succeeds();
+        assertThat(series().get("runs").asInt()).isEqualTo(4);
+        assertThat(series().get("findings")).isEmpty();
+        product.run("runs", "include", "last").succeeds();
+        assertThat(series().get("findings").findValuesAsText("kind")).containsExactly("fluctuation", "outlier-run");
     }
 
-    private Product.Started piped(String log, String... options) throws IOException {
-        return product.fed(
-                log,
-                Stream.of(Stream.of("run", "--sample", "off"), Stream.of(options), Stream.of("-"))
-                        .flatMap(Function.identity())
-                        .toArray(String[]::new));
+    @Test
+    void historyNamesTheRevisionAtWhichTheLevelChanged() throws IOException {
+        Nights.archive(product.home, "nightly");
+
+        assertThat(product.run("history", "nightly", "--json").succeeds().json().at("/histories/0/changes"))
+                .singleElement()
+                .satisfies(change -> {
+                    assertThat(change.get("revision").asText()).isEqualTo(Nights.SLOWER);
+                    assertThat(change.get("change_pct").asDouble()).isBetween(-12.0, -8.0);
+                });
     }
 
-    private static String log(int earlyTps, int lateTps) {
-        return IntStream.rangeClosed(1, 10)
-                        .mapToObj(i -> "progress: " + i + ".0 s, " + (i <= 5 ? earlyTps : lateTps)
-                                + ".0 tps, lat 1.000 ms stddev 0.500\n")
-                        .collect(joining())
-                + "tps = " + (earlyTps + lateTps) / 2.0 + " (without initial connection time)\n";
+    private Product.Output compareColdWithWarm(String... options) throws IOException {
+        String cold = product.file("cold.log", ProgressLog.inHalves(10, 1000));
+        String warm = product.file("warm.log", ProgressLog.steady(1000));
+        return product.run(
+                Product.words(List.of("compare", "--baseline", warm, "--candidate", cold), options, "--json"));
+    }
+
+    private void recordFourRunsOfMaster() throws IOException {
+        for (int tps : List.of(1000, 1005, 995, 1002)) {
+            recordMaster(tps).succeeds();
+        }
+    }
+
+    private Product.Output recordMaster(int tps, String... options) throws IOException {
+        return product.record(
+                ProgressLog.steady(tps), Product.words(List.of("--experiment", "ci", "--variant", "master"), options));
+    }
+
+    private JsonNode series() throws IOException {
+        return product.run("analyze", "ci", "--json").json().at("/series/0");
     }
 }

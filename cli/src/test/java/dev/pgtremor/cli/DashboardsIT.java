@@ -10,7 +10,6 @@ import dev.pgtremor.dashboards.Links;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +19,6 @@ import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,70 +26,39 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every query of the Grafana dashboards, on the real InfluxDB after real runs. */
+@Shared.UsesStack
 class DashboardsIT {
     private static final String EXPERIMENT = "it's a/b (\"c\") [1.5+]";
     private static final Pattern LINKED_FIELD = Pattern.compile("__data\\.fields\\.(\\w+)");
     private static final Pattern LINKED_DASHBOARD = Pattern.compile("/d/pgtremor-(\\w+)([^\"]*)");
 
+    private static final Map<String, GrafanaDashboard> OPENED = new HashMap<>();
+
     private static Product product;
     private static Influx influx;
 
+    /** The dashboards open on what is newest in the shared stack, so they are opened as soon as these runs are stored. */
     @BeforeAll
-    static void runBenchmarks(@TempDir Path home) throws Exception {
-        try (ThrowawayServer server = Product.postgres()) {
-            product = new Product(home).on(server);
-            Nights.archive(home, EXPERIMENT + " nightly");
-            influx = product.up();
-            Files.writeString(home.resolve("nap.sql"), "select pg_sleep(current_setting('nap.s')::float)");
-            // The last of these is an outlier, and makes its series fluctuate.
-            for (String run : List.of("a 1 0.01", "b 1 0.02", "a 2 0.01", "b 2 0.02", "b 2 0.02", "b 2 0.08")) {
-                String[] parts = run.split(" ");
-                product.environment.put("PGOPTIONS", "-c nap.s=" + parts[2]);
-                product.start(
-                                "run",
-                                "--experiment",
-                                EXPERIMENT,
-                                "--variant",
-                                parts[0],
-                                "--sample",
-                                "200ms",
-                                "--",
-                                server.pgbench(),
-                                "-n",
-                                "-f",
-                                "nap.sql",
-                                "-c",
-                                parts[1],
-                                "-T",
-                                "2")
-                        .succeeds();
-            }
-            Product.Started locked = product.start(
-                    "run",
-                    "--experiment",
-                    EXPERIMENT,
-                    "--variant",
-                    "a",
-                    "--",
-                    server.pgbench(),
-                    "-l",
-                    "-c",
-                    "4",
-                    "-P",
-                    "1",
-                    "-T",
-                    "10");
-            Product.lockDuring(locked, server);
-            locked.succeeds();
-            product.start("runs", "include", "last").succeeds();
-            product.awaitNoLag();
+    static void runBenchmarks(SharedStack stack, ThrowawayServer server, @TempDir Path folder) throws IOException {
+        product = stack.product(folder).on(server);
+        influx = stack.influx;
+        Nights.archive(folder, EXPERIMENT + " nightly");
+        String nap = product.file("nap.sql", "select pg_sleep(current_setting('nap.s')::float)");
+        // The last of these is an outlier, and makes its series fluctuate.
+        for (String run : List.of("a 1 0.01", "b 1 0.02", "a 2 0.01", "b 2 0.02", "b 2 0.02", "b 2 0.2")) {
+            String[] parts = run.split(" ");
+            product.environment.put("PGOPTIONS", "-c nap.s=" + parts[2]);
+            record(parts[0], server.pgbench(), "-n", "-f", nap, "-c", parts[1], "-T", "1");
         }
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        influx.close();
-        product.down();
+        product.environment.put("PGOPTIONS", "-c nap.s=0.01");
+        record("a", server.pgbench(), "-n", "-f", nap, "-c4", "-T3", "-l", "--log-prefix=" + folder.resolve("log"));
+        product.run("runs", "include", "last").succeeds();
+        product.run("replay", folder.resolve("archives").toString(), spikesOfTwoMinutesAgo())
+                .succeeds();
+        product.awaitNoLag();
+        for (String name : List.of("live", "runs", "compare", "findings", "history")) {
+            OPENED.put(name, open(name));
+        }
     }
 
     @ParameterizedTest
@@ -136,9 +103,12 @@ class DashboardsIT {
 
     @Test
     void theLiveDashboardOpensOnTheNewestRunAndMarksItsFinding() throws IOException {
-        GrafanaDashboard live = dashboard("live");
+        product.record(PipedRun.TEXT, "--experiment", "newest").succeeds();
+        product.awaitNoLag();
 
+        GrafanaDashboard live = open("live");
         assertThat(live.rows(live.json.at("/annotations/list/0/target/query").asText()))
+                .hasSameSizeAs(PipedRun.FINDINGS)
                 .anySatisfy(region -> {
                     assertThat(region.get("text").toString()).contains("paused");
                     assertThat((Double) region.get("timeEnd") - (Double) region.get("time"))
@@ -177,13 +147,32 @@ class DashboardsIT {
         assertThat(history.rows(history.json.at("/panels/0/targets/0/query").asText()))
                 .singleElement()
                 .satisfies(change -> assertThat(change).containsEntry("revision", Nights.SLOWER));
-        assertThat(influx.query("SELECT * FROM findings WHERE id =~ /^history/"))
+        assertThat(influx.query("SELECT * FROM findings WHERE id =~ /^history/ AND experiment =~ /] nightly$/"))
                 .singleElement()
                 .satisfies(finding ->
                         assertThat(finding).containsEntry("kind", "regression").containsEntry("state", "open"));
     }
 
-    private static GrafanaDashboard dashboard(String name) throws IOException {
+    private static void record(String variant, String... benchmark) {
+        List<String> run = List.of("run", "--experiment", EXPERIMENT, "--variant", variant, "--sample", "200ms", "--");
+        product.run(Product.words(run, benchmark)).succeeds();
+    }
+
+    /** A recording with timestamps, so that its findings lie within the dashboards' time range. */
+    private static String spikesOfTwoMinutesAgo() throws IOException {
+        long startS = System.currentTimeMillis() / 1000 - 120;
+        return product.file(
+                "spikes.log",
+                Pattern.compile("progress: (\\d+)")
+                        .matcher(PipedRun.TEXT)
+                        .replaceAll(line -> "progress: " + (startS + Long.parseLong(line.group(1)))));
+    }
+
+    private static GrafanaDashboard dashboard(String name) {
+        return OPENED.get(name);
+    }
+
+    private static GrafanaDashboard open(String name) throws IOException {
         return new GrafanaDashboard(Path.of("../dashboards/grafana/" + name + ".json"), influx);
     }
 

@@ -3,7 +3,6 @@ package dev.pgtremor.cli;
 import dev.pgtremor.cli.settings.Settings;
 import dev.pgtremor.infra.Broker;
 import dev.pgtremor.programs.Folders;
-import dev.pgtremor.programs.Ports;
 import dev.pgtremor.programs.Programs;
 import dev.pgtremor.transport.KafkaSettings;
 import java.nio.file.Files;
@@ -16,7 +15,7 @@ final class GuardedBroker implements AutoCloseable {
     static final String USER = "farm";
     static final String PASSWORD = "right \"one\"; ünd \\ more";
 
-    final int port = Ports.anyFree();
+    final int port = TestPorts.next();
     private final Path folder;
     private final Broker broker;
 

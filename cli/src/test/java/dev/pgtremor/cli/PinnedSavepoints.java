@@ -2,10 +2,13 @@ package dev.pgtremor.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.infra.Broker;
+import dev.pgtremor.programs.Ports;
+import dev.pgtremor.programs.Programs;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Position;
 import dev.pgtremor.transport.Sender;
@@ -17,7 +20,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import reactor.core.publisher.Flux;
 
@@ -26,7 +29,7 @@ import reactor.core.publisher.Flux;
  * the middle of the spike of a second: the pinned archive.
  */
 final class PinnedSavepoints {
-    private static final String RUN = "20261225-101142-451284";
+    static final String RUN = "20261225-101142-451284";
     private static final List<String> JOBS = List.of("spikes", "fluctuation");
     private static final String METADATA = "_metadata";
 
@@ -48,15 +51,23 @@ final class PinnedSavepoints {
         return options;
     }
 
-    /** Puts them in the place of a stopped local stack's own checkpoints. */
-    static void replaceCheckpointsIn(Path home) throws IOException {
-        for (String job : JOBS) {
-            try (Stream<Path> files = Files.walk(home.resolve("stack/flink/pgtremor-" + job))) {
-                for (Path own : files.filter(file -> file.endsWith(METADATA)).toList()) {
-                    unpack(job, own);
-                }
+    /** Fills a new home as a stopped local stack of format 1 would have left it, with the rest of the run unread. */
+    static void leaveIn(Product product) throws Exception {
+        Path stack = product.home.resolve("stack");
+        int port = Integer.parseInt(product.environment.get("PGTREMOR_KAFKA_PORT"));
+        KafkaSettings kafka = new KafkaSettings(Ports.LOOPBACK + ":" + port);
+        try (Broker broker = Broker.start(stack.resolve("kafka"), port, Map.of());
+                Cluster cluster = new Cluster(kafka)) {
+            cluster.createTopics();
+            publishTheRest(kafka);
+            for (String job : JOBS) {
+                String topicId = cluster.topicId(job.equals("spikes") ? Topic.TELEMETRY : Topic.RUNS);
+                Path checkpoint = stack.resolve("flink/pgtremor-%s/%s/earlier-job/chk-1".formatted(job, topicId));
+                unpack(job, Files.createDirectories(checkpoint).resolve(METADATA));
             }
         }
+        Programs.run(new ProcessBuilder("chmod", "-R", "go=", product.home.toString()))
+                .orFail("make the home private");
     }
 
     /** Blanks stand in for all that the jobs had read, so only restored state can make sense of what follows. */
@@ -78,13 +89,13 @@ final class PinnedSavepoints {
 
     /** The series holds both runs, and the spike that was open is closed. */
     static void assertCarriedOn(Influx influx) {
-        await().atMost(Product.PATIENCE)
-                .until(() -> !influx.query("SELECT runs FROM \"series\" WHERE runs = 2")
-                        .isEmpty());
-        await().atMost(Product.PATIENCE)
-                .untilAsserted(() -> assertThat(influx.query("SELECT id, state FROM findings WHERE kind = 'spike'"))
-                        .extracting(row -> row.get("id") + " " + row.get("state"))
-                        .containsExactly(RUN + ".client.9000 closed"));
+        Product.eventually().untilAsserted(() -> {
+            assertThat(influx.query("SELECT runs FROM \"series\" WHERE experiment = 'demo-lock' AND runs = 2"))
+                    .isNotEmpty();
+            assertThat(influx.query("SELECT id, state FROM findings WHERE experiment = 'demo-lock' AND kind = 'spike'"))
+                    .extracting(row -> row.get("id") + " " + row.get("state"))
+                    .containsExactly(RUN + ".client.9000 closed");
+        });
     }
 
     private static void unpack(String job, Path file) throws IOException {

@@ -1,9 +1,9 @@
 package dev.pgtremor.cli;
 
+import static dev.pgtremor.cli.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Recordings;
@@ -15,50 +15,38 @@ import dev.pgtremor.sinks.alerts.Mailbox;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Shared.UsesStack
 class ReplayIT {
-    private static Product product;
-    private static Influx influx;
-    private static Mailbox webhook;
+    private final Product product;
+    private final Influx influx;
 
-    @BeforeAll
-    static void start(@TempDir Path home) throws IOException {
-        webhook = new Mailbox(0);
-        Files.writeString(
-                home.resolve("config.yaml"),
-                "alerts: [{type: webhook, url: '" + webhook.url() + "', kinds: [spike, fluctuation]}]");
-        product = new Product(home);
-        influx = product.up();
-        Files.createDirectory(home.resolve("faults"));
-        for (String name : Recordings.WITH_FAULTS) {
-            Files.writeString(home.resolve("faults/" + name + ".log"), Recordings.text("faults/" + name + ".log"));
-        }
-    }
-
-    @AfterAll
-    static void stop() throws IOException {
-        influx.close();
-        product.down();
-        webhook.close();
+    ReplayIT(SharedStack stack, @TempDir Path folder) {
+        product = stack.product(folder);
+        influx = stack.influx;
     }
 
     @Test
-    void aReplayStoresWhatAnalyzeFindsASecondChangesNothingAndOnlyNotifyAlerts() throws IOException {
-        Files.writeString(product.home.resolve("noisy.txt"), "100 120 80");
-        JsonNode analysed = product.start("analyze", "faults", "--experiment", "faults", "--json")
+    void aReplayStoresWhatAnalyzeFindsASecondChangesNothingAndOnlyNotifyAlerts(SharedStack stack) throws IOException {
+        SharedStack.Webhook receiver = stack.newWebhook();
+        String experiment = receiver.experiment();
+        Mailbox webhook = receiver.mailbox();
+        for (String name : Recordings.WITH_FAULTS) {
+            product.file("faults/" + name + ".log", Recordings.text("faults/" + name + ".log"));
+        }
+        String faults = product.folder.resolve("faults").toString();
+        String noisy = product.file("noisy.txt", "100 120 80");
+        JsonNode analysed = product.run("analyze", faults, "--experiment", experiment, "--json")
                 .json()
                 .get("runs");
-        assertThat(product.start("replay", "noisy.txt", "faults", "--experiment", "faults")
+        assertThat(product.run("replay", noisy, faults, "--experiment", experiment)
                         .succeeds()
                         .out())
                 .containsPattern("/d/pgtremor-live\\?var-run=log-\\w+&from=\\d+&to=\\d+\n$");
@@ -73,25 +61,33 @@ class ReplayIT {
             assertThat(influx.query("SELECT tps FROM progress" + where))
                     .hasSize(run.get("intervals").asInt());
         }
-        List<List<Map<String, Object>>> first = everything();
+        List<List<Map<String, Object>>> first = everything(experiment);
 
-        product.start("replay", "noisy.txt", "faults", "--experiment", "faults").succeeds();
-        assertThat(everything()).isEqualTo(first);
+        product.run("replay", noisy, faults, "--experiment", experiment).succeeds();
+        assertThat(everything(experiment)).isEqualTo(first);
         assertThat(webhook.taken).isEmpty();
 
-        product.start("replay", "faults/tpcb-clean.log", "--experiment", "faults", "--notify")
+        product.run("replay", faults + "/tpcb-clean.log", "--experiment", experiment, "--notify")
                 .succeeds();
-        await().atMost(Product.PATIENCE)
+        eventually()
                 .until(() ->
                         webhook.alerts().containsAll(List.of("firing spike", "resolved spike", "firing fluctuation")));
-        assertThat(webhook.taken.get(0).at("/alerts/0/link").asText()).contains("/#/run/log-");
+        assertThat(webhook.taken.stream().flatMap(body -> body.get("alerts").valueStream()))
+                .filteredOn(alert -> alert.get("kind").asText().equals("spike"))
+                .allSatisfy(alert -> assertThat(alert.get("link").asText()).contains("/#/run/log-"));
     }
 
     @Test
     void aPacedReplayIsANewRunThatHappensNowAndEntersNoSeries() throws IOException {
         long beganMs = System.currentTimeMillis();
-        JsonNode run = product.start(
-                        "replay", "faults/select-faults.log", "--experiment", "paced", "--speed", "25", "--json")
+        JsonNode run = product.run(
+                        "replay",
+                        product.file("run.log", PipedRun.TEXT),
+                        "--experiment",
+                        "paced",
+                        "--speed",
+                        "25",
+                        "--json")
                 .succeeds()
                 .json()
                 .at("/runs/0");
@@ -117,12 +113,15 @@ class ReplayIT {
                 .limit(21)
                 .map(event -> new String(Codec.encode(event), UTF_8))
                 .collect(joining("\n"));
-        Files.writeString(product.home.resolve("cut.jsonl"), archive.substring(0, archive.length() - 30));
-        Files.writeString(product.home.resolve("newer.jsonl"), archive.replace("\"v\":1", "\"v\":7"));
-        Files.write(product.home.resolve("sweep.txt"), Runs.study("small-regression-sweep.txt"));
 
-        Product.Started replay = product.start(
-                "replay", "newer.jsonl", "cut.jsonl", "missing.log", "sweep.txt", "--experiment", "table");
+        Product.Output replay = product.run(
+                "replay",
+                product.file("newer.jsonl", archive.replace("\"v\":1", "\"v\":7")),
+                product.file("cut.jsonl", archive.substring(0, archive.length() - 30)),
+                "missing.log",
+                product.file("sweep.txt", String.join("\n", Runs.study("small-regression-sweep.txt"))),
+                "--experiment",
+                "table");
 
         assertThat(replay.exitStatus()).isEqualTo(2);
         assertThat(replay.err())
@@ -136,12 +135,12 @@ class ReplayIT {
     @Test
     void aFullerCopyOfARunReplacesTheOneThatWasSentBeforeIt() throws IOException {
         // Events go a thousand at a time, so the other run pushes the short copy out.
-        Files.writeString(product.home.resolve("short.jsonl"), archive("twice", 10) + archive("other", 1000));
+        product.file("short.jsonl", archive("twice", 10) + archive("other", 1000));
         String stored = "SELECT intervals FROM runs WHERE run = 'twice' AND status != 'running'";
 
         Product.Started replay = product.start("replay", "short.jsonl", "-");
         try (OutputStream in = replay.process().getOutputStream()) {
-            await().atMost(Product.PATIENCE).until(() -> !influx.query(stored).isEmpty());
+            eventually().until(() -> !influx.query(stored).isEmpty());
             in.write(archive("twice", 30).getBytes(UTF_8));
         }
 
@@ -158,9 +157,10 @@ class ReplayIT {
                 .collect(joining());
     }
 
-    private static List<List<Map<String, Object>>> everything() {
+    private List<List<Map<String, Object>>> everything(String experiment) {
         return Stream.of("progress", "findings", "runs", "\"series\"")
-                .map(measurement -> influx.query("SELECT * FROM " + measurement + " WHERE experiment = 'faults'"))
+                .map(measurement ->
+                        influx.query("SELECT * FROM " + measurement + " WHERE experiment = '" + experiment + "'"))
                 .toList();
     }
 }

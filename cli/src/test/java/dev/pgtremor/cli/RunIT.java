@@ -1,61 +1,45 @@
 package dev.pgtremor.cli;
 
+import static dev.pgtremor.cli.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.postgres.ThrowawayServer;
-import dev.pgtremor.programs.Ports;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Assumptions;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The run command around real pgbench, with no stack. */
+@Shared.UsesPostgres
 class RunIT {
-    private static ThrowawayServer server;
-    private Product product;
+    private final ThrowawayServer server;
+    private final Product product;
 
-    @BeforeAll
-    static void start() {
-        server = Product.postgres();
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @BeforeEach
-    void home(@TempDir Path home) {
+    RunIT(ThrowawayServer server, @TempDir Path home) {
+        this.server = server;
         product = new Product(home).on(server);
     }
 
     @Test
     void theOutputIsWhatPgbenchAloneWouldPrint() throws IOException {
-        ProcessBuilder bare =
-                new ProcessBuilder(server.pgbench(), "-S", "-T", "3").redirectError(ProcessBuilder.Redirect.DISCARD);
+        String[] pgbench = {server.pgbench(), "-S", "-R", "100", "-T", "3"};
+        ProcessBuilder bare = new ProcessBuilder(pgbench).redirectError(ProcessBuilder.Redirect.DISCARD);
         bare.environment().putAll(product.environment);
-        String expected = new String(bare.start().getInputStream().readAllBytes(), UTF_8);
+        Process alone = bare.start();
 
-        Product.Started run =
-                product.start("run", "--", server.pgbench(), "-S", "-T", "3").succeeds();
+        Product.Output run =
+                product.start(Product.words(List.of("run", "--"), pgbench)).succeeds();
 
+        String expected = new String(alone.getInputStream().readAllBytes(), UTF_8);
         assertThat(run.out().replaceAll("\\d+", "9")).isEqualTo(expected.replaceAll("\\d+", "9"));
         assertThat(run.err().lines().filter(line -> !line.startsWith("pgtremor: ")))
                 .containsExactly("starting vacuum...end.");
-        assertThat(product.start("runs", "--json")
-                        .json()
-                        .at("/runs/0/intervals")
-                        .asInt())
+        assertThat(product.run("runs", "--json").json().at("/runs/0/intervals").asInt())
                 .isBetween(2, 3);
     }
 
@@ -64,8 +48,8 @@ class RunIT {
     void aSignalReachesPgbenchAndTheRunIsKept(String signal, int exitStatus) throws IOException {
         Assumptions.assumeFalse(
                 signal.equals("INT") && ignoresCtrlC(), "a background job's children cannot catch SIGINT");
-        Product.Started run = product.start("run", "--", server.pgbench(), "-S", "-P", "1", "-T", "100");
-        await().atMost(Product.PATIENCE).until(() -> run.err().contains("progress: 2."));
+        Product.Started run = product.start("run", "--", server.pgbench(), "-S", "-R", "100", "-P", "1", "-T", "100");
+        eventually().until(() -> run.err().contains("progress: 1."));
         List<ProcessHandle> benchmark = run.process().descendants().toList();
         new ProcessBuilder("sh", "-c", "kill -s " + signal + " " + run.process().pid()).start();
 
@@ -76,13 +60,15 @@ class RunIT {
 
     @Test
     void aDatabaseThatOnlyTheSamplerCannotReachIsOneWarning() throws IOException {
-        Product.Started run = product.start(
+        Product.Output run = product.run(
                         "run",
                         "--db",
-                        "postgresql://me:hunter2@127.0.0.1:" + Ports.anyFree() + "/x",
+                        "postgresql://me:hunter2@127.0.0.1:" + TestPorts.next() + "/x",
                         "--",
                         server.pgbench(),
                         "-S",
+                        "-R",
+                        "100",
                         "-T",
                         "5")
                 .succeeds();
@@ -95,8 +81,8 @@ class RunIT {
 
     @Test
     void pgbenchsFailureIsOurExitStatus() throws IOException {
-        Files.writeString(product.home.resolve("broken.sql"), "select from nowhere");
-        Product.Started run = product.start("run", "--", server.pgbench(), "-n", "-f", "broken.sql");
+        String broken = product.file("broken.sql", "select from nowhere");
+        Product.Output run = product.run("run", "--", server.pgbench(), "-n", "-f", broken);
 
         assertThat(run.exitStatus()).isEqualTo(2);
         assertThat(run.err()).contains("aborted:");
@@ -109,7 +95,7 @@ class RunIT {
                         .err())
                 .contains("creating tables")
                 .doesNotContain("pgtremor");
-        assertThat(product.start("runs", "--json").json().get("runs")).isEmpty();
+        assertThat(product.run("runs", "--json").json().get("runs")).isEmpty();
     }
 
     @Test
@@ -122,7 +108,7 @@ class RunIT {
                         .succeeds()
                         .out())
                 .isEqualTo("C é\n");
-        assertThat(product.start("runs").succeeds().out()).contains("größer");
+        assertThat(product.run("runs").succeeds().out()).contains("größer");
     }
 
     private static boolean ignoresCtrlC() throws IOException {

@@ -1,7 +1,7 @@
 package dev.pgtremor.cli;
 
+import static dev.pgtremor.cli.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.postgres.ThrowawayServer;
@@ -13,39 +13,25 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.StreamSupport;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Whole sweeps on real servers, with runs of a second. */
+@Shared.UsesPostgres
 class SweepIT {
-    private static ThrowawayServer server;
-    private Product product;
+    private final Product product;
 
-    @BeforeAll
-    static void start() {
-        server = Product.postgres();
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @BeforeEach
-    void home(@TempDir Path home) {
+    SweepIT(ThrowawayServer server, @TempDir Path home) {
         product = new Product(home).on(server);
         product.environment.put("CLIENT", server.pgbench());
     }
 
     @Test
     void aSweepThatIsKilledHalfWayResumesAndLosesOrRepeatsNoRun() throws IOException {
-        plan("""
+        String plan = plan("""
                 experiment: protocol
                 client: ${CLIENT}
-                pgbench: [-S]
+                pgbench: [-S, -R, 500]
                 duration: 1s
                 repeats: 3
                 metric: p99
@@ -55,13 +41,13 @@ class SweepIT {
                   prepared: {pgbench: [-M, prepared]}
                   simple: {pgbench: [-M, simple]}
                 """);
-        JsonNode schedule = product.start("sweep", "plan.yaml", "--dry-run", "--json")
+        JsonNode schedule = product.run("sweep", plan, "--dry-run", "--json")
                 .succeeds()
                 .json()
                 .get("schedule");
         Product.Started killed = product.start("sweep", "plan.yaml");
         ArchiveStore store = new ArchiveStore(product.home);
-        await().atMost(Product.PATIENCE).until(() -> store.archives().size() == 4);
+        eventually().until(() -> store.archives().size() == 4);
         killed.process().destroyForcibly();
         killed.exitStatus();
         List<String> finished =
@@ -73,7 +59,7 @@ class SweepIT {
         assertThat(resumed.err()).contains("resuming after", "run 6 of 6").doesNotContain("run 3 of 6");
         assertThat(slots(result.get("runs"))).hasSize(6).isEqualTo(slots(schedule));
         assertThat(result.get("runs").findValuesAsText("id")).containsAll(finished);
-        assertThat(product.start("runs", "--json").json().get("runs"))
+        assertThat(product.run("runs", "--json").json().get("runs"))
                 .filteredOn(run -> run.get("status").asText().equals("complete"))
                 .extracting(run -> run.get("id").asText())
                 .containsExactlyInAnyOrderElementsOf(result.get("runs").findValuesAsText("id"));
@@ -156,7 +142,7 @@ class SweepIT {
 
     @Test
     void aMissingInstallationAndMissingTablesWarnInADryRunAndStopASweepBeforeAnythingRuns() throws IOException {
-        plan("""
+        String plan = plan("""
                 experiment: missing
                 client: ${CLIENT}
                 duration: 30s
@@ -166,8 +152,8 @@ class SweepIT {
                   absent: {install: nowhere}
                 """);
 
-        Product.Started dry = product.start("sweep", "plan.yaml", "--dry-run");
-        Product.Started real = product.start("sweep", "plan.yaml");
+        Product.Output dry = product.run("sweep", plan, "--dry-run");
+        Product.Output real = product.run("sweep", plan);
 
         assertThat(dry.succeeds().out()).contains("4 runs of 30 s");
         assertThat(real.exitStatus()).isEqualTo(2);
@@ -177,23 +163,8 @@ class SweepIT {
         assertThat(new ArchiveStore(product.home).archives()).isEmpty();
     }
 
-    @Test
-    void historyNamesTheRevisionAtWhichTheLevelChanged() throws IOException {
-        Nights.archive(product.home, "nightly");
-
-        assertThat(product.start("history", "nightly", "--json")
-                        .succeeds()
-                        .json()
-                        .at("/histories/0/changes"))
-                .singleElement()
-                .satisfies(change -> {
-                    assertThat(change.get("revision").asText()).isEqualTo(Nights.SLOWER);
-                    assertThat(change.get("change_pct").asDouble()).isBetween(-12.0, -8.0);
-                });
-    }
-
-    private void plan(String text) throws IOException {
-        Files.writeString(product.home.resolve("plan.yaml"), text);
+    private String plan(String text) throws IOException {
+        return product.file("plan.yaml", text);
     }
 
     private static List<String> slots(JsonNode runs) {

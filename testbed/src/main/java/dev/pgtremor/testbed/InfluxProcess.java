@@ -3,7 +3,7 @@ package dev.pgtremor.testbed;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pgtremor.core.Failure;
-import dev.pgtremor.programs.Folders;
+import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.programs.Ports;
 import dev.pgtremor.programs.Programs;
 import dev.pgtremor.programs.Tethered;
@@ -11,7 +11,6 @@ import dev.pgtremor.programs.Waiting;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
 import java.net.URLEncoder;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,31 +19,13 @@ import java.util.Map;
 
 /** An influxd that demands a password, and keeps its data and its port from one start to the next. */
 public final class InfluxProcess {
-    private static final String CONFIG = """
-            reporting-disabled = true
-            reporting-enabled = false
-            bind-address = "127.0.0.1:0"
-            [meta]
-            dir = "meta"
-            [data]
-            dir = "data"
-            wal-dir = "wal"
-            [monitor]
-            store-enabled = false
-            [http]
-            auth-enabled = true
-            log-enabled = false
-            bind-address = "127.0.0.1:PORT"
-            """;
-
     private final Path program;
     private final Path folder;
     private final int port = Ports.anyFree();
 
     public InfluxProcess(Path program, Path folder) throws IOException {
         this.program = program;
-        this.folder = Folders.createPrivate(folder);
-        Files.writeString(folder.resolve("influxdb.conf"), CONFIG.replace("PORT", String.valueOf(port)));
+        this.folder = Influxd.configure(folder, port);
     }
 
     public String url() {
@@ -53,11 +34,10 @@ public final class InfluxProcess {
 
     /** Returns when it answers. Closing the result kills it with {@code kill -9}. */
     public Tethered start() {
-        Tethered influxd = Tethered.start(
-                new ProcessBuilder(program.toString(), "run", "-config", "influxdb.conf").directory(folder.toFile()),
-                "KILL",
-                folder.resolve("influxd.log"),
-                null);
+        ProcessBuilder command =
+                new ProcessBuilder(program.toString(), "run", "-config", "influxdb.conf").directory(folder.toFile());
+        command.environment().put("INFLUXDB_HTTP_AUTH_ENABLED", "true");
+        Tethered influxd = Tethered.start(command, "KILL", folder.resolve("influxd.log"), null);
         try (Influx client = new Influx(url())) {
             if (!Waiting.until(Duration.ofMinutes(2), client::answers)) {
                 throw Failure.unreachable("influxd did not start:\n" + Programs.endOf(folder.resolve("influxd.log")));

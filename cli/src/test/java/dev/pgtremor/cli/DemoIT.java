@@ -1,0 +1,31 @@
+package dev.pgtremor.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
+
+@Isolated("a busy machine could hide the demo's short lock")
+class DemoIT {
+    @Test
+    void theDemoShowsItsFindingAndStopsItsStack(@TempDir Path home) throws IOException {
+        Product product = new Product(home);
+        // It alone chooses its ports as a new user's stack does.
+        product.environment.keySet().removeIf(name -> name.matches("PGTREMOR_.*_PORT"));
+        try {
+            assertThat(product.start("demo").succeeds().out())
+                    .containsPattern("through Kafka and Flink: spike at .* paused \\d+ ms")
+                    .containsPattern("progress +1\\d points")
+                    .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has")
+                    .contains("page:   http://127.0.0.1:");
+            assertThat(product.run("status").exitStatus()).isEqualTo(4);
+            assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");
+            assertThat(product.run("runs").succeeds().out()).contains("demo-lock", "complete");
+        } finally {
+            product.down();
+        }
+    }
+}
