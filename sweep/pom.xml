@@ -22,6 +22,10 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.pgtremor</groupId>
       <artifactId>pgtremor-core</artifactId>
       <version>${project.version}</version>

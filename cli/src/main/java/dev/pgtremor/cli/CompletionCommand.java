@@ -1,5 +1,6 @@
 package dev.pgtremor.cli;
 
+import dev.pgtremor.cli.console.ExitStatus;
 import java.util.concurrent.Callable;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;

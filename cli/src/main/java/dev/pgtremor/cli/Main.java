@@ -2,9 +2,30 @@ package dev.pgtremor.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgtremor.cli.analysis.AnalyzeCommand;
+import dev.pgtremor.cli.analysis.CompareCommand;
+import dev.pgtremor.cli.analysis.HistoryCommand;
+import dev.pgtremor.cli.analysis.RunsCommand;
+import dev.pgtremor.cli.command.Subcommand;
+import dev.pgtremor.cli.console.Console;
+import dev.pgtremor.cli.console.ExitStatus;
+import dev.pgtremor.cli.console.Logs;
+import dev.pgtremor.cli.demo.DemoCommand;
+import dev.pgtremor.cli.pipeline.AlertsCommand;
+import dev.pgtremor.cli.pipeline.DownCommand;
+import dev.pgtremor.cli.pipeline.PublishCommand;
+import dev.pgtremor.cli.pipeline.RebuildCommand;
+import dev.pgtremor.cli.pipeline.ReplayCommand;
+import dev.pgtremor.cli.pipeline.ServeCommand;
+import dev.pgtremor.cli.pipeline.StatusCommand;
+import dev.pgtremor.cli.pipeline.UpCommand;
+import dev.pgtremor.cli.recording.AgentCommand;
+import dev.pgtremor.cli.recording.RunCommand;
+import dev.pgtremor.cli.report.ReportCommand;
+import dev.pgtremor.cli.sweeps.SweepCommand;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.output.Secrets;
-import java.io.OutputStream;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -69,7 +90,12 @@ public final class Main {
      * only to the given streams. It catches no signal, and the input "-" is {@code System.in}.
      */
     public static int run(String[] args, Map<String, String> env, PrintStream out, PrintStream err) {
-        return run(args, env, new Console(out, err));
+        return run(args, env, System.in, out, err);
+    }
+
+    /** The same, with a stream for the input "-". */
+    public static int run(String[] args, Map<String, String> env, InputStream in, PrintStream out, PrintStream err) {
+        return run(args, env, new Console(in, out, err));
     }
 
     static int run(String[] arguments, Map<String, String> environment, Console console) {
@@ -78,8 +104,8 @@ public final class Main {
 
     /** All commands and their options, to be looked at and not run. */
     static CommandLine commands() {
-        PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
-        return new Main(Map.of(), new Console(nowhere, nowhere)).commandsFor();
+
+        return new Main(Map.of(), new Console(System.in, System.out, System.err)).commandsFor();
     }
 
     /** Where the first argument names a command, only that one is set up, which is much of the time that it takes to start. */

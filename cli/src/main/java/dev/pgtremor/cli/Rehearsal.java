@@ -1,5 +1,7 @@
 package dev.pgtremor.cli;
 
+import dev.pgtremor.cli.command.Home;
+import dev.pgtremor.cli.console.Console;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,15 +26,14 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws IOException {
         Console console = Console.standard();
-        Path home =
-                new Home(System.getenv(), console::note).created().settings().home();
+        Path home = new Home(System.getenv(), console).created().settings().home();
         String a = Files.writeString(home.resolve("a"), OUTPUT.replace("TPS", "100.5") + OUTPUT.replace("TPS", "102.5"))
                 .toString();
         String b = Files.writeString(home.resolve("b"), OUTPUT.replace("TPS", "110.5") + OUTPUT.replace("TPS", "113.5"))
                 .toString();
         String numbers =
                 Files.writeString(home.resolve("numbers"), "100\n102\n99\n").toString();
-        String table = Files.writeString(home.resolve("table"), "clients a b\n1 100 110\n2 200 221\n4 390 402\n")
+        String table = Files.writeString(home.resolve("table"), "clients,a,b\n1,100,110\n2,200,221\n4,390,402\n")
                 .toString();
         // Long enough for every detector to have its say.
         List<String> rows = IntStream.range(0, 100)

@@ -1,4 +1,4 @@
-/** The pgtremor command: options, wiring and printing. */
+/** The entry point of the pgtremor command. The packages below it are its implementation, and not an API. */
 @NullMarked
 package dev.pgtremor.cli;
 

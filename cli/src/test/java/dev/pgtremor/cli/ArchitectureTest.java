@@ -1,5 +1,6 @@
 package dev.pgtremor.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final String TESTS = ArchitectureTest.class
@@ -100,11 +102,25 @@ class ArchitectureTest {
                 .check(PRODUCT);
     }
 
-    @Test
-    void producersPackagesFormNoCycle() {
-        slices().matching("dev.pgtremor.producers.(*)..")
+    /** Each package is a slice, also a module's top one. Modules form no cycle, so any that is found lies within one. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "programs",
+                "postgres",
+                "transport",
+                "producers",
+                "sweep",
+                "jobs",
+                "sinks",
+                "dashboards",
+                "infra",
+                "cli"
+            })
+    void aModulesPackagesFormNoCycle(String module) {
+        slices().matching("dev.pgtremor.(**)")
                 .should()
                 .beFreeOfCycles()
-                .check(PRODUCT);
+                .check(PRODUCT.that(resideInAPackage("dev.pgtremor." + module + "..")));
     }
 }

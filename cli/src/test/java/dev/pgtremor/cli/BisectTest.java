@@ -2,6 +2,7 @@ package dev.pgtremor.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgtremor.cli.rendering.ComparisonText;
 import dev.pgtremor.core.Runs;
 import dev.pgtremor.programs.Programs;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.producers.text.Lines;
 import dev.pgtremor.producers.text.SavedText;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.sweep.yaml.RawValue;
+import dev.pgtremor.sweep.yaml.Section;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.AccessDeniedException;
@@ -37,11 +39,11 @@ final class Logins {
 
     private static final String JAAS = "sasl.jaas.config";
 
-    private final Function<String, Optional<Value>> variables;
+    private final Function<String, Optional<RawValue>> variables;
     private final Section config;
     private final Path home;
 
-    Logins(Function<String, Optional<Value>> variables, Section config, Path home) {
+    Logins(Function<String, Optional<RawValue>> variables, Section config, Path home) {
         this.variables = variables;
         this.config = config;
         this.home = home;
@@ -74,7 +76,7 @@ final class Logins {
     }
 
     Optional<Influx.Credentials> influxdb() {
-        Optional<Value> token = secret("influxdb_token");
+        Optional<RawValue> token = secret("influxdb_token");
         if (token.isEmpty()) {
             return influxdbLogin().map(Influx.Credentials.class::cast);
         }
@@ -88,8 +90,8 @@ final class Logins {
     }
 
     private Optional<Map.Entry<String, String>> pair(String service) {
-        Optional<Value> user = variables.apply(service + "_user").or(() -> config.value(service + "_user"));
-        Optional<Value> password = secret(service + "_password");
+        Optional<RawValue> user = variables.apply(service + "_user").or(() -> config.value(service + "_user"));
+        Optional<RawValue> password = secret(service + "_password");
         if (user.isPresent() != password.isPresent()) {
             throw Failure.badInput(
                     "the settings " + service + "_user and " + service + "_password go together, and only one is set");
@@ -98,9 +100,9 @@ final class Logins {
     }
 
     /** From the setting itself, or from the file that its twin names. Either variable beats both keys. */
-    private Optional<Value> secret(String key) {
+    private Optional<RawValue> secret(String key) {
         String twin = key + "_file";
-        Function<String, Optional<Value>> layer =
+        Function<String, Optional<RawValue>> layer =
                 variables.apply(key).isPresent() || variables.apply(twin).isPresent() ? variables : config::value;
         if (layer.apply(key).isPresent() && layer.apply(twin).isPresent()) {
             throw Failure.badInput("the settings " + key + " and " + twin + " are both set; keep one");
@@ -109,14 +111,14 @@ final class Logins {
     }
 
     /** The text of the file that a setting names. In config.yaml, a relative path starts at the home. */
-    private Optional<Value> file(String key) {
+    private Optional<RawValue> file(String key) {
         return variables
                 .apply(key)
                 .map(named -> read(Path.of(""), named))
                 .or(() -> config.value(key).map(named -> read(home, named)));
     }
 
-    private static Value read(Path base, Value named) {
+    private static RawValue read(Path base, RawValue named) {
         try (Lines lines = new Lines(SavedText.open(base.resolve(named.text())))) {
             StringBuilder text = new StringBuilder();
             for (String line = lines.next(); line != null; line = lines.next()) {
@@ -124,7 +126,7 @@ final class Logins {
                     throw Failure.badInput(named.origin() + ": the file is larger than 1 MB");
                 }
             }
-            return new Value(text.toString(), named.origin());
+            return new RawValue(text.toString(), named.origin());
         } catch (IOException | InvalidPathException e) {
             // Not even the name is shown: it may be the secret itself, put into the wrong setting.
             throw Failure.badInput(named.origin() + ": the file that it names "
@@ -134,16 +136,16 @@ final class Logins {
         }
     }
 
-    private static Value onlyLine(Value file) {
+    private static RawValue onlyLine(RawValue file) {
         List<String> lines = file.text().lines().filter(line -> !line.isBlank()).toList();
         if (lines.size() != 1) {
             throw Failure.badInput(file.origin() + ": the file must hold the secret alone, on one line, and has "
                     + Figures.count(lines.size(), "line"));
         }
-        return new Value(lines.get(0).strip(), file.origin());
+        return new RawValue(lines.get(0).strip(), file.origin());
     }
 
-    private static Map<String, String> properties(Value file) {
+    private static Map<String, String> properties(RawValue file) {
         Properties read = new Properties();
         try {
             read.load(new StringReader(file.text()));

@@ -4,6 +4,8 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.sinks.alerts.Channel;
 import dev.pgtremor.sinks.alerts.Recipient;
+import dev.pgtremor.sweep.yaml.RawValue;
+import dev.pgtremor.sweep.yaml.Section;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,13 +25,13 @@ final class Recipients {
     static List<Recipient> in(Section config, Map<String, String> environment) {
         List<Recipient> recipients = new ArrayList<>();
         for (Section entry : config.sections("alerts", KEYS)) {
-            Value type = entry.value("type")
+            RawValue type = entry.value("type")
                     .orElseThrow(() -> Failure.badInput(entry.place() + ": a receiver needs a type: " + types()));
             Channel channel = Channel.byType().get(type.text().toLowerCase(Locale.ROOT));
             if (channel == null) {
                 throw Failure.badInput(type.origin() + ": expected one of " + types());
             }
-            Value name = entry.value("name").orElse(type);
+            RawValue name = entry.value("name").orElse(type);
             if (!name.text().matches("\\w[\\w.-]{0,63}")) {
                 throw name.wrong("a name of letters, digits, dots and dashes");
             }
@@ -45,24 +47,24 @@ final class Recipients {
                     channel,
                     url(entry, name.text(), environment),
                     kinds.isEmpty() ? Recipient.USUAL_KINDS : kinds,
-                    entry.values("experiments").stream().map(Value::text).collect(Collectors.toSet())));
+                    entry.values("experiments").stream().map(RawValue::text).collect(Collectors.toSet())));
         }
         return recipients;
     }
 
     private static URI url(Section entry, String name, Map<String, String> environment) {
-        Optional<Value> variable = entry.value("url_env");
+        Optional<RawValue> variable = entry.value("url_env");
         if (variable.isPresent() == entry.value("url").isPresent()) {
             throw Failure.badInput(entry.place() + ": the receiver " + name + " needs either url or url_env");
         }
-        Value url = entry.value("url").orElseGet(() -> {
-            Value named = variable.orElseThrow();
+        RawValue url = entry.value("url").orElseGet(() -> {
+            RawValue named = variable.orElseThrow();
             String text = environment.get(named.text());
             if (text == null) {
                 throw Failure.badInput(named.origin() + ": the variable "
                         + (named.text().matches("\\w+") ? named.text() + " " : "") + "is not set");
             }
-            return new Value(text, named.origin());
+            return new RawValue(text, named.origin());
         });
         return url.webAddress("the URL of the receiver " + name);
     }

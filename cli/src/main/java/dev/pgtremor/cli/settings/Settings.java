@@ -5,6 +5,8 @@ import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.infra.PortChoice;
 import dev.pgtremor.sinks.alerts.Recipient;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.sweep.yaml.RawValue;
+import dev.pgtremor.sweep.yaml.Section;
 import dev.pgtremor.transport.KafkaSettings;
 import java.net.URI;
 import java.nio.file.Path;
@@ -95,7 +97,7 @@ public final class Settings {
     /** A health check asks at a fixed place, so this one never moves to a free port. */
     public PortChoice healthPort() {
         return new PortChoice(
-                "health_port", 8471, value("health_port").map(Value::port).orElse(8471));
+                "health_port", 8471, value("health_port").map(RawValue::port).orElse(8471));
     }
 
     /** Where the dashboards are provisioned, without a closing slash. */
@@ -106,12 +108,12 @@ public final class Settings {
 
     /** The JobManager's REST address. */
     public URI flink() {
-        return plainAddress(value("flink").orElse(new Value("http://127.0.0.1:8081", "")), "Flink's URL");
+        return plainAddress(value("flink").orElse(new RawValue("http://127.0.0.1:8081", "")), "Flink's URL");
     }
 
     /** The InfluxDB of "serve sinks". The local stack has its own. */
     public URI influxdb() {
-        return plainAddress(value("influxdb").orElse(new Value("http://127.0.0.1:8086", "")), "InfluxDB's URL");
+        return plainAddress(value("influxdb").orElse(new RawValue("http://127.0.0.1:8086", "")), "InfluxDB's URL");
     }
 
     /** Nothing where the default stands in. */
@@ -148,7 +150,7 @@ public final class Settings {
 
     /** Null for no samples. */
     public @Nullable Duration samplePeriod(@Nullable String flag) {
-        Value value = value("--sample", flag, "sample").orElse(new Value("1s", ""));
+        RawValue value = value("--sample", flag, "sample").orElse(new RawValue("1s", ""));
         if (value.text().equals("off")) {
             return null;
         }
@@ -160,7 +162,7 @@ public final class Settings {
 
     public double pauseFloorMs(@Nullable String flag) {
         return value("--pause-floor-ms", flag, "pause_floor_ms")
-                .map(Value::number)
+                .map(RawValue::number)
                 .orElse(RunStart.DEFAULT_PAUSE_FLOOR_MS);
     }
 
@@ -169,23 +171,23 @@ public final class Settings {
     }
 
     private PortChoice port(String key, int usual) {
-        return new PortChoice(key, usual, value(key).map(Value::port).orElse(null));
+        return new PortChoice(key, usual, value(key).map(RawValue::port).orElse(null));
     }
 
     private @Nullable Path path(String key) {
         return value(key).map(value -> Path.of(value.text())).orElse(null);
     }
 
-    private Optional<Value> value(String flagName, @Nullable String flag, String key) {
-        return flag == null ? value(key) : Optional.of(new Value(flag, flagName));
+    private Optional<RawValue> value(String flagName, @Nullable String flag, String key) {
+        return flag == null ? value(key) : Optional.of(new RawValue(flag, flagName));
     }
 
-    private Optional<Value> value(String key) {
+    private Optional<RawValue> value(String key) {
         return inEnvironment(key).or(() -> config.value(key));
     }
 
-    private Optional<Value> inEnvironment(String key) {
-        return variable(variableOf(key)).map(text -> new Value(text, variableOf(key)));
+    private Optional<RawValue> inEnvironment(String key) {
+        return variable(variableOf(key)).map(text -> new RawValue(text, variableOf(key)));
     }
 
     private Logins logins() {
@@ -197,7 +199,7 @@ public final class Settings {
     }
 
     /** One that messages and links may show. */
-    private static URI plainAddress(Value value, String what) {
+    private static URI plainAddress(RawValue value, String what) {
         URI url = value.webAddress(what);
         if (url.getUserInfo() != null || url.getQuery() != null) {
             throw Failure.badInput(value.origin() + ": " + what + " must hold no user, password or query");

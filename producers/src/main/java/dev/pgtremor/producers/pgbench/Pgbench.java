@@ -4,6 +4,7 @@ import dev.pgtremor.core.output.Dialect;
 import dev.pgtremor.core.output.PgbenchDialect;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.tools.BenchmarkTool;
+import dev.pgtremor.producers.tools.SweepArguments;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,5 +28,10 @@ public final class Pgbench implements BenchmarkTool {
     @Override
     public List<InputFormat> logFormats() {
         return List.of(new TransactionLogFormat());
+    }
+
+    @Override
+    public Optional<SweepArguments> sweepArguments(List<String> words) {
+        return Optional.of(new PgbenchArguments(words));
     }
 }

@@ -14,8 +14,14 @@ import java.util.stream.Stream;
 
 /** pgbench's arguments, taken apart as getopt_long does. Options go by their long names. */
 record PgbenchOptions(List<Given> options, List<String> operands) {
-    /** One option; a flag's value is empty. */
-    record Given(String name, String value) {}
+    /**
+     * One option.
+     *
+     * @param value empty for a flag
+     * @param word the argument that spells the option, such as "-Sc8"
+     * @param valueIndex the index of the argument that ends with the value
+     */
+    record Given(String name, String value, String word, int valueIndex) {}
 
     private static final Map<Character, String> SHORT = Stream.of(
                     "b builtin",
@@ -91,13 +97,12 @@ record PgbenchOptions(List<Given> options, List<String> operands) {
             } else if (word.startsWith("--")) {
                 String[] parts = word.substring(2).split("=", 2);
                 String name = inFull(parts[0]);
-                options.add(new Given(
-                        name,
-                        parts.length == 2
-                                ? parts[1]
-                                : WITH_VALUE.contains(name) ? requireNonNullElse(rest.poll(), "") : ""));
+                String value = parts.length == 2
+                        ? parts[1]
+                        : WITH_VALUE.contains(name) ? requireNonNullElse(rest.poll(), "") : "";
+                options.add(new Given(name, value, word, arguments.size() - rest.size() - 1));
             } else if (word.startsWith("-") && word.length() > 1) {
-                addShort(word, rest, options);
+                addShort(word, rest, arguments.size(), options);
             } else {
                 operands.add(word);
             }
@@ -116,7 +121,7 @@ record PgbenchOptions(List<Given> options, List<String> operands) {
                 .reduce((earlier, later) -> later);
     }
 
-    private static void addShort(String word, Deque<String> rest, List<Given> options) {
+    private static void addShort(String word, Deque<String> rest, int argumentCount, List<Given> options) {
         for (int i = 1; i < word.length(); i++) {
             String name = SHORT.getOrDefault(word.charAt(i), "-" + word.charAt(i));
             boolean lastLetter = i == word.length() - 1;
@@ -127,10 +132,11 @@ record PgbenchOptions(List<Given> options, List<String> operands) {
                 return;
             }
             if (WITH_VALUE.contains(name)) {
-                options.add(new Given(name, lastLetter ? requireNonNullElse(rest.poll(), "") : word.substring(i + 1)));
+                String value = lastLetter ? requireNonNullElse(rest.poll(), "") : word.substring(i + 1);
+                options.add(new Given(name, value, word, argumentCount - rest.size() - 1));
                 return;
             }
-            options.add(new Given(name, ""));
+            options.add(new Given(name, "", word, argumentCount - rest.size() - 1));
         }
     }
 

@@ -27,4 +27,9 @@ public interface BenchmarkTool {
     default List<InputFormat> logFormats() {
         return List.of();
     }
+
+    /** Reads the arguments that a sweep's plan gives it. Without this, a sweep cannot run the tool. */
+    default Optional<SweepArguments> sweepArguments(List<String> words) {
+        return Optional.empty();
+    }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One value of each dimension of the grid. */
+/** A point of a sweep's grid: one value of each dimension, such as 8 clients at scale 100. */
 public record Point(Parameters values) {
     public static final String CLIENTS = "clients";
     public static final String THREADS = "threads";

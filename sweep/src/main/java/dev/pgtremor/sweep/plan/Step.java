@@ -2,7 +2,7 @@ package dev.pgtremor.sweep.plan;
 
 import java.util.Locale;
 
-/** One thing that a hook does. */
+/** A step of one of a plan's hooks: a shell command, SQL, or a built-in preparation. */
 public sealed interface Step {
     /** As the plan spells it. */
     String text();

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -36,13 +37,14 @@ final class BackgroundLoad implements AutoCloseable {
 
     private final String name = "pgtremor-background-"
             + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
-    private final Site site;
+    private final ServerUnderTest server;
     private final Point point;
     private final Queue<Connection> connections = new ConcurrentLinkedQueue<>();
     private Disposable querying = Disposables.disposed();
+    private volatile @Nullable Throwable queryingError;
 
-    BackgroundLoad(Site site, Point point) {
-        this.site = site;
+    BackgroundLoad(ServerUnderTest server, Point point) {
+        this.server = server;
         this.point = point;
     }
 
@@ -51,7 +53,7 @@ final class BackgroundLoad implements AutoCloseable {
         if (point.backgroundConnections() == 0) {
             return;
         }
-        Database database = Database.of(Map.of(), site.environment(point));
+        Database database = Database.of(Map.of(), server.environment(point));
         AtomicReference<SQLException> refusal = new AtomicReference<>();
         // Nothing is cancelled, so no connection can arrive after they have all been closed.
         Flux.range(0, point.backgroundConnections())
@@ -81,12 +83,18 @@ final class BackgroundLoad implements AutoCloseable {
                     .onBackpressureDrop()
                     .index()
                     .publishOn(Schedulers.boundedElastic(), 1)
-                    .subscribe(tick -> queryShare(busy, (int) (tick.getT1() % TICKS_A_SECOND)));
+                    .subscribe(
+                            tick -> queryShare(busy, (int) (tick.getT1() % TICKS_A_SECOND)),
+                            error -> queryingError = error);
         }
     }
 
-    /** Says so if the server does not have all of them now. */
+    /** What is wrong, if the server does not have all of the connections now, or their queries have stopped. */
     Optional<String> shortfall() {
+        Throwable error = queryingError;
+        if (error != null) {
+            return Optional.of("the background connections stopped querying: " + Failure.reason(error));
+        }
         if (connections.isEmpty()) {
             return Optional.empty();
         }
@@ -135,7 +143,7 @@ final class BackgroundLoad implements AutoCloseable {
     }
 
     private int onServer() throws SQLException {
-        try (Connection connection = site.connect(point);
+        try (Connection connection = server.connect(point);
                 PreparedStatement count = connection.prepareStatement(
                         "select count(*) from pg_stat_activity where application_name = ?")) {
             count.setString(1, name);

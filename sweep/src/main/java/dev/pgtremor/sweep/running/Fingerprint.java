@@ -21,9 +21,9 @@ final class Fingerprint {
                         + (plan.rules().metric() == Metric.P99));
         for (Variant variant : plan.variants()) {
             digest.add(variant.toString());
-            Workload workload = new Workload(plan, variant, List.of());
+            VariantCommands commands = new VariantCommands(plan, variant, List.of());
             plan.points().stream()
-                    .flatMap(point -> workload.scripts(point).stream())
+                    .flatMap(point -> commands.scripts(point).stream())
                     .distinct()
                     .sorted()
                     .forEach(digest::add);

@@ -5,7 +5,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The user's wish to stop, which any thread may bring. It ends whatever the sweep is waiting for. */
+/** A request to stop the sweep, which any thread may make. It ends whatever the sweep is waiting for. */
 public final class Interruption {
     /** Unwinds the sweep's own thread. */
     public static final class Stopped extends RuntimeException {
@@ -14,16 +14,16 @@ public final class Interruption {
         }
     }
 
-    private final CountDownLatch wished = new CountDownLatch(1);
+    private final CountDownLatch requested = new CountDownLatch(1);
     private volatile Runnable cancel = () -> {};
 
     public void interrupt() {
-        wished.countDown();
+        requested.countDown();
         cancel.run();
     }
 
     boolean happened() {
-        return wished.getCount() == 0;
+        return requested.getCount() == 0;
     }
 
     void check() {
@@ -33,7 +33,7 @@ public final class Interruption {
     /** Waits so long, unless the sweep is to stop. */
     void pause(Duration time) {
         try {
-            if (wished.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+            if (requested.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
                 throw new Stopped();
             }
         } catch (InterruptedException e) {
@@ -42,7 +42,7 @@ public final class Interruption {
         }
     }
 
-    /** Does something slow, which the first argument can cut short. */
+    /** Does slow work. If the sweep is interrupted meanwhile, {@code canceller} is called to cut it short. */
     <T> T during(Runnable canceller, Supplier<T> work) {
         cancel = canceller;
         try {

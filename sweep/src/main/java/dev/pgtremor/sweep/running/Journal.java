@@ -38,7 +38,7 @@ final class Journal implements AutoCloseable {
     private final Path file;
     private final FileChannel lock;
 
-    /** Takes the experiment's folder, and what tells this study from others of the experiment. */
+    /** Locks the experiment's folder. The fingerprint tells this study from the experiment's others. */
     Journal(Path folder, String fingerprint) {
         file = fileIn(folder, fingerprint);
         try {
@@ -53,7 +53,7 @@ final class Journal implements AutoCloseable {
         }
     }
 
-    /** The latest word on each run. A line that was cut off is passed over. */
+    /** The latest entry for each run. A line that was cut off is passed over. */
     static List<Entry> read(Path folder, String fingerprint) {
         Path file = fileIn(folder, fingerprint);
         Map<String, Entry> entries = new LinkedHashMap<>();

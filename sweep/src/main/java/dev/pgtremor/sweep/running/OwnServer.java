@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster that we made of a variant's installation. Its server is started afresh for each run. */
-final class OwnServer implements Site {
+final class OwnServer implements ServerUnderTest {
     /** PostgreSQL's default, and what the sampler, the steps and the superuser's reserve take of it. */
     private static final int USUAL_CONNECTIONS = 100;
 
@@ -39,7 +39,7 @@ final class OwnServer implements Site {
     private final List<String> settings;
     private @Nullable ThrowawayCluster cluster;
 
-    /** Takes the most connections that any variant needs, for all must have the same max_connections. */
+    /** {@code connections} is the most that any variant needs, because all must have the same max_connections. */
     OwnServer(Plan plan, Variant variant, Variant.Installed server, Installation installation, int connections) {
         this.plan = plan;
         this.variant = variant;
@@ -59,7 +59,7 @@ final class OwnServer implements Site {
 
     /** Each scale gets a database of its own, so that points can come in any order without new tables each time. */
     @Override
-    public void prepare(Steps steps) {
+    public void prepare(StepRunner steps) {
         try {
             cluster = new ThrowawayCluster(installation, server.dataParent());
             open();
@@ -77,7 +77,7 @@ final class OwnServer implements Site {
                 steps.run("setup", variant.hooks().setup(), point, 0);
             }
         }
-        rest();
+        endRun();
     }
 
     @Override
@@ -100,11 +100,6 @@ final class OwnServer implements Site {
         return environment;
     }
 
-    @Override
-    public void awaitReady(Point point) {
-        // Starting it has waited already.
-    }
-
     /** The postmaster first sees its children out, so it ends a moment after their clients have noticed. */
     @Override
     public boolean died() {
@@ -118,7 +113,7 @@ final class OwnServer implements Site {
     }
 
     @Override
-    public void rest() {
+    public void endRun() {
         cluster().stop();
     }
 

@@ -35,12 +35,12 @@ public final class Preflight {
         for (Variant variant : plan.variants()) {
             List<String> client = new ArrayList<>();
             noting.accept(() -> client.addAll(host.client(plan, variant)));
-            Workload workload = new Workload(plan, variant, client);
-            checkSlots(workload);
+            VariantCommands commands = new VariantCommands(plan, variant, client);
+            checkSlots(commands);
             if (!client.isEmpty() && !exists(client.get(0))) {
                 noting.accept(() -> requireProgram(client.get(0), "client", variant));
             } else if (!client.isEmpty()) {
-                checkArguments(workload, host);
+                checkArguments(commands, host);
             }
             if (variant.server() instanceof Variant.Installed server) {
                 noting.accept(() -> host.installation(variant, server));
@@ -48,28 +48,28 @@ public final class Preflight {
                         server.wrapper().stream().limit(1).forEach(name -> requireProgram(name, "wrapper", variant)));
             } else if (variant.server() instanceof Variant.Existing server) {
                 noting.accept(() ->
-                        new UsersServer(variant, server, host, Map.of(), new Interruption()).check(plan, workload));
+                        new UsersServer(variant, server, host, Map.of(), new Interruption()).check(plan, commands));
             }
         }
         return List.copyOf(problems.values());
     }
 
-    private static void checkSlots(Workload workload) {
-        int needed = workload.mostConnections();
-        String slots = workload.variant().settings().getOrDefault("max_connections", "");
+    private static void checkSlots(VariantCommands commands) {
+        int needed = commands.mostConnections();
+        String slots = commands.variant().settings().getOrDefault("max_connections", "");
         if (slots.matches("\\d{1,9}") && Integer.parseInt(slots) <= needed) {
-            throw Failure.badInput(workload.variant().name() + " sets max_connections to " + slots
+            throw Failure.badInput(commands.variant().name() + " sets max_connections to " + slots
                     + ", and the grid needs " + needed + " and one for pgtremor; raise it, or leave it out");
         }
     }
 
     /** Once for each script, for the other dimensions are numbers that the plan's reader has checked. */
-    private static void checkArguments(Workload workload, Host host) {
-        Plan plan = workload.plan();
+    private static void checkArguments(VariantCommands commands, Host host) {
+        Plan plan = commands.plan();
         Set<Optional<String>> seen = new HashSet<>();
         for (Point point : plan.points()) {
             if (seen.add(Optional.ofNullable(point.values().get(Point.SCRIPT)))) {
-                ProcessBuilder pgbench = new ProcessBuilder(workload.run(point, plan.duration()));
+                ProcessBuilder pgbench = new ProcessBuilder(commands.run(point, plan.duration()));
                 pgbench.environment().clear();
                 pgbench.environment().putAll(host.environment());
                 pgbench.environment().keySet().removeIf(name -> name.startsWith("PG"));
@@ -77,7 +77,7 @@ public final class Preflight {
                 String said = Programs.run(pgbench).output();
                 if (!said.contains(NOWHERE)) {
                     throw Failure.badInput("pgbench does not take the arguments of "
-                            + workload.variant().name() + ":\n" + said.strip());
+                            + commands.variant().name() + ":\n" + said.strip());
                 }
             }
         }

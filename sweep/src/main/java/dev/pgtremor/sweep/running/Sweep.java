@@ -23,17 +23,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One study, carried out or taken up again. It keeps other sweeps of its experiment out until it is closed. */
+/** Runs or resumes the study that a plan describes. It keeps other sweeps of its experiment out until it is closed. */
 public final class Sweep implements AutoCloseable {
     /** Is told how the study goes, on the thread that runs it. */
     public interface Listener {
         void note(String text);
 
-        /** Takes the run that comes now, and those before it. */
+        /** Called before each run, with the runs that have been made. */
         void beginning(Slot slot, List<Attempt> done);
 
-        /** Takes all runs so far, the newest last, and why that one failed if it did. */
-        void ended(List<Attempt> done, List<String> account);
+        /** Called after each run, which is the last of {@code done}. The diagnosis says why it failed, if it did. */
+        void ended(List<Attempt> done, List<String> diagnosis);
     }
 
     /** How a study ended, and all its runs. */
@@ -50,9 +50,9 @@ public final class Sweep implements AutoCloseable {
     private final Path folder;
     private final String fingerprint;
     private final Journal journal;
-    private final Map<String, Steps> variants = new LinkedHashMap<>();
+    private final Map<String, StepRunner> variants = new LinkedHashMap<>();
 
-    /** Takes a plan that has passed its {@link Preflight}, and the home's folder for all sweeps. */
+    /** The plan must have passed its {@link Preflight}. {@code sweeps} is the home's folder for all sweeps. */
     public Sweep(Plan plan, Host host, Path sweeps, Recording recording, Interruption interruption) {
         this.plan = plan;
         this.host = host;
@@ -75,7 +75,7 @@ public final class Sweep implements AutoCloseable {
      * @throws Interruption.Stopped if it was interrupted; like after any failure, a new sweep of the plan goes on from there
      */
     public Outcome run(Listener listener) {
-        List<Attempt> done = new ArrayList<>(recall());
+        List<Attempt> done = new ArrayList<>(recordedAttempts());
         if (!done.isEmpty()) {
             listener.note("resuming after " + Figures.count(done.size(), "run") + "; --restart begins anew");
         } else if (journal.hasOthers()) {
@@ -97,7 +97,7 @@ public final class Sweep implements AutoCloseable {
             interruption.pause(Trial.TIME_FOR_A_SIGNAL);
             throw e;
         } finally {
-            variants.values().forEach(steps -> steps.site().close());
+            variants.values().forEach(steps -> steps.server().close());
         }
         return new Outcome((Ending) turn, done);
     }
@@ -112,7 +112,7 @@ public final class Sweep implements AutoCloseable {
         journal.close();
     }
 
-    private List<Attempt> recall() {
+    private List<Attempt> recordedAttempts() {
         return Journal.read(folder, fingerprint).stream()
                 .filter(entry -> plan.points().contains(entry.slot().point()))
                 .flatMap(entry -> recording.archived().apply(entry.run()).stream()
@@ -127,19 +127,21 @@ public final class Sweep implements AutoCloseable {
     }
 
     private void prepare(List<Attempt> done, Listener listener) {
-        List<Workload> workloads = plan.variants().stream()
-                .map(variant -> new Workload(plan, variant, host.client(plan, variant)))
+        List<VariantCommands> allCommands = plan.variants().stream()
+                .map(variant -> new VariantCommands(plan, variant, host.client(plan, variant)))
                 .toList();
-        int connections =
-                workloads.stream().mapToInt(Workload::mostConnections).max().orElseThrow();
+        int connections = allCommands.stream()
+                .mapToInt(VariantCommands::mostConnections)
+                .max()
+                .orElseThrow();
         Map<String, Integer> scales = new HashMap<>();
-        for (Workload workload : workloads) {
+        for (VariantCommands commands : allCommands) {
             interruption.check();
-            Variant variant = workload.variant();
-            Site site;
+            Variant variant = commands.variant();
+            ServerUnderTest underTest;
             if (variant.server() instanceof Variant.Installed server) {
                 listener.note("making a cluster and its tables for " + variant.name());
-                site = new OwnServer(plan, variant, server, host.installation(variant, server), connections);
+                underTest = new OwnServer(plan, variant, server, host.installation(variant, server), connections);
             } else {
                 UsersServer users =
                         new UsersServer(variant, (Variant.Existing) variant.server(), host, scales, interruption);
@@ -147,11 +149,11 @@ public final class Sweep implements AutoCloseable {
                         && !Attempt.arm(done, variant.name()).runs().isEmpty()) {
                     users.wasSetUp(plan.points().get(0));
                 }
-                site = users;
+                underTest = users;
             }
-            Steps steps = new Steps(workload, site, folder, interruption);
+            StepRunner steps = new StepRunner(commands, underTest, folder, interruption);
             variants.put(variant.name(), steps);
-            site.prepare(steps);
+            underTest.prepare(steps);
         }
     }
 
@@ -159,17 +161,17 @@ public final class Sweep implements AutoCloseable {
         interruption.check();
         listener.beginning(slot, List.copyOf(done));
         long beganNanos = System.nanoTime();
-        Steps steps = requireNonNull(variants.get(slot.variant()));
+        StepRunner steps = requireNonNull(variants.get(slot.variant()));
         Trial trial = new Trial(slot, steps, run -> journal.note(new Journal.Entry(run, slot, null)));
         RunResult result = trial.run(previous, recording);
-        steps.site().rest();
+        steps.server().endRun();
         double seconds = (System.nanoTime() - beganNanos) / 1e9;
         journal.note(new Journal.Entry(result.id(), slot, seconds));
         done.add(new Attempt(slot, result, seconds));
-        listener.ended(List.copyOf(done), result.status() == RunStatus.ABORTED ? trial.account() : List.of());
+        listener.ended(List.copyOf(done), result.status() == RunStatus.ABORTED ? trial.diagnosis() : List.of());
         if (result.status() == RunStatus.ABORTED) {
             // The next run's hooks should not meet a server that is still recovering.
-            steps.site().awaitReady(slot.point());
+            steps.server().awaitReady(slot.point());
         }
     }
 }

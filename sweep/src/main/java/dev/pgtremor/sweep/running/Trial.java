@@ -40,23 +40,23 @@ final class Trial implements Recorder.Observer {
     private static final int TOOL_LINES = 3;
 
     private final Slot slot;
-    private final Steps steps;
-    private final Site site;
+    private final StepRunner steps;
+    private final ServerUnderTest server;
     private final Interruption interruption;
     private final BackgroundLoad load;
-    private final Consumer<String> begun;
+    private final Consumer<String> onStart;
     private final List<String> errors = new ArrayList<>();
-    private final List<String> account = new ArrayList<>();
+    private final List<String> diagnosis = new ArrayList<>();
     private @Nullable String trouble;
 
-    /** Takes whom to tell the run's id, before its benchmark starts. */
-    Trial(Slot slot, Steps steps, Consumer<String> begun) {
+    /** {@code onStart} is called with the run's id, before its benchmark starts. */
+    Trial(Slot slot, StepRunner steps, Consumer<String> onStart) {
         this.slot = slot;
         this.steps = steps;
-        this.begun = begun;
-        site = steps.site();
+        this.onStart = onStart;
+        server = steps.server();
         interruption = steps.interruption();
-        load = new BackgroundLoad(site, slot.point());
+        load = new BackgroundLoad(server, slot.point());
     }
 
     /**
@@ -72,7 +72,7 @@ final class Trial implements Recorder.Observer {
                 prepare(previous);
             } catch (Failure e) {
                 interruption.pause(TIME_FOR_A_SIGNAL);
-                if (!site.died()) {
+                if (!server.died()) {
                     throw e;
                 }
                 trouble = e.getMessage();
@@ -86,17 +86,17 @@ final class Trial implements Recorder.Observer {
         return result;
     }
 
-    /** Why it failed: pgbench's first errors, ours, and the end of the server's log. */
-    List<String> account() {
-        return Stream.concat(errors.stream().distinct().limit(TOOL_LINES), account.stream())
+    /** Why the run failed: pgbench's first errors, ours, and the end of the server's log. */
+    List<String> diagnosis() {
+        return Stream.concat(errors.stream().distinct().limit(TOOL_LINES), diagnosis.stream())
                 .toList();
     }
 
     @Override
     public void event(Event event) {
         if (event.data() instanceof RunStart) {
-            begun.accept(event.run());
-        } else if (event.data() instanceof ToolLine line && line.kind() == ToolLine.Kind.ERROR && account.isEmpty()) {
+            onStart.accept(event.run());
+        } else if (event.data() instanceof ToolLine line && line.kind() == ToolLine.Kind.ERROR && diagnosis.isEmpty()) {
             errors.add(line.text());
         }
     }
@@ -109,50 +109,50 @@ final class Trial implements Recorder.Observer {
             return List.of();
         }
         Optional<String> problem = Optional.ofNullable(trouble)
-                .or(() -> site.died() ? Optional.of("the server crashed") : Optional.empty())
+                .or(() -> server.died() ? Optional.of("the server crashed") : Optional.empty())
                 .or(() -> status == 0 && errors.isEmpty()
                         ? load.shortfall()
                         : Optional.of("pgbench exited with " + status));
         if (problem.isEmpty()) {
             return List.of();
         }
-        account.add(problem.get().lines().findFirst().orElse(""));
-        site.log()
+        diagnosis.add(problem.get().lines().findFirst().orElse(""));
+        server.log()
                 .ifPresent(log -> Programs.endOf(log, LOG_LINES)
                         .lines()
-                        .forEach(line -> account.add("server log: " + Secrets.NONE.hide(line))));
-        return IntStream.range(0, account.size())
-                .mapToObj(i -> new ToolLine(i == 0 ? ToolLine.Kind.ERROR : ToolLine.Kind.OTHER, account.get(i)))
+                        .forEach(line -> diagnosis.add("server log: " + Secrets.NONE.hide(line))));
+        return IntStream.range(0, diagnosis.size())
+                .mapToObj(i -> new ToolLine(i == 0 ? ToolLine.Kind.ERROR : ToolLine.Kind.OTHER, diagnosis.get(i)))
                 .toList();
     }
 
     private void prepare(@Nullable Slot previous) {
-        Hooks hooks = steps.workload().variant().hooks();
+        Hooks hooks = steps.commands().variant().hooks();
         Point point = slot.point();
         boolean newVariant = previous == null || !previous.variant().equals(slot.variant());
-        site.open();
+        server.open();
         if (newVariant) {
             steps.run("before_variant", hooks.beforeVariant(), point, slot.repeat());
         }
-        if (site.dueForSetup(point)) {
+        if (server.dueForSetup(point)) {
             steps.run("setup", hooks.setup(), point, 0);
         }
         if (newVariant || !requireNonNull(previous).point().equals(point)) {
             steps.run("before_point", hooks.beforePoint(), point, slot.repeat());
         }
         steps.run("before_run", hooks.beforeRun(), point, slot.repeat());
-        site.awaitReady(point);
+        server.awaitReady(point);
         load.connect(interruption);
         steps.warmUp(point, slot.repeat());
     }
 
     private RunResult record(Recording recording) {
-        Workload workload = steps.workload();
+        VariantCommands commands = steps.commands();
         Path logs = Folders.createPrivate(steps.scratch().resolve("logs"));
         Benchmark benchmark =
-                new Benchmark(workload.measuredRun(slot.point(), logs), steps.environment(slot.point(), slot.repeat()));
+                new Benchmark(commands.measuredRun(slot.point(), logs), steps.environment(slot.point(), slot.repeat()));
         RunOptions options =
-                new RunOptions(workload.labels(slot.point()), null, recording.samplePeriod(), recording.pauseFloorMs());
+                new RunOptions(commands.labels(slot.point()), null, recording.samplePeriod(), recording.pauseFloorMs());
         try {
             return interruption
                     .during(

@@ -19,8 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A server of the user's. Nothing in it is changed but by the plan's own steps, and by pgbench. */
-final class UsersServer implements Site {
+/**
+ * A server that the user starts and stops. Only the plan's own steps and pgbench change anything in it. Variants may share
+ * a database, so each is set up when its turn comes.
+ */
+final class UsersServer implements ServerUnderTest {
     /** Enough for most crash recoveries. After it the sweep stops, and can be resumed. */
     private static final Duration TIME_TO_COME_BACK = Duration.ofSeconds(60);
 
@@ -32,7 +35,7 @@ final class UsersServer implements Site {
     private boolean setUp;
 
     /**
-     * Takes a variant that names no installation.
+     * The server of a variant that names no installation.
      *
      * @param scales the scale at which each database was last set up, shared by all variants
      */
@@ -68,16 +71,16 @@ final class UsersServer implements Site {
     }
 
     /** Fails if the server cannot be reached, or cannot run the plan. */
-    void check(Plan plan, Workload workload) {
+    void check(Plan plan, VariantCommands commands) {
         Point point = plan.points().get(0);
         try (Connection connection = connect(point);
                 Statement statement = connection.createStatement()) {
             long slots = number(statement, "select current_setting('max_connections')::int");
-            if (slots < workload.mostConnections()) {
-                throw Failure.badInput(variant.name() + " needs " + workload.mostConnections() + " connections, and "
+            if (slots < commands.mostConnections()) {
+                throw Failure.badInput(variant.name() + " needs " + commands.mostConnections() + " connections, and "
                         + this + " has max_connections = " + slots);
             }
-            if (workload.needsPgbenchTables() && variant.hooks().all().noneMatch(Step::mayMakeTables)) {
+            if (commands.needsPgbenchTables() && variant.hooks().all().noneMatch(Step::mayMakeTables)) {
                 checkTables(statement, point.scale());
             }
         } catch (SQLException e) {
@@ -86,16 +89,6 @@ final class UsersServer implements Site {
                 throw unreachable(e);
             }
         }
-    }
-
-    @Override
-    public void prepare(Steps steps) {
-        // Variants may share a database, so each is set up when its turn comes.
-    }
-
-    @Override
-    public void open() {
-        // It is the user's to start.
     }
 
     @Override
@@ -136,16 +129,6 @@ final class UsersServer implements Site {
     @Override
     public Optional<Path> log() {
         return Optional.ofNullable(server.log());
-    }
-
-    @Override
-    public void rest() {
-        // It is the user's to stop.
-    }
-
-    @Override
-    public void close() {
-        // Nothing of it is ours.
     }
 
     @Override

@@ -1,0 +1,66 @@
+package dev.pgtremor.cli.analysis;
+
+import dev.pgtremor.cli.command.Home;
+import dev.pgtremor.cli.command.LabelOptions;
+import dev.pgtremor.cli.command.Subcommand;
+import dev.pgtremor.cli.command.TableFlags;
+import dev.pgtremor.cli.console.ExitStatus;
+import dev.pgtremor.cli.rendering.RunText;
+import dev.pgtremor.cli.rendering.RunsDocument;
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.producers.inputs.PastRuns;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "analyze", description = "Finds what disturbed past runs, and how much they vary from run to run.")
+public final class AnalyzeCommand extends Subcommand {
+    @Mixin
+    private LabelOptions labels;
+
+    @Mixin
+    private TableFlags tables;
+
+    @Option(
+            names = "--pause-floor-ms",
+            paramLabel = "MS",
+            description =
+                    "Shorter pauses in a log are no finding. Default: 75. An archive keeps the floor that it was recorded with.")
+    private @Nullable String pauseFloor;
+
+    @CommandLine.Parameters(
+            paramLabel = "INPUT",
+            arity = "1..*",
+            description =
+                    "A log, an archive, a table or a file of numbers; a folder of them; -; a run's id, last, EXPERIMENT or EXPERIMENT/VARIANT.")
+    private List<String> inputs = List.of();
+
+    @Override
+    public Integer call() {
+        Home home = loadHome();
+        PastRuns past = home.pastRuns(labels.labels(), pauseFloor, tables.options(List.of(), null), 0);
+        past.addAll(inputs);
+        List<Series> series = Series.of(past.counting());
+        List<Warning> warnings = Stream.concat(
+                        past.warnings().stream(), series.stream().flatMap(one -> one.warning().stream()))
+                .toList();
+        console().warn(warnings);
+        if (!past.reports().isEmpty()) {
+            print(
+                    RunsDocument.of(past.reports(), home.archives().exclusions().excludedRuns(), series, warnings),
+                    () -> RunText.analysis(past, series));
+        }
+        past.requireAll();
+        if (past.reports().isEmpty()) {
+            throw Failure.badInput(
+                    String.join(", ", inputs) + " holds lock counts but no run; 'pgtremor compare' reads those");
+        }
+        return ExitStatus.DONE;
+    }
+}

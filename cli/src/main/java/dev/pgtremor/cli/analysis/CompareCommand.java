@@ -1,0 +1,132 @@
+package dev.pgtremor.cli.analysis;
+
+import dev.pgtremor.cli.command.Home;
+import dev.pgtremor.cli.command.Subcommand;
+import dev.pgtremor.cli.command.TableFlags;
+import dev.pgtremor.cli.console.ExitStatus;
+import dev.pgtremor.cli.rendering.ComparisonText;
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.core.verdicts.Rules;
+import dev.pgtremor.producers.inputs.Sides;
+import dev.pgtremor.sweep.yaml.RawValue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "compare",
+        description = "Says whether a difference is real. Exits with 3 on a regression.",
+        footer = {
+            "",
+            "Examples:",
+            "  pgtremor compare --baseline locks/master --candidate locks/patched",
+            "  pgtremor compare --baseline old-logs/ --candidate new-logs/",
+            "  pgtremor compare results.txt --baseline master --candidate patched"
+        })
+public final class CompareCommand extends Subcommand {
+    @Mixin
+    private TableFlags tables;
+
+    @CommandLine.Parameters(
+            paramLabel = "TABLE",
+            arity = "0..1",
+            description =
+                    "A table, or - for one on standard input. X and Y then name two of its columns, or two values of its column 'variant'.")
+    private @Nullable String table;
+
+    @Option(
+            names = "--baseline",
+            paramLabel = "X",
+            required = true,
+            description =
+                    "A log, an archive or a file of numbers; a folder of them; -; a run's id, last, EXPERIMENT or EXPERIMENT/VARIANT.")
+    private String baseline = "";
+
+    @Option(
+            names = "--candidate",
+            paramLabel = "Y",
+            required = true,
+            description = "The same, for the side under test.")
+    private String candidate = "";
+
+    @Option(
+            names = "--metric",
+            paramLabel = "tps|latency|p99",
+            description = "Default: tps, or latency where a rate limit fixes tps.")
+    private @Nullable Metric metric;
+
+    @Option(names = "--skip", paramLabel = "TIME", description = "Leave out each run's first seconds, such as 10s.")
+    private @Nullable String skip;
+
+    @Option(
+            names = "--ignore-param",
+            paramLabel = "KEY",
+            split = ",",
+            description = "Pool runs that differ in this parameter. May be repeated.")
+    private List<String> ignored = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "text|markdown|csv", description = "Default: text, 72 columns wide.")
+    private ComparisonText.Format format = ComparisonText.Format.TEXT;
+
+    @Option(names = "--confidence", paramLabel = "PCT", description = "Of the interval. Default: 99.")
+    private @Nullable String confidence;
+
+    @Option(names = "--min-change", paramLabel = "PCT", description = "A smaller change is none. Default: 1.")
+    private @Nullable String minChange;
+
+    @Option(
+            names = "--no-change-within",
+            paramLabel = "PCT",
+            description = "'No change' needs the whole interval within this. Default: 2.")
+    private @Nullable String noChangeWithin;
+
+    @Override
+    public Integer call() {
+        Rules usual = Rules.USUAL;
+        Rules rules = new Rules(
+                percent(confidence, "--confidence", usual.confidencePct()),
+                percent(minChange, "--min-change", usual.minChangePct()),
+                percent(noChangeWithin, "--no-change-within", usual.noChangePct()),
+                metric,
+                ignored.stream().map(Parameters::name).collect(Collectors.toSet()));
+        double skipS =
+                skip == null ? 0 : new RawValue(skip, "--skip").duration().toMillis() / 1000.0;
+        if (table != null && skipS > 0) {
+            throw Failure.badInput("a table has no progress lines, which --skip needs");
+        }
+        Sides sides = table == null
+                ? readInputs(loadHome(), skipS)
+                : Sides.ofTable(
+                        table, console().in(), tables.options(List.of(baseline, candidate), metric), console()::note);
+        Comparison comparison = sides.compare(rules);
+        if (format == ComparisonText.Format.CSV && !json()) {
+            console().note(Figures.printable(comparison.message()));
+        }
+        print(comparison, () -> format.print(comparison));
+        return comparison.verdict().worse() ? ExitStatus.MATCHED : ExitStatus.DONE;
+    }
+
+    private Sides readInputs(Home home, double skipS) {
+        TableOptions options = tables.options(List.of(), metric);
+        return Sides.of(
+                baseline,
+                candidate,
+                (word, name) -> home.pastRuns(Labels.NONE, null, options, skipS).add(word),
+                console()::note);
+    }
+
+    private static double percent(@Nullable String text, String flag, double usual) {
+        return text == null ? usual : new RawValue(text, flag).percent();
+    }
+}

@@ -1,0 +1,110 @@
+package dev.pgtremor.cli.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.pgtremor.core.results.Warning;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A command's streams. Results go to standard output, and everything else to standard error. */
+public final class Console {
+    private final InputStream in;
+    private final PrintStream out;
+    private final PrintStream err;
+    private final boolean ownsProcess;
+
+    /** A console on a caller's streams. The command leaves the process's signals and logging alone. */
+    public Console(InputStream in, PrintStream out, PrintStream err) {
+        this(in, out, err, false);
+    }
+
+    private Console(InputStream in, PrintStream out, PrintStream err, boolean ownsProcess) {
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.ownsProcess = ownsProcess;
+    }
+
+    /** The console of a command that is the whole process. It writes UTF-8 whatever the locale. */
+    public static Console standard() {
+        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        return new Console(System.in, System.out, System.err, true);
+    }
+
+    public InputStream in() {
+        return in;
+    }
+
+    public PrintStream out() {
+        return out;
+    }
+
+    public PrintStream err() {
+        return err;
+    }
+
+    public boolean ownsProcess() {
+        return ownsProcess;
+    }
+
+    public void note(String text) {
+        err.println("pgtremor: " + text);
+    }
+
+    public void warn(List<Warning> warnings) {
+        warnings.forEach(warning -> note("warning: " + warning.describe()));
+    }
+
+    /** Prints a result as JSON, in which an unknown value is null. */
+    public void printJson(Object document) {
+        try {
+            out.println(JsonMapper.builder()
+                    .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+                    .enable(StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                    .build()
+                    .writerWithDefaultPrettyPrinter()
+                    .writeValueAsString(document));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Whether standard error is a terminal. Only Linux can tell. */
+    public boolean onTerminal() {
+        try {
+            return ownsProcess
+                    && Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
+                            .toString()
+                            .matches("/dev/(pts/|tty).*");
+        } catch (IOException notLinux) {
+            return false;
+        }
+    }
+
+    /** Ends the process by SIGINT, if that signal can have come from a terminal. */
+    public void dieOfCtrlC() throws IOException, InterruptedException {
+        if (ownsProcess) {
+            Signals.dieOfCtrlC();
+        }
+    }
+
+    /** Calls the handler with "INT", "TERM" or "HUP" when the process gets that signal, on a new thread each time. */
+    public void onStop(Consumer<String> handler) {
+        if (ownsProcess) {
+            Signals.onStop(handler);
+        }
+    }
+}

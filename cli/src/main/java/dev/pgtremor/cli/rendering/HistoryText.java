@@ -1,0 +1,47 @@
+package dev.pgtremor.cli.rendering;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.History;
+import dev.pgtremor.core.results.Metric;
+import java.util.List;
+import java.util.Set;
+
+/** A variant's history as text. */
+public final class HistoryText {
+    /** The text shows this many of the newest revisions. The JSON has all of them. */
+    private static final int SHOWN_REVISIONS = 10;
+
+    private HistoryText() {}
+
+    public static String of(History.Change change) {
+        return ComparisonText.wrap(change.kind().label() + ": " + change.message(), "  ");
+    }
+
+    public static String of(String experiment, History history) {
+        List<History.Revision> revisions = history.revisions();
+        Set<String> varying = Parameters.varying(
+                history.tracks().stream().map(History.Track::parameters).toList());
+        TextTable table = new TextTable("point", "revision", ">runs", ">result", ">level");
+        for (History.Track track : history.tracks()) {
+            track.marks().stream()
+                    .filter(mark -> mark.revision() >= revisions.size() - SHOWN_REVISIONS)
+                    .forEach(mark -> table.add(
+                            track.parameters()
+                                    .only(name -> name.equals("clients") || varying.contains(name))
+                                    .toString(),
+                            revisions.get(mark.revision()).name(),
+                            String.valueOf(mark.runs()),
+                            Figures.rounded(mark.value()) + (track.metric() == Metric.TPS ? " tps" : " ms"),
+                            Figures.rounded(mark.level())));
+        }
+        return Figures.printable(experiment + "/" + history.variant()) + ", over "
+                + Figures.count(revisions.size(), "revision") + ":\n"
+                + (history.changes().isEmpty()
+                        ? "no change of level was found\n"
+                        : history.changes().stream().map(HistoryText::of).collect(joining()))
+                + "\n" + table.text();
+    }
+}

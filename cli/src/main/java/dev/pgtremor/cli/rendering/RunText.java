@@ -1,0 +1,140 @@
+package dev.pgtremor.cli.rendering;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Latencies;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.SeriesSummary;
+import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.inputs.PastRuns;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Runs and series as text. */
+public final class RunText {
+    private static final DateTimeFormatter STARTED = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
+
+    private RunText() {}
+
+    /** The last lines of a live run, whose findings have been printed already. */
+    public static List<String> summary(RunReport report) {
+        RunResult run = report.result();
+        return List.of(
+                "run " + run.id() + " " + figures(run),
+                counted(report.findings())
+                        + (report.findings().isEmpty() ? "" : "; 'pgtremor analyze " + run.id() + "' lists them"));
+    }
+
+    /** Each run that has more to it than a number, then each series that has more than one run or a finding. */
+    public static String analysis(PastRuns past, List<Series> all) {
+        Stream<String> runs = past.reports().stream()
+                .filter(report ->
+                        report.result().tool() != null || past.reports().size() == 1)
+                .map(report -> details(past.sourceOf(report), report));
+        Stream<String> series = all.stream()
+                .filter(one -> one.runs().size() > 1
+                        || one.runs().get(0).tool() == null
+                        || !one.findings(all).isEmpty())
+                .map(one -> {
+                    SeriesSummary summary = one.summary();
+                    return "series " + Figures.printable(one.name()) + "\n  " + Figures.count(summary.runs(), "run")
+                            + (summary.failed() > 0 ? " and " + summary.failed() + " failed" : "") + ": mean "
+                            + Figures.rounded(requireNonNull(summary.meanTps())) + " tps"
+                            + (summary.cvPct() == null ? "" : ", CV " + Figures.fixed(summary.cvPct(), 1) + "%") + "\n"
+                            + one.findings(all).stream()
+                                    .map(finding -> "  " + finding.describe() + "\n")
+                                    .collect(joining());
+                });
+        return Stream.concat(runs, series).collect(joining("\n"));
+    }
+
+    private static String details(String source, RunReport report) {
+        RunResult run = report.result();
+        List<String> lines = new ArrayList<>(
+                List.of(Figures.printable(source), "  " + requireNonNullElse(run.tool(), "run") + " " + figures(run)));
+        if (!run.experiment().equals(Labels.DEFAULT) || !run.variant().equals(Labels.DEFAULT)) {
+            lines.add("  " + Figures.printable(run.experiment() + "/" + run.variant()));
+        }
+        if (!run.parameters().values().isEmpty()) {
+            lines.add("  " + Figures.printable(run.parameters().toString()));
+        }
+        report.findings().forEach(finding -> lines.add("  " + finding.describe()));
+        if (report.findings().isEmpty()) {
+            lines.add(run.intervals() == 0 ? "  no progress lines to look for spikes in" : "  no findings");
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    public static String table(List<RunReport> reports, Set<String> excluded) {
+        TextTable table =
+                new TextTable("run", "started", "experiment", "variant", "status", ">clients", ">tps", ">findings");
+        for (RunReport report : reports) {
+            RunResult run = report.result();
+            table.add(
+                    run.id(),
+                    STARTED.format(Instant.ofEpochMilli(run.startMs()).atZone(ZoneId.systemDefault())),
+                    run.experiment(),
+                    run.variant(),
+                    excluded.contains(run.id()) ? "excluded" : run.status().label(),
+                    requireNonNullElse(run.parameters().get("clients"), "-"),
+                    run.tps() == null ? "-" : Figures.rounded(run.tps()),
+                    String.valueOf(report.findings().size()));
+        }
+        return table.text();
+    }
+
+    public static String figures(RunResult run) {
+        List<String> parts = new ArrayList<>();
+        if (run.tps() != null) {
+            parts.add(Figures.rounded(run.tps()) + " tps");
+        }
+        if (run.latencyMs() != null) {
+            parts.add("latency " + Figures.rounded(run.latencyMs()) + " ms"
+                    + (run.stddevMs() == null ? "" : " (stddev " + Figures.rounded(run.stddevMs()) + ")"));
+        }
+        Latencies logged = run.course().latencies();
+        if (logged != null) {
+            Stream.of(
+                            Map.entry("p50", Optional.ofNullable(logged.p50Ms())),
+                            Map.entry("p95", Optional.ofNullable(logged.p95Ms())),
+                            Map.entry("p99", Optional.ofNullable(logged.p99Ms())),
+                            Map.entry("p99.9", Optional.ofNullable(logged.p999Ms())))
+                    .forEach(rank ->
+                            rank.getValue().ifPresent(ms -> parts.add(rank.getKey() + " " + Figures.rounded(ms))));
+            parts.add("max " + Figures.rounded(logged.maxMs()) + " ms");
+        }
+        parts.add(Figures.count(run.intervals(), "interval"));
+        if (run.unreadableLines() > 0) {
+            parts.add(Figures.count(run.unreadableLines(), "unreadable line"));
+        }
+        return run.status().label() + ": " + String.join(", ", parts);
+    }
+
+    private static String counted(List<Finding> findings) {
+        Map<Finding.Kind, Long> counts =
+                findings.stream().collect(Collectors.groupingBy(Finding::kind, TreeMap::new, Collectors.counting()));
+        return findings.isEmpty()
+                ? "no findings"
+                : Figures.count(findings.size(), "finding") + " ("
+                        + counts.entrySet().stream()
+                                .map(count -> count.getKey().label() + ": " + count.getValue())
+                                .collect(joining(", "))
+                        + ")";
+    }
+}

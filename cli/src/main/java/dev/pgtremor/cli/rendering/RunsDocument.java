@@ -1,0 +1,119 @@
+package dev.pgtremor.cli.rendering;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgtremor.core.events.HostInfo;
+import dev.pgtremor.core.events.Latencies;
+import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
+import dev.pgtremor.core.results.SeriesSummary;
+import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.runs.RunReport;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of analyze and runs. Scripts rely on these names. */
+public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<Warning> warnings) {
+    public static RunsDocument of(
+            List<RunReport> reports, Set<String> excluded, List<Series> series, List<Warning> warnings) {
+        return new RunsDocument(
+                reports.stream()
+                        .map(report -> RunEntry.of(
+                                report, excluded.contains(report.result().id())))
+                        .toList(),
+                series.stream()
+                        .map(one -> new SeriesEntry(
+                                one.key().id(),
+                                one.key().experiment(),
+                                one.summary(),
+                                one.findings(series).stream()
+                                        .map(FindingEntry::of)
+                                        .toList()))
+                        .toList(),
+                warnings);
+    }
+
+    record SeriesEntry(
+            String id, String experiment, @JsonUnwrapped SeriesSummary summary, List<FindingEntry> findings) {}
+
+    record RunEntry(
+            String id,
+            @Nullable String tool,
+            @Nullable String toolVersion,
+            RunStatus status,
+            boolean excluded,
+            String experiment,
+            String variant,
+            @Nullable String revision,
+            Parameters parameters,
+            long intervals,
+            @Nullable Long transactions,
+            @Nullable Double tps,
+            @Nullable Double latencyMs,
+            @Nullable Double stddevMs,
+            @Nullable Double latencyP50Ms,
+            @Nullable Double latencyP95Ms,
+            @Nullable Double latencyP99Ms,
+            @Nullable Double latencyP999Ms,
+            @Nullable Double latencyMaxMs,
+            long unreadableLines,
+            @Nullable ServerInfo server,
+            @Nullable HostInfo host,
+            List<FindingEntry> findings) {
+        static RunEntry of(RunReport report, boolean excluded) {
+            RunResult run = report.result();
+            Optional<Latencies> logged = Optional.ofNullable(run.course().latencies());
+            return new RunEntry(
+                    run.id(),
+                    run.tool(),
+                    run.toolVersion(),
+                    run.status(),
+                    excluded,
+                    run.experiment(),
+                    run.variant(),
+                    run.revision(),
+                    run.parameters(),
+                    run.intervals(),
+                    run.transactions(),
+                    run.tps(),
+                    run.latencyMs(),
+                    run.stddevMs(),
+                    logged.map(Latencies::p50Ms).orElse(null),
+                    logged.map(Latencies::p95Ms).orElse(null),
+                    run.latencyP99Ms(),
+                    logged.map(Latencies::p999Ms).orElse(null),
+                    logged.map(Latencies::maxMs).orElse(null),
+                    run.unreadableLines(),
+                    run.server(),
+                    run.host(),
+                    report.findings().stream().map(FindingEntry::of).toList());
+        }
+    }
+
+    record FindingEntry(
+            String id,
+            Finding.Kind kind,
+            Finding.State state,
+            @Nullable Double fromS,
+            @Nullable Double toS,
+            @Nullable Long pauseMs,
+            @Nullable String cause,
+            String message) {
+        static FindingEntry of(Finding finding) {
+            return new FindingEntry(
+                    finding.id(),
+                    finding.kind(),
+                    finding.state(),
+                    finding.fromS(),
+                    finding.toS(),
+                    finding.pauseMs(),
+                    finding.cause(),
+                    finding.message());
+        }
+    }
+}

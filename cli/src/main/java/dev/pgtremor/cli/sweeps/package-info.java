@@ -1,0 +1,5 @@
+/** The sweep command. */
+@NullMarked
+package dev.pgtremor.cli.sweeps;
+
+import org.jspecify.annotations.NullMarked;
