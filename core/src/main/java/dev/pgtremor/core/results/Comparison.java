@@ -2,10 +2,8 @@ package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgtremor.core.events.Parameters;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,16 +48,11 @@ public record Comparison(
     }
 
     /** The candidate's run-to-run noise against the baseline's. */
-    public enum Spread {
+    public enum Spread implements Labelled {
         STEADIER,
         NOISIER,
         SAME,
-        UNKNOWN;
-
-        @JsonValue
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        UNKNOWN
     }
 
     /**

@@ -3,10 +3,8 @@ package dev.pgtremor.core.results;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,17 +30,12 @@ public record Finding(
         @Nullable String cause,
         String message)
         implements Conclusion {
-    public enum State {
+    public enum State implements Labelled {
         OPEN,
-        CLOSED;
-
-        @JsonValue
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        CLOSED
     }
 
-    public enum Kind {
+    public enum Kind implements Labelled {
         SPIKE,
         STALL,
         SHIFT,
@@ -74,11 +67,6 @@ public record Finding(
                     .orElseThrow(() -> Failure.badInput(
                             origin + ": '" + Figures.printable(label) + "' is no kind of finding; the kinds are "
                                     + Stream.of(values()).map(Kind::label).collect(joining(", "))));
-        }
-
-        @JsonValue
-        public String label() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
         }
     }
 

@@ -2,10 +2,8 @@ package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgtremor.core.events.Parameters;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,16 +40,11 @@ public record History(String variant, List<Revision> revisions, List<Track> trac
     public record Mark(int revision, int runs, double value, double level) {}
 
     /** How a change came about. */
-    public enum Shape {
+    public enum Shape implements Labelled {
         STEP,
         CREEP,
         /** Runs that used to finish no longer do. */
-        FAILURE;
-
-        @JsonValue
-        public String label() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        FAILURE
     }
 
     /**

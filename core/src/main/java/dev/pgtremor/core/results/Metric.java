@@ -1,20 +1,13 @@
 package dev.pgtremor.core.results;
 
-import com.fasterxml.jackson.annotation.JsonValue;
 import dev.pgtremor.core.Figures;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What is compared. */
-public enum Metric {
+public enum Metric implements Labelled {
     TPS,
     LATENCY,
     P99;
-
-    @JsonValue
-    public String label() {
-        return name().toLowerCase(Locale.ROOT);
-    }
 
     public @Nullable Double of(RunResult run) {
         return switch (this) {

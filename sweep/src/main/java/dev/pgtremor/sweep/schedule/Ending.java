@@ -1,20 +1,14 @@
 package dev.pgtremor.sweep.schedule;
 
-import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
+import dev.pgtremor.core.results.Labelled;
 
 /** Why a study is over. */
-public enum Ending implements Turn {
+public enum Ending implements Turn, Labelled {
     /** It has made all its repeats. */
     COMPLETE,
     SETTLED,
     /** Its time, or its number of runs, is spent. */
     BUDGET,
     /** No point has results on both sides, so further runs would settle nothing. */
-    NO_RESULTS;
-
-    @JsonValue
-    public String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
-    }
+    NO_RESULTS
 }
