@@ -8,7 +8,6 @@ import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.transport.Order;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** Deletes runs from a home, and keeps a note of each until the pipeline has been told. */
 public final class Deletions {
@@ -59,11 +59,7 @@ public final class Deletions {
     }
 
     public void told(Order order) {
-        try {
-            Files.deleteIfExists(note(order.subject()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> Files.deleteIfExists(note(order.subject())));
     }
 
     /** By their content, since a file may have been renamed or copied. */

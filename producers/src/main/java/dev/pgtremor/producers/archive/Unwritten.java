@@ -1,16 +1,14 @@
 package dev.pgtremor.producers.archive;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.zip.DeflaterOutputStream;
+import java.util.zip.DeflaterInputStream;
 import java.util.zip.InflaterInputStream;
 
 /**
@@ -46,7 +44,7 @@ final class Unwritten {
             from += count;
             openBytes += count;
             if (openBytes == PIECE_BYTES) {
-                packed.add(pack(open));
+                packed.add(drain(new DeflaterInputStream(new ByteArrayInputStream(open))));
                 packedBytes += packed.get(packed.size() - 1).length;
                 openBytes = 0;
             }
@@ -79,19 +77,13 @@ final class Unwritten {
         }
     }
 
-    private static byte[] pack(byte[] piece) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (OutputStream out = new DeflaterOutputStream(bytes)) {
-            out.write(piece);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return bytes.toByteArray();
+    private static byte[] unpack(byte[] piece) {
+        return drain(new InflaterInputStream(new ByteArrayInputStream(piece)));
     }
 
-    private static byte[] unpack(byte[] piece) {
-        try (InputStream in = new InflaterInputStream(new ByteArrayInputStream(piece))) {
-            return in.readAllBytes();
+    private static byte[] drain(InputStream inMemory) {
+        try (inMemory) {
+            return inMemory.readAllBytes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
