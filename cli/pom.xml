@@ -104,6 +104,16 @@
             <pgtremor.launcher>${project.build.directory}/app/bin/pgtremor</pgtremor.launcher>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
+          <properties>
+            <!-- Test classes run side by side, so that one's waiting is another's time to work. See Shared. -->
+            <configurationParameters>
+              jqwik.database=
+              junit.jupiter.execution.parallel.enabled=true
+              junit.jupiter.execution.parallel.mode.classes.default=concurrent
+              junit.jupiter.execution.parallel.config.strategy=fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism=4
+            </configurationParameters>
+          </properties>
         </configuration>
         <executions>
           <execution>
