@@ -104,7 +104,6 @@ public final class Main {
 
     /** All commands and their options, to be looked at and not run. */
     static CommandLine commands() {
-
         return new Main(Map.of(), new Console(System.in, System.out, System.err)).commandsFor();
     }
 

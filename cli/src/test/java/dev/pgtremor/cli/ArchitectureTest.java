@@ -106,6 +106,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
+                "core",
                 "programs",
                 "postgres",
                 "transport",
