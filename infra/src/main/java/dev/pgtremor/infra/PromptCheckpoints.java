@@ -1,7 +1,5 @@
 package dev.pgtremor.infra;
 
-import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
@@ -51,12 +49,7 @@ final class PromptCheckpoints {
     }
 
     private static boolean ofARunningRun(ConsumerRecord<byte[], byte[]> record) {
-        try {
-            return record.value() != null
-                    && Codec.decode(record.value(), Snapshot.class) instanceof RunResult run
-                    && run.status() == RunStatus.RUNNING;
-        } catch (UnreadableException anOrder) {
-            return false;
-        }
+        return Receiver.read(record.value(), Snapshot.class).orElse(null) instanceof RunResult run
+                && run.status() == RunStatus.RUNNING;
     }
 }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -44,15 +43,11 @@ public record Order(Kind kind, String subject, String experiment) {
 
     /** The run that a record orders to be deleted, if it does. */
     public static Optional<String> deletionIn(ConsumerRecord<byte[], byte[]> record) {
-        try {
-            return in(record) && record.value() != null
-                    ? Optional.of(Codec.decode(record.value(), Order.class))
-                            .filter(order -> order.kind == Kind.DELETE && Event.isRunId(order.subject))
-                            .map(Order::subject)
-                    : Optional.empty();
-        } catch (UnreadableException none) {
-            return Optional.empty();
-        }
+        return Optional.of(record)
+                .filter(Order::in)
+                .flatMap(marked -> Receiver.read(marked.value(), Order.class))
+                .filter(order -> order.kind == Kind.DELETE && Event.isRunId(order.subject))
+                .map(Order::subject);
     }
 
     public static ProducerRecord<byte[], byte[]> mark(ProducerRecord<byte[], byte[]> record, boolean order) {

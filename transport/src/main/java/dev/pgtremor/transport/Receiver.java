@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -23,6 +24,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
@@ -124,9 +126,16 @@ public final class Receiver {
 
     /** The values that can be read. Rejecting the others is for the topic's own consumers. */
     public static <T> Flux<T> decoded(Flux<ConsumerRecord<byte[], byte[]>> records, Class<T> type) {
-        return records.concatMap(record -> Mono.fromCallable(
-                        () -> Codec.decode(requireNonNullElse(record.value(), new byte[0]), type))
-                .onErrorComplete(UnreadableException.class));
+        return records.concatMap(record -> Mono.justOrEmpty(read(record.value(), type)));
+    }
+
+    /** One record's value, unless it is missing or cannot be read as this type. */
+    public static <T> Optional<T> read(byte @Nullable [] value, Class<T> type) {
+        try {
+            return Optional.of(Codec.decode(requireNonNullElse(value, new byte[0]), type));
+        } catch (UnreadableException e) {
+            return Optional.empty();
+        }
     }
 
     private static Consumer<byte[], byte[]> consumer(Properties settings) {

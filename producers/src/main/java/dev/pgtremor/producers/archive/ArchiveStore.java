@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.Failure;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -25,6 +24,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.Uncheck;
 
 /** The archives in a home, who is writing them, and where they have been published. */
 public final class ArchiveStore {
@@ -180,12 +180,8 @@ public final class ArchiveStore {
     }
 
     public void markPublished(String name, String topicId) {
-        try {
-            PrivateFiles.open(receipts(topicId).resolve(name), StandardOpenOption.WRITE)
-                    .close();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> PrivateFiles.open(receipts(topicId).resolve(name), StandardOpenOption.WRITE)
+                .close());
     }
 
     private Stream<String> topicIds() {

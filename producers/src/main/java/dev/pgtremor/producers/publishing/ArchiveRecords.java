@@ -2,14 +2,13 @@ package dev.pgtremor.producers.publishing;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.producers.text.Lines;
 import dev.pgtremor.producers.text.SavedText;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Position;
+import dev.pgtremor.transport.Receiver;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -56,25 +55,17 @@ public final class ArchiveRecords {
         });
     }
 
+    /** After a last line that cannot be read, the run is left to the job's timer. */
     private static @Nullable ProducerRecord<byte[], byte[]> abandoningAfter(ProducerRecord<byte[], byte[]> last) {
         Position position = requireNonNull(Position.in(last.headers()));
-        try {
-            Event event = Codec.decode(last.value(), Event.class);
-            return event.data() instanceof RunEnd
-                    ? null
-                    : new Order(Order.Kind.ABANDON, position.run(), event.experiment())
-                            .at(position.seq() + 1, position.epoch());
-        } catch (UnreadableException leftToTheJobsTimer) {
-            return null;
-        }
+        return Receiver.read(last.value(), Event.class)
+                .filter(event -> !(event.data() instanceof RunEnd))
+                .map(event -> new Order(Order.Kind.ABANDON, position.run(), event.experiment())
+                        .at(position.seq() + 1, position.epoch()))
+                .orElse(null);
     }
 
     private static boolean whole(byte[] line) {
-        try {
-            Codec.decode(line, Event.class);
-            return true;
-        } catch (UnreadableException cutOff) {
-            return false;
-        }
+        return Receiver.read(line, Event.class).isPresent();
     }
 }

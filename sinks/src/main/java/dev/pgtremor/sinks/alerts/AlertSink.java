@@ -1,9 +1,5 @@
 package dev.pgtremor.sinks.alerts;
 
-import static java.util.Objects.requireNonNullElse;
-
-import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.transport.Backoff;
@@ -64,14 +60,10 @@ public final class AlertSink {
                 .flatMap(refused -> Rejection.send(kafka, refused));
     }
 
+    /** A record that cannot be read is passed over, because the InfluxDB sink rejects it. */
     private static Stream<Dispatcher.Arrival> arrival(ConsumerRecord<byte[], byte[]> record) {
-        try {
-            return Codec.decode(requireNonNullElse(record.value(), new byte[0]), Snapshot.class)
-                            instanceof Finding finding
-                    ? Stream.of(new Dispatcher.Arrival(finding, Quiet.in(record), record.timestamp()))
-                    : Stream.empty();
-        } catch (UnreadableException rejectedByTheInfluxSink) {
-            return Stream.empty();
-        }
+        return Receiver.read(record.value(), Snapshot.class).orElse(null) instanceof Finding finding
+                ? Stream.of(new Dispatcher.Arrival(finding, Quiet.in(record), record.timestamp()))
+                : Stream.empty();
     }
 }

@@ -51,21 +51,10 @@ public final class Courier {
 
     /** Sends an alert that says it is a test, once. Returns why it failed, if it did. */
     public Optional<String> test(Instant now) {
-        Finding finding = new Finding(
-                "test." + now.toEpochMilli(),
-                0,
-                Finding.State.OPEN,
-                Finding.Kind.REGRESSION,
-                "alerts-test",
-                "test",
-                null,
-                now.toEpochMilli(),
-                null,
-                null,
-                null,
-                null,
-                null,
-                "this is only a test of pgtremor's alerts");
+        String message = "this is only a test of pgtremor's alerts";
+        Finding finding = Finding.acrossRuns(
+                        "test." + now.toEpochMilli(), Finding.Kind.REGRESSION, "alerts-test", "test", null, message)
+                .stamped(0, now.toEpochMilli());
         List<JsonNode> bodies = recipient
                 .channel()
                 .bodies(List.of(new Alert(finding, true, finding.kind(), now.toEpochMilli(), null)), false, now);
