@@ -128,17 +128,20 @@ public final class Backlog {
                 Topic.RUNS.topicName(), exclusion.experiment().getBytes(UTF_8), Codec.encode(exclusion));
     }
 
-    /** Like {@link #sendAll}, on a worker thread. */
+    /** @deprecated Use {@link #sendAll}, which this calls on a worker thread. */
+    @Deprecated
     public Mono<Void> publish() {
         return onWorker(this::sendAll).onErrorComplete();
     }
 
-    /** Like {@link #sendExclusions}, on a worker thread. */
+    /** @deprecated Use {@link #sendExclusions}, which this calls on a worker thread. */
+    @Deprecated
     public Mono<Void> publishExclusions() {
         return onWorker(this::sendExclusions);
     }
 
-    /** Like {@link #sendDeletions}, on a worker thread. */
+    /** @deprecated Use {@link #sendDeletions}, which this calls on a worker thread. */
+    @Deprecated
     public Mono<Void> publishDeletions() {
         return onWorker(this::sendDeletions);
     }
