@@ -1,6 +1,7 @@
 package dev.pgtremor.producers;
 
 import dev.pgtremor.core.output.Dialect;
+import dev.pgtremor.producers.benchbase.BenchBase;
 import dev.pgtremor.producers.hammerdb.HammerDb;
 import dev.pgtremor.producers.pgbench.Pgbench;
 import dev.pgtremor.producers.sysbench.Sysbench;
@@ -10,7 +11,8 @@ import java.util.Optional;
 
 /** The benchmark tools that pgtremor knows. A new one needs its own package and an entry in {@link #ALL}. */
 public final class BenchmarkTools {
-    public static final List<BenchmarkTool> ALL = List.of(new Pgbench(), new Sysbench(), new HammerDb());
+    public static final List<BenchmarkTool> ALL =
+            List.of(new Pgbench(), new Sysbench(), new HammerDb(), new BenchBase());
 
     private BenchmarkTools() {}
 
