@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Interval;
-import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.output.SummaryDraft;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
@@ -73,20 +72,15 @@ public final class LogMerger {
             out.accept(all.latencies(0, endS, true));
         }
         long transactions = Math.round((double) all.count * scale(all));
-        return new Summary(
-                "pgbench",
-                null,
-                parameters(),
-                null,
-                transactions,
-                all.failed > 0 ? all.failed : null,
-                Figures.thousandths((double) transactions / Math.max(0.001, coveredS - unusedS)),
-                null,
-                null,
-                all.latencyMs(),
-                all.stddevMs(),
-                null,
-                null);
+        SummaryDraft summary = new SummaryDraft();
+        summary.tool = "pgbench";
+        addParameters(summary.parameters);
+        summary.transactions = transactions;
+        summary.failed = all.failed > 0 ? all.failed : null;
+        summary.tps = Figures.thousandths((double) transactions / Math.max(0.001, coveredS - unusedS));
+        summary.latencyMs = all.latencyMs();
+        summary.stddevMs = all.stddevMs();
+        return summary.build();
     }
 
     /** Epoch time of the run's start. */
@@ -216,8 +210,8 @@ public final class LogMerger {
         return !aggregated && stride > SAMPLED_STRIDE ? stride : 1;
     }
 
-    private Parameters parameters() {
-        Map<String, String> values = new TreeMap<>(Map.of("threads", String.valueOf(threads.size())));
+    private void addParameters(Map<String, String> values) {
+        values.put("threads", String.valueOf(threads.size()));
         if (!aggregated && threads.stream().allMatch(thread -> thread.clients() != null)) {
             values.put(
                     "clients",
@@ -228,7 +222,6 @@ public final class LogMerger {
         if (all.rateLimited()) {
             values.put("rate", "unknown");
         }
-        return Parameters.of(values);
     }
 
     private double seconds(long epochUs) {

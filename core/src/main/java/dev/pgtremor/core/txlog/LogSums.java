@@ -1,6 +1,7 @@
 package dev.pgtremor.core.txlog;
 
 import dev.pgtremor.core.events.Latencies;
+import dev.pgtremor.core.stats.Sample;
 import java.util.stream.DoubleStream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
@@ -95,8 +96,7 @@ final class LogSums {
 
     @Nullable
     Double stddevMs() {
-        double meanUs = sumUs / (double) count;
-        return count == 0 ? null : Math.rint(Math.sqrt(Math.max(0, squares / (double) count - meanUs * meanUs))) / 1000;
+        return count == 0 ? null : Math.rint(new Sample.Sums((double) count, sumUs, squares).stddev()) / 1000;
     }
 
     @Nullable

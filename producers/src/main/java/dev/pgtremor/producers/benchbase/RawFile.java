@@ -5,7 +5,7 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.txlog.Histograms;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
 import java.util.HashMap;
@@ -51,9 +51,9 @@ final class RawFile {
 
     private RawFile() {}
 
-    static RunPart read(SavedFile file, Destination destination) throws IOException {
+    static RunPart read(SavedFile file, ImportTarget target) throws IOException {
         RawFile raw = new RawFile();
-        Rows.read(file, COLUMNS, 2, 1, destination, (row, line) -> {
+        Rows.read(file, COLUMNS, 2, 1, target, (row, line) -> {
             if (!raw.add(row[0], row[1], (long) row[2])) {
                 throw Failure.badInput(
                         file.name() + ":" + line

@@ -2,7 +2,7 @@ package dev.pgtremor.producers.benchbase;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.Warning;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.SavedFile;
@@ -62,12 +62,12 @@ final class ResultFilesFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         List<SavedFile> ofTheWhole =
                 files.stream().filter(file -> !ofOneType(file)).toList();
         for (List<SavedFile> run :
                 ofTheWhole.isEmpty() ? files.stream().map(List::of).toList() : List.of(ofTheWhole)) {
-            destination.run(merge(readEach(run, destination)));
+            target.run(merge(readEach(run, target)));
         }
         return true;
     }
@@ -78,7 +78,7 @@ final class ResultFilesFormat implements InputFormat {
         return name.matches() && name.group(2) != null;
     }
 
-    private static Map<Kind, RunPart> readEach(List<SavedFile> files, Destination destination) throws IOException {
+    private static Map<Kind, RunPart> readEach(List<SavedFile> files, ImportTarget target) throws IOException {
         Map<Kind, RunPart> parts = new EnumMap<>(Kind.class);
         List<Failure> failures = new ArrayList<>();
         for (SavedFile file : files) {
@@ -88,9 +88,9 @@ final class ResultFilesFormat implements InputFormat {
                     parts.put(
                             kind,
                             switch (kind) {
-                                case RAW -> RawFile.read(file, destination);
-                                case SAMPLES -> WindowFile.SAMPLES.read(file, destination);
-                                case RESULTS -> WindowFile.RESULTS.read(file, destination);
+                                case RAW -> RawFile.read(file, target);
+                                case SAMPLES -> WindowFile.SAMPLES.read(file, target);
+                                case RESULTS -> WindowFile.RESULTS.read(file, target);
                                 case SUMMARY -> SummaryFile.read(file);
                             });
                 }
@@ -101,7 +101,7 @@ final class ResultFilesFormat implements InputFormat {
         if (parts.isEmpty()) {
             throw failures.get(0);
         }
-        failures.forEach(failure -> destination.warn(
+        failures.forEach(failure -> target.warn(
                 new Warning(files.get(0).name(), null, "a file of this run was passed over: " + failure.getMessage())));
         return parts;
     }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.Csv;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -40,10 +40,10 @@ final class Rows {
             List<String> columns,
             int firstDecimal,
             int decimals,
-            Destination destination,
+            ImportTarget target,
             Reader reader)
             throws IOException {
-        file.readLines(destination, lines -> {
+        file.readLines(target, lines -> {
             String header = lines.next();
             while (!isHeader(requireNonNull(header), columns)) {
                 header = lines.next();
@@ -65,7 +65,7 @@ final class Rows {
                 if (values.length == indexes.length) {
                     reader.row(values, lines.number());
                 } else if (line.chars().anyMatch(Character::isDigit) && !line.equals(header)) {
-                    destination.doubt(new Warning(
+                    target.doubt(new Warning(
                             file.name(),
                             lines.number(),
                             "this is no row of BenchBase's figures, and was passed over: "

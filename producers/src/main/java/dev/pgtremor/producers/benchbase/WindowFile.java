@@ -4,7 +4,7 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Latencies;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -48,9 +48,9 @@ record WindowFile(String unit, double unitsPerMs, int firstDecimal, int decimals
                 .toList();
     }
 
-    RunPart read(SavedFile file, Destination destination) throws IOException {
+    RunPart read(SavedFile file, ImportTarget target) throws IOException {
         List<Window> windows = new ArrayList<>();
-        Rows.read(file, columns(), firstDecimal, decimals, destination, (row, line) -> {
+        Rows.read(file, columns(), firstDecimal, decimals, target, (row, line) -> {
             if (!(row[0] >= 0 && row[1] >= 0)
                     || (!windows.isEmpty()
                             && row[0] <= windows.get(windows.size() - 1).fromS())) {

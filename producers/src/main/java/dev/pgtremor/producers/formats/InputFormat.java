@@ -27,5 +27,5 @@ public interface InputFormat {
     }
 
     /** Reads the files, and returns whether they held anything. If not, the next format that recognises them is tried. */
-    boolean read(List<SavedFile> files, Destination destination) throws IOException;
+    boolean read(List<SavedFile> files, ImportTarget target) throws IOException;
 }

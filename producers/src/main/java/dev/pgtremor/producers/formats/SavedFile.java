@@ -79,11 +79,11 @@ public final class SavedFile implements Closeable {
     }
 
     /** Hands its lines to a reader, and then warns if the file was compressed and broke off. */
-    public void readLines(Destination destination, IOConsumer<Lines> reader) throws IOException {
+    public void readLines(ImportTarget target, IOConsumer<Lines> reader) throws IOException {
         try (Lines lines = Lines.strict(open())) {
             reader.accept(lines);
             if (lines.truncated()) {
-                destination.warn(new Warning(name(), lines.number(), "the compressed file breaks off here"));
+                target.warn(new Warning(name(), lines.number(), "the compressed file breaks off here"));
             }
         }
     }

@@ -7,7 +7,7 @@ import dev.pgtremor.core.output.SavedLine;
 import dev.pgtremor.core.output.SummaryDraft;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.stats.Sample;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.RunPayloads;
@@ -55,10 +55,10 @@ final class CounterLogFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         SavedFile file = files.get(0);
         List<List<Reading>> runs = new ArrayList<>(List.of(new ArrayList<>()));
-        file.readLines(destination, lines -> {
+        file.readLines(target, lines -> {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 List<Reading> run = runs.get(runs.size() - 1);
                 Reading reading = reading(line, lines.number(), run.size());
@@ -69,7 +69,7 @@ final class CounterLogFormat implements InputFormat {
                 } else if (reading != null && reading.tps() == 0) {
                     runs.add(new ArrayList<>(List.of(reading)));
                 } else if (line.contains("tpm") || line.contains("NOPM")) {
-                    destination.doubt(new Warning(
+                    target.doubt(new Warning(
                             file.name(),
                             lines.number(),
                             "this is not the counter's next reading, and was passed over: " + line.strip()));
@@ -79,12 +79,12 @@ final class CounterLogFormat implements InputFormat {
         runs.removeIf(run -> run.size() < 2);
         for (List<Reading> run : runs) {
             if (!run.get(0).stamped()) {
-                destination.warn(new Warning(
+                target.warn(new Warning(
                         file.name(),
                         run.get(0).line(),
                         "the readings have no timestamps, and were taken to be " + USUAL_PERIOD_S + " s apart"));
             }
-            destination.run(toRun(withoutIdleEnds(run, file.name(), destination)));
+            target.run(toRun(withoutIdleEnds(run, file.name(), target)));
         }
         return !runs.isEmpty();
     }
@@ -113,7 +113,7 @@ final class CounterLogFormat implements InputFormat {
     }
 
     /** The counter is started before the users and stopped after them. That idle time is no stall. */
-    private static List<Reading> withoutIdleEnds(List<Reading> all, String source, Destination destination) {
+    private static List<Reading> withoutIdleEnds(List<Reading> all, String source, ImportTarget target) {
         double idleTps = IDLE_SHARE * Sample.median(all.stream().skip(1).mapToDouble(Reading::tps));
         int first = 0;
         while (all.get(first + 1).tps() < idleTps) {
@@ -124,7 +124,7 @@ final class CounterLogFormat implements InputFormat {
             end--;
         }
         if (end < all.size()) {
-            destination.warn(new Warning(
+            target.warn(new Warning(
                     source,
                     all.get(end).line(),
                     "the server is idle from here to the end, which was taken to be after the run"));

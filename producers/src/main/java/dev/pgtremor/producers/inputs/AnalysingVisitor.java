@@ -16,11 +16,14 @@ final class AnalysingVisitor implements RunVisitor {
     private final double skipS;
     private final RunVisitor observer;
     private final Consumer<RunReport> reports;
+    private final Consumer<String> warnings;
     private @Nullable RunFollower run;
     private Skipping skipping = new Skipping(0);
 
-    /** A live archive's run is still going. */
-    AnalysingVisitor(boolean live, double skipS, RunVisitor observer, Consumer<RunReport> reports) {
+    /** {@code live} says that the archive is still being written. The observer is shown every event too. */
+    AnalysingVisitor(
+            boolean live, double skipS, RunVisitor observer, Consumer<RunReport> reports, Consumer<String> warnings) {
+        this.warnings = warnings;
         this.observer = observer;
         this.live = live;
         this.skipS = skipS;
@@ -30,7 +33,7 @@ final class AnalysingVisitor implements RunVisitor {
     @Override
     public void begin(Event first) {
         observer.begin(first);
-        run = new RunFollower(first);
+        run = new RunFollower(first, warnings);
         skipping = new Skipping(skipS);
     }
 

@@ -1,7 +1,7 @@
 package dev.pgtremor.producers.inputs;
 
 import dev.pgtremor.producers.archive.ArchiveReader;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
@@ -15,10 +15,10 @@ final class ArchiveFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         SavedFile file = files.get(0);
         file.readLines(
-                destination, lines -> ArchiveReader.read(lines, file.name(), destination.events(), destination::doubt));
+                target, lines -> ArchiveReader.read(lines, file.name(), target.events(), target::doubt));
         return true;
     }
 }

@@ -29,7 +29,7 @@ public final class Batch {
     /** Hands on the runs of one input, and returns whether there were any. {@code text} gets each line of a text file. */
     public boolean read(
             Input input, ImportOptions options, RunVisitor visitor, Consumer<String> text, Consumer<Warning> warnings) {
-        return groups.read(input, new Receiver() {
+        return groups.read(input, new ImportListener() {
             @Override
             public ImportOptions options() {
                 return options;

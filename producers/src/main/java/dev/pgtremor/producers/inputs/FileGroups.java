@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.TableOptions;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.SavedFile;
@@ -105,18 +105,18 @@ final class FileGroups {
     }
 
     /** Reads the group that begins with this input, and returns whether it held anything. */
-    boolean read(Input input, Receiver receiver) {
+    boolean read(Input input, ImportListener listener) {
         Group group = requireNonNull(byFirst.get(input));
-        try (Intake intake = new Intake(input, tables, receiver) {
+        try (Intake intake = new Intake(input, tables, listener) {
             @Override
             public void run(LoggedRun run) throws IOException {
-                super.run(group.isLog() ? run : withItsLog(run, group, receiver));
+                super.run(group.isLog() ? run : withItsLog(run, group, listener));
             }
         }) {
             if (!group.isLog()) {
                 return read(group, intake);
             }
-            for (LoggedRun run : unclaimed(group, receiver)) {
+            for (LoggedRun run : unclaimed(group, listener)) {
                 intake.run(run);
             }
             group.unclaimed = new ArrayList<>();
@@ -126,10 +126,10 @@ final class FileGroups {
         }
     }
 
-    private boolean read(Group group, Destination destination) throws IOException {
+    private boolean read(Group group, ImportTarget target) throws IOException {
         try {
             for (InputFormat format : group.formats.isEmpty() ? formatsOf(group.files.get(0)) : group.formats) {
-                if (format.read(group.files, destination)) {
+                if (format.read(group.files, target)) {
                     return true;
                 }
             }
@@ -159,12 +159,12 @@ final class FileGroups {
     }
 
     /** Joins a run of console output with the log in the same folder that has its count of transactions. */
-    private LoggedRun withItsLog(LoggedRun run, Group output, Receiver receiver) throws IOException {
+    private LoggedRun withItsLog(LoggedRun run, Group output, ImportListener listener) throws IOException {
         List<Group> folder = beside(output);
         for (Group log : folder.stream().filter(Group::isLog).toList()) {
             List<LoggedRun> runs;
             try {
-                runs = unclaimed(log, receiver);
+                runs = unclaimed(log, listener);
             } catch (IOException | RuntimeException unreadable) {
                 // That is reported when the log's own turn comes.
                 continue;
@@ -179,10 +179,10 @@ final class FileGroups {
         return run;
     }
 
-    private List<LoggedRun> unclaimed(Group log, Receiver receiver) throws IOException {
+    private List<LoggedRun> unclaimed(Group log, ImportListener listener) throws IOException {
         if (log.unclaimed == null) {
             List<LoggedRun> runs = new ArrayList<>();
-            try (Intake collector = new Intake(log.first, tables, receiver) {
+            try (Intake collector = new Intake(log.first, tables, listener) {
                 @Override
                 public void run(LoggedRun run) {
                     runs.add(run);

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads what the user named, one input after another. One that cannot be read does not keep the others from being read. */
-public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream standardInput, Receiver receiver) {
+public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream standardInput, ImportListener listener) {
     /** Reads what the words stand for, and returns those of them that name a folder without any run. */
     public List<String> readWords(List<String> words) {
         Map<String, List<Input>> byWord = new LinkedHashMap<>();
@@ -25,7 +25,7 @@ public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream st
                 all.addAll(inputs);
                 byWord.put(word, inputs);
             } catch (Failure e) {
-                receiver.fail(e);
+                listener.fail(e);
             }
         }
         Set<Input> used = read(all, InputFormats.ALL);
@@ -37,19 +37,19 @@ public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream st
 
     /** Returns the inputs that were not passed over. */
     Set<Input> read(List<Input> inputs, List<InputFormat> formats) {
-        FileGroups groups = new FileGroups(inputs, formats, tables, standardInput, receiver::warn);
+        FileGroups groups = new FileGroups(inputs, formats, tables, standardInput, listener::warn);
         Set<Input> used = new HashSet<>(groups.inputs());
         for (Input input : groups.inputs()) {
             try {
-                groups.read(input, receiver);
+                groups.read(input, listener);
             } catch (RuntimeException e) {
                 String message = String.valueOf((e instanceof Failure ? e : input.cannotRead(e)).getMessage());
                 // To leave out a run that --skip does not fit would change the result without the user's say.
                 if (input.named() || message.contains("--skip")) {
-                    receiver.fail(Failure.badInput(
+                    listener.fail(Failure.badInput(
                             message.contains(input.name()) ? message : input.name() + ": " + message, e));
                 } else {
-                    receiver.warn(new Warning(input.name(), null, "passed over: " + message));
+                    listener.warn(new Warning(input.name(), null, "passed over: " + message));
                     used.remove(input);
                 }
             }

@@ -14,7 +14,7 @@ import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.Numbering;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.RunVisitor;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.RunPayloads;
 import java.io.IOException;
@@ -23,12 +23,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
- * Passes what a format finds in one input on to the receiver, and turns logged runs into events.
+ * Passes what a format finds in one input on to the listener, and turns logged runs into events.
  *
  * <p>A run's id hashes its figures, its labels and its place in the file. So the same run has the same id, and its
  * findings too, however the file was saved or named.
  */
-class Intake implements Destination, AutoCloseable {
+class Intake implements ImportTarget, AutoCloseable {
     static final String ID_PREFIX = "log-";
 
     /** Someone whose file has more doubtful lines than this needs no list of them. */
@@ -36,16 +36,16 @@ class Intake implements Destination, AutoCloseable {
 
     private final Input input;
     private final TableOptions tables;
-    private final Receiver receiver;
+    private final ImportListener listener;
     private final ImportOptions options;
     private int runs;
     private long doubts;
 
-    Intake(Input input, TableOptions tables, Receiver receiver) {
+    Intake(Input input, TableOptions tables, ImportListener listener) {
         this.input = input;
         this.tables = tables;
-        this.receiver = receiver;
-        options = receiver.options();
+        this.listener = listener;
+        options = listener.options();
     }
 
     @Override
@@ -86,12 +86,12 @@ class Intake implements Destination, AutoCloseable {
 
     @Override
     public RunVisitor events() {
-        return receiver.visitor(input);
+        return listener.visitor(input);
     }
 
     @Override
     public void rows(List<RunResult> rows) {
-        receiver.rows(input, rows);
+        listener.rows(input, rows);
     }
 
     @Override
@@ -101,7 +101,7 @@ class Intake implements Destination, AutoCloseable {
 
     @Override
     public boolean line(String text) {
-        return receiver.line(text);
+        return listener.line(text);
     }
 
     @Override
@@ -113,7 +113,7 @@ class Intake implements Destination, AutoCloseable {
 
     @Override
     public void warn(Warning warning) {
-        receiver.warn(warning);
+        listener.warn(warning);
     }
 
     @Override

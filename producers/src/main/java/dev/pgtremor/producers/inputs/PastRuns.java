@@ -122,7 +122,7 @@ public final class PastRuns {
     }
 
     private ImportLoop loop() {
-        return new ImportLoop(store, tables, standardInput, new Receiver() {
+        return new ImportLoop(store, tables, standardInput, new ImportListener() {
             @Override
             public ImportOptions options() {
                 return options;
@@ -131,7 +131,12 @@ public final class PastRuns {
             @Override
             public RunVisitor visitor(Input input) {
                 boolean live = input.file() != null && store.beingWritten(input.file());
-                return new AnalysingVisitor(live, skipS, observer, report -> keep(report, input));
+                return new AnalysingVisitor(
+                        live,
+                        skipS,
+                        observer,
+                        report -> keep(report, input),
+                        message -> warn(new Warning(input.name(), null, message)));
             }
 
             @Override

@@ -6,7 +6,7 @@ import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.BareNumbers;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.tables.TableRuns;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
@@ -22,9 +22,9 @@ final class TableFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         SavedFile file = files.get(0);
-        destination.rows(runs(file, TableText.linesOf(file), destination.tableOptions(), destination::warn));
+        target.rows(runs(file, TableText.linesOf(file), target.tableOptions(), target::warn));
         return true;
     }
 

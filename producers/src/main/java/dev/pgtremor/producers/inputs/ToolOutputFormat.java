@@ -11,7 +11,7 @@ import dev.pgtremor.core.output.SavedLine;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.BenchmarkTools;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.RunPayloads;
@@ -31,23 +31,23 @@ final class ToolOutputFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
-        Runs runs = new Runs(files.get(0).name(), destination);
-        files.get(0).readLines(destination, runs::read);
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
+        Runs runs = new Runs(files.get(0).name(), target);
+        files.get(0).readLines(target, runs::read);
         return runs.found;
     }
 
     /** Collects the runs of one file. */
     private static final class Runs implements OutputParser.Listener {
         private final String source;
-        private final Destination destination;
+        private final ImportTarget target;
         private RunPayloads run = new RunPayloads();
         private long lineNumber;
         private boolean found;
 
-        Runs(String source, Destination destination) {
+        Runs(String source, ImportTarget target) {
             this.source = source;
-            this.destination = destination;
+            this.target = target;
         }
 
         void read(Lines lines) throws IOException {
@@ -55,7 +55,7 @@ final class ToolOutputFormat implements InputFormat {
                 throw Failure.badInput(
                         source + " is empty; expected the output of pgbench or sysbench, an archive, or a table");
             }
-            LongStream.range(0, lines.number()).forEach(blank -> destination.line(""));
+            LongStream.range(0, lines.number()).forEach(blank -> target.line(""));
             OutputParser parser = OutputParser.ofAnyRuns(BenchmarkTools.dialects(), this);
             try {
                 for (String line = lines.next(); line != null; line = lines.next()) {
@@ -82,7 +82,7 @@ final class ToolOutputFormat implements InputFormat {
                 String text = Secrets.NONE.hide(line.text());
                 run.add(new ToolLine(line.kind(), text));
                 if (line.kind() == ToolLine.Kind.UNREADABLE) {
-                    destination.doubt(new Warning(
+                    target.doubt(new Warning(
                             source, lineNumber, "this line is torn or garbled, and was passed over: " + text.strip()));
                 }
             }
@@ -94,7 +94,7 @@ final class ToolOutputFormat implements InputFormat {
                 run = new RunPayloads();
                 if (recognised) {
                     found = true;
-                    destination.run(new LoggedRun(ended, summary, zeroMs, false));
+                    target.run(new LoggedRun(ended, summary, zeroMs, false));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -103,12 +103,12 @@ final class ToolOutputFormat implements InputFormat {
 
         @Override
         public void dialectFailed(String message) {
-            destination.warn(new Warning(source, lineNumber, message));
+            target.warn(new Warning(source, lineNumber, message));
         }
 
         /** Returns the line with whatever a mail program moved from it into the next ones. */
         private String rejoin(String start, Lines lines) throws IOException {
-            found |= destination.line(start);
+            found |= target.line(start);
             String line = start;
             while (true) {
                 String next = lines.peek();
@@ -116,7 +116,7 @@ final class ToolOutputFormat implements InputFormat {
                 if (joined == null) {
                     return line;
                 }
-                found |= destination.line(requireNonNull(lines.next()));
+                found |= target.line(requireNonNull(lines.next()));
                 line = joined;
             }
         }

@@ -28,7 +28,7 @@ final class LiveRun {
         archive = store.create(id, warnings);
         Event first = numbering.next(nowMs, Event.CLIENT, start);
         archive.append(first);
-        analysis = new RunFollower(first);
+        analysis = new RunFollower(first, warnings);
         observer.event(first);
     }
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.txlog.LogReader;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.LoggedRun;
 import dev.pgtremor.producers.formats.SavedFile;
@@ -41,7 +41,7 @@ final class TransactionLogFormat implements InputFormat {
     }
 
     @Override
-    public boolean read(List<SavedFile> files, Destination destination) throws IOException {
+    public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         Map<Path, String> names = new LinkedHashMap<>();
         for (SavedFile file : files) {
             names.put(file.onDisk(), file.name());
@@ -50,14 +50,14 @@ final class TransactionLogFormat implements InputFormat {
                 .path()
                 .flatMap(first -> threadLeftOut(first, names.keySet()))
                 .ifPresent(
-                        other -> destination.warn(
+                        other -> target.warn(
                                 new Warning(
                                         files.get(0).name(),
                                         null,
                                         other.getFileName()
                                                 + " looks like another thread of this run, and was not named; name all its files, or their folder")));
-        for (LoggedRun run : new ThreadLogs(names, destination::doubt).read()) {
-            destination.run(run);
+        for (LoggedRun run : new ThreadLogs(names, target::doubt).read()) {
+            target.run(run);
         }
         return true;
     }

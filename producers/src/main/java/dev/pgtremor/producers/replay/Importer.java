@@ -10,6 +10,7 @@ import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.output.SummaryDraft;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Warning;
@@ -68,20 +69,13 @@ public final class Importer implements RunVisitor {
 
     /** Takes a run that is only a row of a table. Its id hashes its figures, its labels and its place among the rows. */
     public void addRow(RunResult row, Labels labels, int place, long startMs) {
-        Summary summary = new Summary(
-                null,
-                null,
-                row.parameters(),
-                null,
-                null,
-                null,
-                row.tps(),
-                null,
-                null,
-                row.latencyMs(),
-                null,
-                row.latencyP99Ms(),
-                row.latencyP99Ms() == null ? null : 99);
+        SummaryDraft figures = new SummaryDraft();
+        figures.parameters.putAll(row.parameters().values());
+        figures.tps = row.tps();
+        figures.latencyMs = row.latencyMs();
+        figures.percentileMs = row.latencyP99Ms();
+        figures.percentile = row.latencyP99Ms() == null ? null : 99;
+        Summary summary = figures.build();
         if (row.tps() == null) {
             warnings.accept(new Warning(row.id(), null, "this row has no tps, and was not replayed"));
             return;

@@ -10,7 +10,7 @@ import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.inputs.ImportLoop;
 import dev.pgtremor.producers.inputs.ImportOptions;
 import dev.pgtremor.producers.inputs.Input;
-import dev.pgtremor.producers.inputs.Receiver;
+import dev.pgtremor.producers.inputs.ImportListener;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +65,7 @@ public final class ReplayInputs {
         return List.copyOf(problems);
     }
 
-    private final class Archiving implements Receiver {
+    private final class Archiving implements ImportListener {
         /** Runs start a millisecond apart, so that they keep the order of the input: the first is the baseline. */
         @Override
         public ImportOptions options() {

@@ -1,6 +1,5 @@
 package dev.pgtremor.producers.hammerdb;
 
-import dev.pgtremor.producers.inputs.Analysed;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -10,6 +9,7 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.inputs.Analysed;
 import dev.pgtremor.producers.inputs.PastRuns;
 import java.nio.file.Path;
 import java.time.Duration;

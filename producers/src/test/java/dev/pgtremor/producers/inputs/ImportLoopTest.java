@@ -14,7 +14,7 @@ import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.producers.archive.RunVisitor;
-import dev.pgtremor.producers.formats.Destination;
+import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.ByteArrayInputStream;
@@ -54,7 +54,7 @@ class ImportLoopTest {
     })
     void aPipeAndStandardInputGiveTheRunsOfTheFile(String recording, boolean gzipped) throws Exception {
         byte[] text = (recording.startsWith("/")
-                        ? Recordings.resource(recording.substring(1))
+                        ? Recordings.resource(recording)
                         : Recordings.text(recording))
                 .getBytes(UTF_8);
         byte[] content = gzipped ? gzip(text) : text;
@@ -112,7 +112,7 @@ class ImportLoopTest {
         InputFormat cannotRecognise = new Broken(head -> head.charAt(-1) == 'a');
         InputFormat cannotRead = new Broken(head -> head.startsWith("b"));
 
-        new ImportLoop(new ArchiveStore(home), TableOptions.USUAL, InputStream.nullInputStream(), new Receiver() {
+        new ImportLoop(new ArchiveStore(home), TableOptions.USUAL, InputStream.nullInputStream(), new ImportListener() {
                     @Override
                     public ImportOptions options() {
                         return new ImportOptions(Labels.NONE, 75, 0);
@@ -151,7 +151,7 @@ class ImportLoopTest {
         }
 
         @Override
-        public boolean read(List<SavedFile> files, Destination destination) {
+        public boolean read(List<SavedFile> files, ImportTarget target) {
             throw new IllegalStateException("a bug");
         }
     }

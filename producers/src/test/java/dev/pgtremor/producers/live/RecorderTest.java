@@ -51,7 +51,7 @@ class RecorderTest {
         assertThat(outcome.reports().get(0).result())
                 .extracting(RunResult::status, RunResult::intervals, RunResult::unreadableLines)
                 .containsExactly(RunStatus.ABORTED, 1L, 1L);
-        assertThat(archive()).contains("café", "no break", "progress: 2.0 s, ???");
+        assertThat(archive()).contains("caf\ufffd", "no break", "progress: 2.0 s, ???");
         assertThat(err.toString(UTF_8)).containsOnlyOnce("no stack is up");
     }
 

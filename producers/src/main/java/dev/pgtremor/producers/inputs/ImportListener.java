@@ -6,8 +6,8 @@ import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.archive.RunVisitor;
 import java.util.List;
 
-/** Takes what {@link ImportLoop} reads. Analysing and replaying differ only in their receiver. */
-public interface Receiver {
+/** Takes what {@link ImportLoop} reads. Analysing and replaying differ only in their listener. */
+public interface ImportListener {
     /** The labels and the start time for the runs of the next input. */
     ImportOptions options();
 

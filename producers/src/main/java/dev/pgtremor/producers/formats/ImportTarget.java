@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Takes what an {@link InputFormat} finds. */
-public interface Destination {
+public interface ImportTarget {
     /** Takes a run from a tool's output or log, gives it an id, and closes its payloads. */
     void run(LoggedRun run) throws IOException;
 
