@@ -36,12 +36,7 @@ final class Rows {
      * locale with a decimal comma, each of those comes out as two cells.
      */
     static void read(
-            SavedFile file,
-            List<String> columns,
-            int firstDecimal,
-            int decimals,
-            ImportTarget target,
-            Reader reader)
+            SavedFile file, List<String> columns, int firstDecimal, int decimals, ImportTarget target, Reader reader)
             throws IOException {
         file.readLines(target, lines -> {
             String header = lines.next();

@@ -17,8 +17,7 @@ final class ArchiveFormat implements InputFormat {
     @Override
     public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         SavedFile file = files.get(0);
-        file.readLines(
-                target, lines -> ArchiveReader.read(lines, file.name(), target.events(), target::doubt));
+        file.readLines(target, lines -> ArchiveReader.read(lines, file.name(), target.events(), target::doubt));
         return true;
     }
 }

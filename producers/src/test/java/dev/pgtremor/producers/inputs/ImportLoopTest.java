@@ -53,9 +53,7 @@ class ImportLoopTest {
         "formats/pg18/txlog-skipped/pgbench_log.20381, false"
     })
     void aPipeAndStandardInputGiveTheRunsOfTheFile(String recording, boolean gzipped) throws Exception {
-        byte[] text = (recording.startsWith("/")
-                        ? Recordings.resource(recording)
-                        : Recordings.text(recording))
+        byte[] text = (recording.startsWith("/") ? Recordings.resource(recording) : Recordings.text(recording))
                 .getBytes(UTF_8);
         byte[] content = gzipped ? gzip(text) : text;
         Path pipe = home.resolve("pipe");
