@@ -113,10 +113,23 @@ public final class SavedText {
 
     /** Of the encodings that are not Unicode, only Windows-1252 is read: a few labels cannot tell the others from it. */
     private static Charset charsetOf(byte[] sample) {
+        if (isAscii(sample)) {
+            // ICU would say the same, but it takes 1 ms for each file of a folder, and longer to load.
+            return UTF_8;
+        }
         return Charset.forName(Stream.of(new CharsetDetector().setText(sample).detectAll())
                 .filter(match -> match.getName().matches("UTF-(8|16.E)") && match.getConfidence() > NO_EVIDENCE)
                 .map(CharsetMatch::getName)
                 .findFirst()
                 .orElse("windows-1252"));
+    }
+
+    private static boolean isAscii(byte[] sample) {
+        for (byte next : sample) {
+            if (next <= 0) {
+                return false;
+            }
+        }
+        return true;
     }
 }
