@@ -1,5 +1,6 @@
 package dev.pgtremor.core;
 
+import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
@@ -31,6 +32,7 @@ public final class Runs {
     private List<Payload> extras = List.of();
     private String revision;
     private boolean asBaseline;
+    private Criteria criteria;
 
     /** Sets the parameters of the runs that follow, from "clients=8 scale=10". */
     public Runs at(String point) {
@@ -48,6 +50,12 @@ public final class Runs {
     public Runs labelled(String newRevision, boolean baseline) {
         revision = newRevision;
         asBaseline = baseline;
+        return this;
+    }
+
+    /** Sets what the runs that follow are to be judged by; null for nothing. */
+    public Runs judgedBy(Criteria newCriteria) {
+        criteria = newCriteria;
         return this;
     }
 
@@ -79,7 +87,7 @@ public final class Runs {
 
     /** Adds a run of ten steady seconds that ends with these events, or goes on if none ends it. */
     public Runs add(String variant, double tps, List<Payload> ending) {
-        Labels labels = new Labels("study", variant, revision, asBaseline, Parameters.NONE);
+        Labels labels = new Labels("study", variant, revision, asBaseline, Parameters.NONE, criteria);
         long startMs = Recordings.START_MS + 60_000L * all.size();
         Numbering numbering = new Numbering("run-%04d".formatted(all.size()), labels).startingAt(startMs);
         RunFollower run = new RunFollower(numbering.next(

@@ -26,7 +26,7 @@ final class QuickWriter {
             writer.interval(interval);
         } else if (value instanceof Summary summary) {
             writer.summary(summary);
-        } else if (value instanceof Labels labels) {
+        } else if (value instanceof Labels labels && labels.criteria() == null) {
             writer.labels(labels);
         } else {
             return null;

@@ -4,9 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** What the user says a run is. */
+/**
+ * What the user says a run is.
+ *
+ * @param criteria set for the runs of a sweep
+ */
 public record Labels(
-        String experiment, String variant, @Nullable String revision, boolean asBaseline, Parameters params) {
+        String experiment,
+        String variant,
+        @Nullable String revision,
+        boolean asBaseline,
+        Parameters params,
+        @Nullable Criteria criteria) {
     /** The experiment and the variant of a run that names none. */
     public static final String DEFAULT = "default";
 
@@ -16,5 +25,9 @@ public record Labels(
         requireNonNull(experiment, "experiment is missing");
         requireNonNull(variant, "variant is missing");
         requireNonNull(params, "params is missing");
+    }
+
+    public Labels(String experiment, String variant, @Nullable String revision, boolean asBaseline, Parameters params) {
+        this(experiment, variant, revision, asBaseline, params, null);
     }
 }

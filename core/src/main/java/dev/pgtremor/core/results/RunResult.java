@@ -2,6 +2,7 @@ package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param elapsedS the end of its latest interval
  * @param durationS the time that was asked for
  * @param tps the tool's own figure without connection time, else the time-weighted mean of the intervals
- *
+ * @param criteria set for the runs of a sweep
  */
 public record RunResult(
         String id,
@@ -43,7 +44,8 @@ public record RunResult(
         long unreadableLines,
         @Nullable ServerInfo server,
         @Nullable HostInfo host,
-        Course course)
+        Course course,
+        @Nullable Criteria criteria)
         implements Snapshot {
     public RunResult {
         requireNonNull(id, "id is missing");
@@ -52,6 +54,60 @@ public record RunResult(
         requireNonNull(variant, "variant is missing");
         requireNonNull(parameters, "parameters is missing");
         requireNonNull(course, "course is missing");
+    }
+
+    /** A run that carries no criteria. */
+    public RunResult(
+            String id,
+            long version,
+            RunStatus status,
+            @Nullable String tool,
+            @Nullable String toolVersion,
+            String experiment,
+            String variant,
+            @Nullable String revision,
+            boolean asBaseline,
+            Parameters parameters,
+            long startMs,
+            double elapsedS,
+            @Nullable Double durationS,
+            long intervals,
+            @Nullable Long transactions,
+            @Nullable Double tps,
+            @Nullable Double tpsWithConnecting,
+            @Nullable Double latencyMs,
+            @Nullable Double stddevMs,
+            @Nullable Double latencyP99Ms,
+            long unreadableLines,
+            @Nullable ServerInfo server,
+            @Nullable HostInfo host,
+            Course course) {
+        this(
+                id,
+                version,
+                status,
+                tool,
+                toolVersion,
+                experiment,
+                variant,
+                revision,
+                asBaseline,
+                parameters,
+                startMs,
+                elapsedS,
+                durationS,
+                intervals,
+                transactions,
+                tps,
+                tpsWithConnecting,
+                latencyMs,
+                stddevMs,
+                latencyP99Ms,
+                unreadableLines,
+                server,
+                host,
+                course,
+                null);
     }
 
     /** A run that is known only as figures in a table. No throughput at all is a failure. */

@@ -167,7 +167,8 @@ final class ResultBuilder {
                 unreadableLines,
                 server,
                 host,
-                course);
+                course,
+                labels.criteria());
     }
 
     private List<ProcessTotals> processes() {

@@ -64,6 +64,7 @@ public final class Skipping {
                 run.unreadableLines(),
                 run.server(),
                 run.host(),
-                run.course());
+                run.course(),
+                run.criteria());
     }
 }

@@ -1,12 +1,18 @@
 package dev.pgtremor.core.verdicts;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.stats.Estimate;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +36,29 @@ public record Rules(
             throw Failure.badInput("the confidence must be at least 50 and less than 100, as in 99");
         }
         ignored = Collections.unmodifiableSortedSet(new TreeSet<>(ignored));
+    }
+
+    /** The rules of the latest-started finished run that carries any, as the runs of a sweep do; else the usual ones. */
+    public static Rules carriedBy(List<RunResult> runs) {
+        return runs.stream()
+                .filter(run -> run.criteria() != null && run.status() != RunStatus.RUNNING)
+                .max(Comparator.comparingLong(RunResult::startMs).thenComparing(RunResult::id))
+                .map(RunResult::criteria)
+                .map(Rules::of)
+                .orElse(USUAL);
+    }
+
+    private static Rules of(Criteria criteria) {
+        Metric metric = Stream.of(Metric.values())
+                .filter(known -> known.label().equals(criteria.metric()))
+                .findFirst()
+                .orElse(null);
+        return new Rules(criteria.confidencePct(), criteria.minChangePct(), criteria.noChangePct(), metric, Set.of());
+    }
+
+    /** These rules in the form in which a run carries them. */
+    public Criteria criteria() {
+        return new Criteria(metric == null ? null : metric.label(), confidencePct, minChangePct, noChangePct);
     }
 
     double alpha() {

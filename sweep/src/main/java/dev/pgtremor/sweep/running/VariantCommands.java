@@ -66,7 +66,8 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
                 variant.name(),
                 variant.revision(),
                 variant.equals(plan.variants().get(0)) && plan.variants().size() > 1,
-                Parameters.of(params));
+                Parameters.of(params),
+                plan.rules().criteria());
     }
 
     /** The connections of pgbench and of the background load. */
