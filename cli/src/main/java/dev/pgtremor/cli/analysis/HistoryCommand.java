@@ -12,7 +12,6 @@ import dev.pgtremor.core.experiments.Experiment;
 import dev.pgtremor.core.history.Timeline;
 import dev.pgtremor.core.results.History;
 import dev.pgtremor.core.results.RunResult;
-import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.producers.inputs.PastRuns;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,7 @@ public final class HistoryCommand extends Subcommand {
         List<RunResult> runs = past.requireAll().counting().stream()
                 .sorted(Experiment.BY_START)
                 .toList();
-        List<Entry> histories = Timeline.of(runs, Rules.USUAL).stream()
+        List<Entry> histories = Timeline.of(runs).stream()
                 .map(snapshot -> new Entry(snapshot.experiment(), snapshot.history()))
                 .toList();
         if (histories.isEmpty()) {

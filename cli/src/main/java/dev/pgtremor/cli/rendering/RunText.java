@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -47,17 +48,18 @@ public final class RunText {
                 .filter(report ->
                         report.result().tool() != null || past.reports().size() == 1)
                 .map(report -> details(past.sourceOf(report), report));
+        Function<Series, List<Finding>> findings = Series.findingsOfEach(all);
         Stream<String> series = all.stream()
                 .filter(one -> one.runs().size() > 1
                         || one.runs().get(0).tool() == null
-                        || !one.findings(all).isEmpty())
+                        || !findings.apply(one).isEmpty())
                 .map(one -> {
                     SeriesSummary summary = one.summary();
                     return "series " + Figures.printable(one.name()) + "\n  " + Figures.count(summary.runs(), "run")
                             + (summary.failed() > 0 ? " and " + summary.failed() + " failed" : "") + ": mean "
                             + Figures.rounded(requireNonNull(summary.meanTps())) + " tps"
                             + (summary.cvPct() == null ? "" : ", CV " + Figures.fixed(summary.cvPct(), 1) + "%") + "\n"
-                            + one.findings(all).stream()
+                            + findings.apply(one).stream()
                                     .map(finding -> "  " + finding.describe() + "\n")
                                     .collect(joining());
                 });

@@ -15,12 +15,14 @@ import dev.pgtremor.core.runs.RunReport;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of analyze and runs. Scripts rely on these names. */
 public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<Warning> warnings) {
     public static RunsDocument of(
             List<RunReport> reports, Set<String> excluded, List<Series> series, List<Warning> warnings) {
+        Function<Series, List<Finding>> findings = Series.findingsOfEach(series);
         return new RunsDocument(
                 reports.stream()
                         .map(report -> RunEntry.of(
@@ -31,7 +33,7 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                                 one.key().id(),
                                 one.key().experiment(),
                                 one.summary(),
-                                one.findings(series).stream()
+                                findings.apply(one).stream()
                                         .map(FindingEntry::of)
                                         .toList()))
                         .toList(),

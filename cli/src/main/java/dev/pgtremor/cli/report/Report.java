@@ -94,8 +94,8 @@ public final class Report implements RunVisitor {
                     boolean timed = runs.stream().allMatch(run -> run.startMs() > 0);
                     conclusions.addAll(
                             timed
-                                    ? experiment.conclusions(Rules.USUAL)
-                                    : Conclusions.of(name, runs, runs.get(0).variant(), Rules.USUAL));
+                                    ? experiment.conclusions()
+                                    : Conclusions.of(name, runs, runs.get(0).variant()));
                 });
     }
 

@@ -18,7 +18,6 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A workload: clients, scale, script and so on. Names are in lower snake case, and numbers are numbers in JSON. */
@@ -36,16 +35,12 @@ public record Parameters(SortedMap<String, String> values) {
                     value -> NUMBER.matcher(value).matches() ? Double.parseDouble(value) : Double.POSITIVE_INFINITY)
             .thenComparing(Comparator.naturalOrder());
 
+    private static final Comparator<String> NAME_ORDER = Comparator.<String>comparingInt(
+                    List.of("clients", "threads")::indexOf)
+            .thenComparing(Comparator.naturalOrder());
+
     /** The order of a sweep's points, in which clients change fastest. */
-    public static final Comparator<Parameters> ORDER =
-            (first, second) -> Stream.concat(first.values.keySet().stream(), second.values.keySet().stream())
-                    .sorted(Comparator.<String, Integer>comparing(List.of("clients", "threads")::indexOf)
-                            .thenComparing(Comparator.naturalOrder()))
-                    .mapToInt(name -> VALUE_ORDER.compare(
-                            first.values.getOrDefault(name, ""), second.values.getOrDefault(name, "")))
-                    .filter(order -> order != 0)
-                    .findFirst()
-                    .orElse(0);
+    public static final Comparator<Parameters> ORDER = Parameters::compare;
 
     public Parameters {
         values = Collections.unmodifiableSortedMap(new TreeMap<>(values));
@@ -65,6 +60,23 @@ public record Parameters(SortedMap<String, String> values) {
                 : spelling.toLowerCase(Locale.ROOT)
                         .replaceAll("[^\\p{L}\\p{N}]+", "_")
                         .replaceAll("^_|_$", "");
+    }
+
+    private static int compare(Parameters first, Parameters second) {
+        String deciding = null;
+        for (Parameters either : List.of(first, second)) {
+            for (String name : either.values.keySet()) {
+                if (!first.valueOrEmpty(name).equals(second.valueOrEmpty(name))
+                        && (deciding == null || NAME_ORDER.compare(name, deciding) < 0)) {
+                    deciding = name;
+                }
+            }
+        }
+        return deciding == null ? 0 : VALUE_ORDER.compare(first.valueOrEmpty(deciding), second.valueOrEmpty(deciding));
+    }
+
+    private String valueOrEmpty(String name) {
+        return values.getOrDefault(name, "");
     }
 
     public @Nullable String get(String name) {

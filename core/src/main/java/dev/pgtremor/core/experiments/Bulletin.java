@@ -5,16 +5,24 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.HistorySnapshot;
 import dev.pgtremor.core.results.VerdictSnapshot;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Remembers which conclusions have been told, and turns new ones into the snapshots that must follow. Its fields are a stored format. */
+/** Remembers which conclusions have been told, and turns new ones into the snapshots that must follow. */
 public final class Bulletin {
     private final Map<String, Conclusion> told = new TreeMap<>();
     private long version;
+
+    public Bulletin() {}
+
+    /** Starts from conclusions that were told before. */
+    public Bulletin(Collection<Conclusion> earlier) {
+        earlier.forEach(conclusion -> told.put(conclusion.id(), conclusion));
+    }
 
     /**
      * Returns what is new, changed or withdrawn.
@@ -40,7 +48,12 @@ public final class Bulletin {
         return changed;
     }
 
-    /** The open findings once more, under the version of the latest update, for someone who did not listen the first time. */
+    /**
+     * The open findings once more, under the version of the latest update.
+     *
+     * @deprecated the fluctuation job does this in its own state
+     */
+    @Deprecated
     public List<Conclusion> retell() {
         List<Conclusion> open = told.values().stream()
                 .filter(conclusion -> conclusion instanceof Finding finding
@@ -57,7 +70,12 @@ public final class Bulletin {
         return List.copyOf(told.values());
     }
 
-    /** Forgets withdrawn findings about runs that are no longer kept, which cannot come back. */
+    /**
+     * Forgets withdrawn findings about runs that are no longer kept, which cannot come back.
+     *
+     * @deprecated the fluctuation job does this in its own state
+     */
+    @Deprecated
     public void forgetAllBut(Predicate<String> keptRun) {
         told.values()
                 .removeIf(conclusion -> conclusion instanceof Finding finding

@@ -42,7 +42,7 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline) {
         if (failOn.stream().anyMatch(kind -> !kind.withinRun())) {
             Experiment loaded = experiment.get();
             runs.stream()
-                    .flatMap(run -> loaded.findingsAbout(run, Rules.USUAL).stream())
+                    .flatMap(run -> loaded.findingsAbout(run).stream())
                     .distinct()
                     .filter(finding -> baseline == null || !RELATIVE_TO_BASELINE.contains(finding.kind()))
                     .forEach(findings::add);

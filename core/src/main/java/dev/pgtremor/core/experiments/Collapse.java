@@ -6,8 +6,10 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Throughput that falls away past its peak as clients grow. */
 final class Collapse {
@@ -16,41 +18,39 @@ final class Collapse {
 
     private Collapse() {}
 
-    /** The finding belongs to the series at the bottom of the fall, and keeps its id when the bottom moves. */
-    static Optional<Finding> at(Series series, List<Series> all) {
-        if (series.key().workload().number(CLIENTS) == null) {
-            return Optional.empty();
-        }
-        Series.Key curveKey = curveOf(series);
-        List<Series> curve = all.stream()
-                .filter(other -> other.key().workload().number(CLIENTS) != null
-                        && curveOf(other).equals(curveKey))
+    /** Each finding belongs to the series at the bottom of the fall, and keeps its id when the bottom moves. */
+    static Map<Series.Key, Finding> among(List<Series> all) {
+        Map<Series.Key, Finding> findings = new HashMap<>();
+        all.stream()
+                .filter(series -> series.key().workload().number(CLIENTS) != null)
+                .collect(Collectors.groupingBy(series -> curveOf(series.key())))
+                .forEach((key, curve) -> examine(key, curve, findings));
+        return findings;
+    }
+
+    static String findingId(Series.Key curve) {
+        return curve.id() + ".curve";
+    }
+
+    private static void examine(Series.Key key, List<Series> points, Map<Series.Key, Finding> findings) {
+        List<Series> curve = points.stream()
                 .sorted(Comparator.comparingDouble(Collapse::clients))
                 .toList();
-        if (curve.size() < 2) {
-            return Optional.empty();
-        }
         Comparator<Series> byTps =
                 Comparator.comparingDouble(other -> other.tps().mean());
         Series peak = Collections.max(curve, byTps);
         Series bottom = Collections.min(curve.subList(curve.indexOf(peak), curve.size()), byTps);
         double fall = 1 - bottom.tps().mean() / peak.tps().mean();
-        if (!bottom.equals(series) || fall <= MOST_FALL) {
-            return Optional.empty();
+        if (fall > MOST_FALL) {
+            String message = key.variant() + " peaks with " + Figures.rounded(clients(peak)) + " clients at "
+                    + Figures.rounded(peak.tps().mean()) + " tps, and falls by " + Figures.fixed(100 * fall, 0)
+                    + "% to " + Figures.rounded(bottom.tps().mean()) + " with " + Figures.rounded(clients(bottom));
+            findings.put(bottom.key(), bottom.finding(findingId(key), Finding.Kind.COLLAPSE, null, message));
         }
-        return Optional.of(series.finding(
-                curveKey.id() + ".curve",
-                Finding.Kind.COLLAPSE,
-                null,
-                series.key().variant() + " peaks with " + Figures.rounded(clients(peak)) + " clients at "
-                        + Figures.rounded(peak.tps().mean()) + " tps, and falls by " + Figures.fixed(100 * fall, 0)
-                        + "% to " + Figures.rounded(bottom.tps().mean()) + " with "
-                        + Figures.rounded(clients(bottom))));
     }
 
-    /** Threads usually grow with the clients. */
-    private static Series.Key curveOf(Series series) {
-        Series.Key key = series.key();
+    /** What the series of one curve over clients share. Threads usually grow with the clients. */
+    static Series.Key curveOf(Series.Key key) {
         return new Series.Key(
                 key.experiment(),
                 key.variant(),

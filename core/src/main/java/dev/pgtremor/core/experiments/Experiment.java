@@ -11,6 +11,8 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.verdicts.Rules;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one experiment. Its fields are a stored format.
+ * What is known of one experiment.
  *
  * <p>Its conclusions are the same for any order in which snapshots come, and for duplicates.
  */
@@ -48,14 +50,63 @@ public final class Experiment {
 
     private @Nullable RunResult latestAsBaseline;
 
-    /** Most records are progress updates of a live run, so the conclusions from finished runs are cached here. */
-    private transient @Nullable Settled settled;
+    private transient boolean trimmed;
 
-    private record Settled(List<RunResult> finished, String baseline, Rules rules, List<Conclusion> conclusions) {}
+    /**
+     * What an experiment remembers of runs that it may no longer keep. It is part of the fluctuation job's state.
+     *
+     * @param earliest its variant is the baseline, unless there is a {@code latestAsBaseline}
+     * @param droppedUpToMs by variant, the latest start of a run that its series has dropped
+     */
+    public record Memory(
+            @Nullable RunResult earliest, @Nullable RunResult latestAsBaseline, Map<String, Long> droppedUpToMs) {
+        public static final Memory NONE = new Memory(null, null, Map.of());
+
+        public Memory {
+            droppedUpToMs = Map.copyOf(droppedUpToMs);
+        }
+    }
 
     @JsonCreator
     public Experiment(@JsonProperty("name") String name) {
         this.name = name;
+    }
+
+    /** Puts an experiment together again from its {@link #memory}, {@link #runs} and {@link #exclusions}. */
+    public static Experiment restore(
+            String name, Memory memory, Iterable<RunResult> runs, Iterable<Exclusion> exclusions) {
+        Experiment experiment = new Experiment(name);
+        runs.forEach(run -> experiment.runs.put(run.id(), run));
+        exclusions.forEach(experiment::accept);
+        experiment.earliest = memory.earliest();
+        experiment.latestAsBaseline = memory.latestAsBaseline();
+        experiment.droppedUpToMs.putAll(memory.droppedUpToMs());
+        experiment.trimmed = true;
+        return experiment;
+    }
+
+    public Memory memory() {
+        trim();
+        return new Memory(earliest, latestAsBaseline, droppedUpToMs);
+    }
+
+    /** All that it keeps, also those that are excluded. */
+    public Collection<RunResult> runs() {
+        trim();
+        return Collections.unmodifiableCollection(runs.values());
+    }
+
+    public Collection<Exclusion> exclusions() {
+        return Collections.unmodifiableCollection(exclusions.values());
+    }
+
+    String name() {
+        return name;
+    }
+
+    /** Drops a run, but lets it still decide the baseline. */
+    void retire(RunResult run) {
+        runs.remove(run.id());
     }
 
     /** Adds a run's result or an exclusion. */
@@ -74,12 +125,13 @@ public final class Experiment {
             if (run.asBaseline() && (latestAsBaseline == null || BY_START.compare(run, latestAsBaseline) > 0)) {
                 latestAsBaseline = run;
             }
-            dropOldRuns();
+            trimmed = false;
         }
     }
 
     /** Removes a run and its exclusion. */
     public void forget(String run) {
+        trim();
         runs.remove(run);
         exclusions.remove(run);
         if (earliest != null && earliest.id().equals(run)) {
@@ -99,6 +151,7 @@ public final class Experiment {
     }
 
     public boolean keeps(String run) {
+        trim();
         return runs.containsKey(run);
     }
 
@@ -109,40 +162,42 @@ public final class Experiment {
 
     /** Those that are not excluded, in the order of their start. */
     public List<RunResult> counting() {
-        return runs.values().stream()
+        return runs().stream()
                 .filter(run -> !exclusions.containsKey(run.id())
                         || !exclusions.get(run.id()).excluded())
                 .sorted(BY_START)
                 .toList();
     }
 
+    /** Judges each variant by the rules that its runs carry, as the fluctuation job does. */
+    public List<Conclusion> conclusions() {
+        String baseline = baselineVariant();
+        return baseline == null ? List.of() : Conclusions.of(name, counting(), baseline);
+    }
+
+    /** Judges by these rules, whatever the runs carry. */
     public List<Conclusion> conclusions(Rules rules) {
         String baseline = baselineVariant();
-        if (baseline == null) {
-            return List.of();
-        }
-        List<RunResult> counting = counting();
-        List<RunResult> finished = Conclusions.finished(counting);
-        if (settled == null
-                || !settled.finished().equals(finished)
-                || !settled.baseline().equals(baseline)
-                || !settled.rules().equals(rules)) {
-            settled = new Settled(finished, baseline, rules, Conclusions.ofFinished(name, finished, baseline, rules));
-        }
-        return Stream.<Conclusion>concat(
-                        settled.conclusions().stream(), Conclusions.ofRunning(counting, baseline).stream())
-                .toList();
+        return baseline == null ? List.of() : Conclusions.of(name, counting(), baseline, rules);
     }
 
     /**
      * The findings that one of its runs has a part in: as itself, in its series, in its variant's verdict, or in a change
      * that its revision brought to light.
      */
+    public List<Finding> findingsAbout(RunResult run) {
+        return findingsAbout(run, conclusions());
+    }
+
+    /** The same, but by these rules, whatever the runs carry. */
     public List<Finding> findingsAbout(RunResult run, Rules rules) {
+        return findingsAbout(run, conclusions(rules));
+    }
+
+    private List<Finding> findingsAbout(RunResult run, List<Conclusion> conclusions) {
         Function<@Nullable String, List<RunResult>> of = variant -> counting().stream()
                 .filter(other -> other.variant().equals(variant))
                 .toList();
-        List<Conclusion> conclusions = conclusions(rules);
         Set<String> oldNews = conclusions.stream()
                 .filter(HistorySnapshot.class::isInstance)
                 .flatMap(history -> ((HistorySnapshot) history).history().changes().stream())
@@ -162,7 +217,12 @@ public final class Experiment {
                 .toList();
     }
 
-    private void dropOldRuns() {
+    /** Drops what lies beyond a series' newest runs. It goes over all runs, so it waits until they are read. */
+    private void trim() {
+        if (trimmed) {
+            return;
+        }
+        trimmed = true;
         Set<String> kept = Series.newest(List.copyOf(runs.values())).stream()
                 .map(RunResult::id)
                 .collect(Collectors.toSet());

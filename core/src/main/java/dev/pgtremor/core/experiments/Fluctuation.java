@@ -5,7 +5,6 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
-import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -37,7 +36,11 @@ final class Fluctuation {
         String message = series.runs().size() + " runs of " + series.name() + " range from "
                 + Figures.rounded(range.getMin()) + " to " + Figures.rounded(range.getMax()) + " tps (CV "
                 + Figures.fixed(cvPct, 1) + "%); " + shape(series, cvPct);
-        return Optional.of(series.finding(series.key().id() + ".cv", Finding.Kind.FLUCTUATION, null, message));
+        return Optional.of(series.finding(findingId(series.key().id()), Finding.Kind.FLUCTUATION, null, message));
+    }
+
+    static String findingId(String seriesId) {
+        return seriesId + ".cv";
     }
 
     private static String shape(Series series, double cvPct) {
@@ -73,13 +76,14 @@ final class Fluctuation {
     private static Optional<String> twoModes(double[] logs) {
         double[] sorted = DoubleStream.of(logs).sorted().toArray();
         Sample all = Sample.of(DoubleStream.of(sorted));
-        for (int split = 2; split <= sorted.length - 2; split++) {
-            Sample low = Sample.of(Arrays.stream(sorted, 0, split));
-            Sample high = Sample.of(Arrays.stream(sorted, split, sorted.length));
-            if (low.variance() * low.degreesOfFreedom() + high.variance() * high.degreesOfFreedom()
-                    < (1 - TWO_MODES_EXPLAIN) * all.variance() * all.degreesOfFreedom()) {
-                return Optional.of(low.size() + " runs near " + Figures.rounded(StrictMath.exp(low.mean())) + " and "
-                        + high.size() + " near " + Figures.rounded(StrictMath.exp(high.mean())));
+        double lowSum = sorted[0] - all.mean();
+        for (int low = 2; low <= sorted.length - 2; low++) {
+            int high = sorted.length - low;
+            lowSum += sorted[low - 1] - all.mean();
+            double explained = lowSum * lowSum * sorted.length / low / high;
+            if (explained > TWO_MODES_EXPLAIN * all.variance() * all.degreesOfFreedom()) {
+                return Optional.of(low + " runs near " + Figures.rounded(StrictMath.exp(all.mean() + lowSum / low))
+                        + " and " + high + " near " + Figures.rounded(StrictMath.exp(all.mean() - lowSum / high)));
             }
         }
         return Optional.empty();

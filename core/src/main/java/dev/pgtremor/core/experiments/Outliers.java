@@ -49,9 +49,13 @@ final class Outliers {
                             + Figures.rounded(StrictMath.exp(logs[i])) + " tps, "
                             + Figures.signedPct(Estimate.percent(logs[i] - median)) + " against the median; "
                             + whatDiffered(run, series);
-                    return series.finding(run.id() + ".apart", Finding.Kind.OUTLIER_RUN, run.id(), message);
+                    return series.finding(findingId(run), Finding.Kind.OUTLIER_RUN, run.id(), message);
                 })
                 .toList();
+    }
+
+    static String findingId(RunResult run) {
+        return run.id() + ".apart";
     }
 
     private static String whatDiffered(RunResult run, Series series) {

@@ -1,15 +1,20 @@
 package dev.pgtremor.core.experiments;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Course;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -23,7 +28,33 @@ public final class Pace {
     /** A run that is slower by less is not worth stopping. */
     private static final double LEAST_SHORTFALL_PCT = 5;
 
-    private Pace() {}
+    /** A live run does not know these yet, because only its summary tells them. */
+    private static final Set<String> FROM_THE_SUMMARY =
+            Set.of("scale", "threads", "partitions", "partition_method", "tool");
+
+    /** The complete runs of the baseline's latest revision, by their workload. */
+    private final Map<Parameters, List<RunResult>> baseline;
+
+    /** Parameters that vary within a side, and so cannot be what is being compared. */
+    private final Set<String> varying = new HashSet<>();
+
+    /** Prepares to judge runs of one variant. {@code fellows} are all runs of that variant. */
+    Pace(List<RunResult> fellows, List<RunResult> baselineRuns) {
+        List<RunResult> complete = baselineRuns.stream()
+                .filter(run -> run.status() == RunStatus.COMPLETE)
+                .toList();
+        String revision = complete.stream()
+                .max(Experiment.BY_START)
+                .map(RunResult::revision)
+                .orElse(null);
+        baseline = complete.stream()
+                .filter(run -> Objects.equals(run.revision(), revision))
+                .collect(Collectors.groupingBy(RunResult::workload));
+        for (List<RunResult> side : List.of(fellows, complete)) {
+            varying.addAll(
+                    Parameters.varying(side.stream().map(RunResult::workload).toList()));
+        }
+    }
 
     /**
      * Judges a run at one of its stages.
@@ -31,27 +62,27 @@ public final class Pace {
      * @param fellows all runs of its variant, which show what is being compared
      */
     public static Optional<Finding> at(int stage, RunResult run, List<RunResult> fellows, List<RunResult> baseline) {
+        return new Pace(fellows, without(run, baseline)).at(stage, run);
+    }
+
+    static String findingId(RunResult run) {
+        return run.id() + ".pace";
+    }
+
+    Optional<Finding> at(int stage, RunResult run) {
         if (stage < 0 || run.course().rateLimited()) {
             return Optional.empty();
         }
-        List<RunResult> complete = baseline.stream()
-                .filter(other ->
-                        other.status() == RunStatus.COMPLETE && !other.id().equals(run.id()))
-                .toList();
-        String revision = complete.stream()
-                .max(Experiment.BY_START)
-                .map(RunResult::revision)
-                .orElse(null);
-        List<RunResult> peers = complete.stream()
-                .filter(other -> Objects.equals(other.revision(), revision)
-                        && other.course().stageTps().size() > stage
-                        && alike(run, other, fellows, complete))
+        Parameters workload = run.workload();
+        List<List<RunResult>> points = baseline.entrySet().stream()
+                .map(point -> peers(stage, run, differing(workload, point.getKey()), point.getValue()))
+                .filter(runs -> !runs.isEmpty())
                 .toList();
         // A live run does not know its scale yet. If the baseline has several, there is no telling which is its own.
-        if (peers.size() < LEAST_RUNS
-                || peers.stream().map(RunResult::workload).distinct().count() > 1) {
+        if (points.size() != 1) {
             return Optional.empty();
         }
+        List<RunResult> peers = points.get(0);
         Sample usual = Sample.ofLogs(peers, peer -> peer.course().stageTps().get(stage));
         if (usual.size() < LEAST_RUNS) {
             return Optional.empty();
@@ -66,7 +97,7 @@ public final class Pace {
             return Optional.empty();
         }
         return Optional.of(Finding.acrossRuns(
-                run.id() + ".pace",
+                findingId(run),
                 Finding.Kind.RUNNING_SLOW,
                 run.experiment(),
                 run.variant(),
@@ -78,29 +109,34 @@ public final class Pace {
 
     /** The first stage at which a run was too slow, if any. */
     public static Optional<Finding> ever(RunResult run, List<RunResult> fellows, List<RunResult> baseline) {
+        Pace pace = new Pace(fellows, without(run, baseline));
         return IntStream.range(0, run.course().stageTps().size())
                 .boxed()
-                .flatMap(stage -> at(stage, run, fellows, baseline).stream())
+                .flatMap(stage -> pace.at(stage, run).stream())
                 .findFirst();
     }
 
-    private static boolean alike(RunResult run, RunResult peer, List<RunResult> fellows, List<RunResult> baseline) {
-        // What only a summary tells is not known yet. Any other parameter that the run lacks, it really lacks.
-        Stream<String> peersOwn = peer.workload().values().keySet().stream()
-                .filter(name -> !List.of("scale", "threads", "partitions", "partition_method", "tool")
-                        .contains(name));
-        return Stream.concat(run.workload().values().keySet().stream(), peersOwn)
-                .allMatch(name ->
-                        Objects.equals(run.workload().get(name), peer.workload().get(name))
-                                // The first run at a new number of clients is the sweep's next point, and not what is
-                                // being compared.
-                                || (!name.equals("clients")
-                                        && !run.variant().equals(peer.variant())
-                                        && constant(fellows, name)
-                                        && constant(baseline, name)));
+    /** Those runs of a baseline's point that the run can be held against. */
+    private List<RunResult> peers(int stage, RunResult run, List<String> differing, List<RunResult> point) {
+        // The first run at a new number of clients is the sweep's next point, and not what is being compared.
+        if (differing.stream().anyMatch(name -> name.equals("clients") || varying.contains(name))) {
+            return List.of();
+        }
+        return point.stream()
+                .filter(peer -> peer.course().stageTps().size() > stage
+                        && (differing.isEmpty() || !peer.variant().equals(run.variant())))
+                .toList();
     }
 
-    private static boolean constant(List<RunResult> runs, String name) {
-        return runs.stream().map(run -> run.workload().get(name)).distinct().count() <= 1;
+    private static List<String> differing(Parameters own, Parameters peer) {
+        return Stream.concat(
+                        own.values().keySet().stream(),
+                        peer.values().keySet().stream().filter(name -> !FROM_THE_SUMMARY.contains(name)))
+                .filter(name -> !Objects.equals(own.get(name), peer.get(name)))
+                .toList();
+    }
+
+    private static List<RunResult> without(RunResult run, List<RunResult> runs) {
+        return runs.stream().filter(other -> !other.id().equals(run.id())).toList();
     }
 }

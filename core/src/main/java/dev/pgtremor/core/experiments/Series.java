@@ -114,10 +114,26 @@ public record Series(Key key, List<RunResult> runs, int failed) {
                 Sample.of(Sample.known(runs, RunResult::stddevMs)).meanOrNull());
     }
 
-    /** Its fluctuation, its outliers, and the collapse of throughput that it marks among these other series. */
+    /** Gives the findings of any of these series: its fluctuation, its outliers, and a collapse that ends at it. */
+    public static Function<Series, List<Finding>> findingsOfEach(List<Series> all) {
+        Map<Key, Finding> collapses = Collapse.among(all);
+        return one -> Stream.concat(one.ownFindings().stream(), Stream.ofNullable(collapses.get(one.key)))
+                .toList();
+    }
+
+    /**
+     * The findings of this series.
+     *
+     * @deprecated each call goes over all the series; use {@link #findingsOfEach}
+     */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public List<Finding> findings(List<Series> all) {
-        return Stream.of(Fluctuation.in(this).stream(), Outliers.in(this).stream(), Collapse.at(this, all).stream())
-                .flatMap(Function.identity())
+        return findingsOfEach(all).apply(this);
+    }
+
+    List<Finding> ownFindings() {
+        return Stream.concat(Fluctuation.in(this).stream(), Outliers.in(this).stream())
                 .toList();
     }
 

@@ -13,10 +13,9 @@ import java.util.Set;
  * @param varying the parameters that tell the tracks apart
  */
 record ChangeMessages(String variant, List<History.Revision> revisions, Set<String> varying, int tracks) {
-    /** The moves are the same change as seen on several tracks, the clearest first. */
+    /** The moves are the same change as seen on several tracks, the clearest first. It reads as not undone. */
     History.Change change(String id, List<LevelChange> moves, LevelChange.Moment found) {
         LevelChange clearest = moves.get(0);
-        boolean undone = moves.stream().allMatch(LevelChange::undone);
         return new History.Change(
                 id,
                 clearest.worse() ? Finding.Kind.REGRESSION : Finding.Kind.IMPROVEMENT,
@@ -26,8 +25,22 @@ record ChangeMessages(String variant, List<History.Revision> revisions, Set<Stri
                 name(clearest.by()),
                 name(found.revision()),
                 clearest.shape() == History.Shape.FAILURE ? null : Estimate.percent(clearest.change()),
-                undone,
-                sentence(clearest, where(moves)) + (undone ? "; a later revision undid it." : "."));
+                false,
+                sentence(clearest, where(moves)) + ".");
+    }
+
+    static History.Change undone(History.Change change) {
+        return new History.Change(
+                change.id(),
+                change.kind(),
+                change.shape(),
+                change.revision(),
+                change.after(),
+                change.by(),
+                change.foundAt(),
+                change.changePct(),
+                true,
+                change.message().replaceFirst("\\.$", "; a later revision undid it."));
     }
 
     private String sentence(LevelChange move, String where) {

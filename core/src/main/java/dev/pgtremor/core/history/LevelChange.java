@@ -5,6 +5,7 @@ import dev.pgtremor.core.results.History;
 /**
  * A change of level on one track. Revisions are given by their place in the timeline.
  *
+ * @param before the level before it, as a logarithm of the metric
  * @param change in the logarithm of the metric
  * @param after the last revision that is surely from before the change
  * @param by the first revision that surely has the whole change
@@ -13,6 +14,7 @@ import dev.pgtremor.core.results.History;
 record LevelChange(
         Track track,
         History.Shape shape,
+        double before,
         double change,
         int revision,
         int after,

@@ -1,10 +1,11 @@
 package dev.pgtremor.core.history;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Digest;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.history.RetiredRevisions.SettledChange;
+import dev.pgtremor.core.history.RetiredRevisions.Step;
 import dev.pgtremor.core.results.History;
 import dev.pgtremor.core.results.HistorySnapshot;
 import dev.pgtremor.core.results.Metric;
@@ -17,6 +18,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One variant's runs over its revisions, which stand in the order in which they first ran. This is change point
@@ -31,21 +38,35 @@ public final class Timeline {
      */
     private static final double THRESHOLD = 2000;
 
-    /** What a snapshot shows of a long history. It must fit into a Kafka record. */
-    private static final int MOST_REVISIONS = 500;
+    /** How many revisions a snapshot shows, and the fluctuation job keeps. */
+    public static final int KEPT_REVISIONS = 500;
 
+    /** Changes this far into the kept revisions are final: a change point moves for at most a track's window. */
+    private static final int SETTLED_REVISIONS = KEPT_REVISIONS / 2;
+
+    /** A snapshot of many tracks shows fewer revisions, so that it fits into a Kafka record. */
     private static final int MOST_MARKS = 5000;
 
     private final String experiment;
     private final String variant;
     private final String id;
     private final Rules rules;
+    private final RetiredRevisions retired;
     private final List<History.Revision> revisions = new ArrayList<>();
     private final Map<String, Integer> places = new HashMap<>();
     private final Map<Parameters, Track> tracks = new HashMap<>();
     private int runs;
 
+    /** A change that the runs at hand show, with its moves on each track. */
+    private record Found(History.Change change, List<LevelChange> moves) {}
+
     public Timeline(String experiment, String variant, Rules rules) {
+        this(experiment, variant, rules, RetiredRevisions.NONE);
+    }
+
+    /** Carries on after retired revisions, whose runs are not to be added again. */
+    public Timeline(String experiment, String variant, Rules rules, RetiredRevisions retired) {
+        this.retired = retired;
         this.experiment = experiment;
         this.variant = variant;
         this.rules = rules;
@@ -54,17 +75,31 @@ public final class Timeline {
     }
 
     /** The history of each variant that has two revisions or more. The runs must be in the order of their start. */
+    public static List<HistorySnapshot> of(List<RunResult> runs) {
+        return of(runs, Rules::carriedBy);
+    }
+
+    /** The same, but by these rules, whatever the runs carry. */
     public static List<HistorySnapshot> of(List<RunResult> runs, Rules rules) {
-        Map<List<String>, Timeline> timelines = new LinkedHashMap<>();
-        runs.forEach(run -> timelines
-                .computeIfAbsent(
-                        List.of(run.experiment(), run.variant()),
-                        key -> new Timeline(run.experiment(), run.variant(), rules))
-                .add(run));
-        return timelines.values().stream()
-                .filter(timeline -> timeline.revisions.size() > 1)
-                .map(Timeline::snapshot)
-                .toList();
+        return of(runs, own -> rules);
+    }
+
+    private static List<HistorySnapshot> of(List<RunResult> runs, Function<List<RunResult>, Rules> rules) {
+        Map<List<String>, List<RunResult>> variants = runs.stream()
+                .collect(Collectors.groupingBy(
+                        run -> List.of(run.experiment(), run.variant()), LinkedHashMap::new, Collectors.toList()));
+        List<HistorySnapshot> histories = new ArrayList<>();
+        variants.forEach((names, own) -> {
+            Timeline timeline = new Timeline(names.get(0), names.get(1), rules.apply(own));
+            own.forEach(timeline::add);
+            timeline.snapshot().ifPresent(histories::add);
+        });
+        return histories;
+    }
+
+    /** The id of its snapshot. */
+    public String id() {
+        return id;
     }
 
     /** Adds the next run. A run that has no revision, or has neither finished nor failed, is ignored. */
@@ -94,6 +129,81 @@ public final class Timeline {
 
     /** Returns the changes, oldest first. What moved several tracks at once is one change. */
     public List<History.Change> changes() {
+        Stream<History.Change> settled = retired.changes().stream()
+                .map(old -> reviewed(old, revisions.size()))
+                .map(old -> old.standing().isEmpty() ? ChangeMessages.undone(old.change()) : old.change());
+        Stream<History.Change> recent = find().stream()
+                .map(found -> found.moves().stream().allMatch(LevelChange::undone)
+                        ? ChangeMessages.undone(found.change())
+                        : found.change());
+        return Stream.concat(settled, recent).toList();
+    }
+
+    /**
+     * Adds the runs, and returns what is to be kept of all but the newest revisions. The count of retired runs is left to
+     * the caller, who drops them.
+     *
+     * <p>A timeline of the remaining runs cannot search its first revisions well, because it lacks those before them. So
+     * the changes there are settled too.
+     */
+    public RetiredRevisions retire(List<RunResult> all) {
+        if (all.stream().map(RunResult::revision).distinct().count() > KEPT_REVISIONS) {
+            all.forEach(this::add);
+        }
+        int firstKept = revisions.size() - KEPT_REVISIONS;
+        if (firstKept <= 0 || startMs(firstKept) <= retired.beforeMs()) {
+            return retired;
+        }
+        int firstUnsettled = firstKept + SETTLED_REVISIONS;
+        Stream<SettledChange> newlySettled = find().stream()
+                .filter(found -> found.moves().get(0).revision() < firstUnsettled)
+                .map(found -> new SettledChange(
+                        found.change(),
+                        startMs(found.moves().get(0).by()),
+                        found.moves().stream()
+                                .map(move -> new Step(move.track().parameters(), move.before(), move.change()))
+                                .toList()));
+        return new RetiredRevisions(
+                startMs(firstKept),
+                retired.runs(),
+                startMs(firstKept + Track.WINDOW),
+                Stream.concat(retired.changes().stream(), newlySettled)
+                        .map(old -> reviewed(old, firstUnsettled))
+                        .toList());
+    }
+
+    /** Takes away the steps that a revision before this place has undone. */
+    private SettledChange reviewed(SettledChange old, int untilPlace) {
+        IntPredicate later =
+                place -> place < untilPlace && startMs(place) > old.byMs() && startMs(place) >= retired.searchFromMs();
+        List<Step> standing = new ArrayList<>(old.standing());
+        standing.removeIf(step -> {
+            Track track = tracks.get(step.track());
+            return track != null
+                    && (old.change().shape() == History.Shape.FAILURE
+                            ? track.hasResults(later)
+                            : track.undoes(step.before(), step.change(), later));
+        });
+        return new SettledChange(old.change(), old.byMs(), standing);
+    }
+
+    private boolean isSettled(LevelChange move) {
+        return startMs(move.by()) < retired.searchFromMs()
+                || retired.changes().stream()
+                        .anyMatch(old -> old.byMs() > startMs(move.after())
+                                && old.change().id().startsWith(idPrefix(move)));
+    }
+
+    private String idPrefix(LevelChange move) {
+        return id + (move.shape() == History.Shape.FAILURE ? ".failure-" : move.worse() ? ".worse-" : ".better-");
+    }
+
+    private long startMs(int place) {
+        return revisions.get(place).startMs();
+    }
+
+    /** The changes that are not settled, oldest first. */
+    private List<Found> find() {
         List<List<LevelChange>> groups = new ArrayList<>();
         sortedTracks().stream()
                 .flatMap(track -> track.moves().stream())
@@ -104,23 +214,32 @@ public final class Timeline {
                                         .noneMatch(other -> other.track().equals(move.track())))
                         .findFirst()
                         .ifPresentOrElse(group -> group.add(move), () -> groups.add(new ArrayList<>(List.of(move)))));
+        groups.removeIf(group -> isSettled(group.get(0)));
         groups.sort(Comparator.comparingInt(group -> found(group).run()));
         ChangeMessages messages =
                 new ChangeMessages(variant, revisions, Parameters.varying(List.copyOf(tracks.keySet())), tracks.size());
+        Set<String> taken =
+                retired.changes().stream().map(old -> old.change().id()).collect(Collectors.toSet());
         Map<String, Integer> counts = new HashMap<>();
-        List<History.Change> changes = new ArrayList<>();
+        List<Found> changes = new ArrayList<>();
         for (List<LevelChange> group : groups) {
-            LevelChange clearest = group.get(0);
-            String sort = clearest.shape() == History.Shape.FAILURE ? "failure" : clearest.worse() ? "worse" : "better";
-            changes.add(
-                    messages.change(id + "." + sort + "-" + counts.merge(sort, 1, Integer::sum), group, found(group)));
+            String prefix = idPrefix(group.get(0));
+            String changeId;
+            do {
+                changeId = prefix + counts.merge(prefix, 1, Integer::sum);
+            } while (taken.contains(changeId));
+            changes.add(new Found(messages.change(changeId, group, found(group)), group));
         }
-        changes.sort(Comparator.comparingInt(change -> requireNonNull(places.get(change.revision()))));
+        changes.sort(Comparator.comparingInt(found -> found.moves().get(0).revision()));
         return changes;
     }
 
-    private HistorySnapshot snapshot() {
-        int shown = Math.max(2, Math.min(MOST_REVISIONS, MOST_MARKS / Math.max(1, tracks.size())));
+    /** Empty until there are two revisions. */
+    public Optional<HistorySnapshot> snapshot() {
+        if (revisions.size() < 2) {
+            return Optional.empty();
+        }
+        int shown = Math.max(2, Math.min(KEPT_REVISIONS, MOST_MARKS / Math.max(1, tracks.size())));
         int first = Math.max(0, revisions.size() - shown);
         History history = new History(
                 variant,
@@ -130,7 +249,7 @@ public final class Timeline {
                         .filter(track -> !track.marks().isEmpty())
                         .toList(),
                 changes());
-        return new HistorySnapshot(
+        return Optional.of(new HistorySnapshot(
                 id,
                 0,
                 0,
@@ -138,7 +257,7 @@ public final class Timeline {
                 experiment,
                 history.countMarks(),
                 history.changes().size(),
-                history);
+                history));
     }
 
     private List<Track> sortedTracks() {

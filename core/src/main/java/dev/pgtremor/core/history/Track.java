@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -22,7 +23,7 @@ import java.util.stream.IntStream;
  */
 final class Track {
     /** How many revisions back a change is sought, and the noise is measured. */
-    private static final int WINDOW = 200;
+    static final int WINDOW = 200;
 
     /** A cut is taken back when its evidence falls below this. */
     private static final double LEAST_EVIDENCE = 3;
@@ -116,6 +117,7 @@ final class Track {
                         this,
                         History.Shape.FAILURE,
                         0,
+                        0,
                         revision,
                         before,
                         revision,
@@ -140,6 +142,18 @@ final class Track {
                         StrictMath.exp(samples.get(place).mean()),
                         StrictMath.exp(levels[place])))
                 .toList();
+    }
+
+    /** Whether a level that begins at one of these revisions takes back two thirds of a change. */
+    boolean undoes(double before, double change, IntPredicate revisions) {
+        return IntStream.rangeClosed(1, changePoints.size())
+                .filter(level -> revisions.test(samples.get(start(level)).revision()))
+                .mapToDouble(level -> RevisionSample.mean(samples.subList(start(level), end(level))))
+                .anyMatch(later -> (later - before) / change < 1 / 3.0);
+    }
+
+    boolean hasResults(IntPredicate revisions) {
+        return samples.stream().mapToInt(RevisionSample::revision).anyMatch(revisions);
     }
 
     private interface StretchVisitor {
@@ -176,13 +190,15 @@ final class Track {
                         .filter(place ->
                                 splits.explained(at) - splits.explained(place) < SURELY_BETTER * splits.variance(at))
                         .summaryStatistics();
-        boolean undone = IntStream.rangeClosed(1, changePoints.size())
-                .filter(level -> start(level) >= to)
-                .mapToDouble(level -> RevisionSample.mean(samples.subList(start(level), end(level))))
-                .anyMatch(later -> (later - ramp.before()) / ramp.change() < 1 / 3.0);
+        boolean undone = to < samples.size()
+                && undoes(
+                        ramp.before(),
+                        ramp.change(),
+                        revision -> revision >= samples.get(to).revision());
         return new LevelChange(
                 this,
                 ramp.length() > 1 ? History.Shape.CREEP : History.Shape.STEP,
+                ramp.before(),
                 ramp.change(),
                 samples.get(from + ramp.last() + 1).revision(),
                 samples.get(from + likely.getMin() - 1).revision(),

@@ -47,6 +47,29 @@ public record Comparison(
         caveats = List.copyOf(caveats);
     }
 
+    /** The same verdict with another list of points, and caveats that say so. */
+    public Comparison withPoints(List<Point> listed, List<Caveat> allCaveats) {
+        return new Comparison(
+                verdict,
+                message,
+                metric,
+                changePct,
+                intervalPct,
+                confidencePct,
+                evidence,
+                furtherRuns,
+                spread,
+                baseline,
+                candidate,
+                worst,
+                onset,
+                listed,
+                unpairedPoints,
+                waits,
+                differences,
+                allCaveats);
+    }
+
     /** The candidate's run-to-run noise against the baseline's. */
     public enum Spread implements Labelled {
         STEADIER,

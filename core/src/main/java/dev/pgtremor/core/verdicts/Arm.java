@@ -12,8 +12,9 @@ import java.util.Objects;
  *
  * @param runs of any status; those that the user excluded are not among them
  * @param lockBlocks blocks per acquisition by lock name, from LWLOCK_STATS
+ * @param retiredRuns how many further runs, all of old revisions, are no longer at hand
  */
-public record Arm(String name, List<RunResult> runs, Map<String, Double> lockBlocks) {
+public record Arm(String name, List<RunResult> runs, Map<String, Double> lockBlocks, int retiredRuns) {
     /** A series keeps this many runs, the newest by start. */
     public static final int SERIES_LIMIT = 200;
 
@@ -22,12 +23,16 @@ public record Arm(String name, List<RunResult> runs, Map<String, Double> lockBlo
         lockBlocks = Map.copyOf(lockBlocks);
     }
 
+    public Arm(String name, List<RunResult> runs, Map<String, Double> lockBlocks) {
+        this(name, runs, lockBlocks, 0);
+    }
+
     public Arm(String name, List<RunResult> runs) {
         this(name, runs, Map.of());
     }
 
     public Arm named(String other) {
-        return new Arm(other, runs, lockBlocks);
+        return new Arm(other, runs, lockBlocks, retiredRuns);
     }
 
     /** Runs of different builds are never pooled, so only those of the latest-started run's revision count. */
@@ -43,7 +48,7 @@ public record Arm(String name, List<RunResult> runs, Map<String, Double> lockBlo
     }
 
     Arm with(List<RunResult> others) {
-        return new Arm(name, others, lockBlocks);
+        return new Arm(name, others, lockBlocks, retiredRuns);
     }
 
     List<RunResult> complete() {

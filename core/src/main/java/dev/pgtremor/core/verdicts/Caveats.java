@@ -55,9 +55,10 @@ final class Caveats {
         }
         Set<RunResult> counting = Collections.newSetFromMap(new IdentityHashMap<>());
         counting.addAll(latest.runs());
-        long older = all.runs().stream()
-                .filter(run -> run.status() != RunStatus.RUNNING && !counting.contains(run))
-                .count();
+        long older = all.retiredRuns()
+                + all.runs().stream()
+                        .filter(run -> run.status() != RunStatus.RUNNING && !counting.contains(run))
+                        .count();
         if (older > 0) {
             add(
                     "older-revisions",

@@ -111,9 +111,7 @@ public final class Comparisons {
                 // Where several runs of a point stalled, the stall is the result.
                 if (stalled.size() == 1) {
                     RunResult run = stalled.get(0);
-                    Measurement without = Measurement.of(without(run, pairing.pairs()), pairing.metric(), rules);
-                    Verdict rest = without == null ? Verdict.INCONCLUSIVE : without.verdict();
-                    boolean carries = verdict.changed() && (!rest.changed() || rest.worse() != verdict.worse());
+                    boolean carries = verdict.changed() && !holdsWithout(run, verdict, pairing, rules);
                     standing = carries ? Verdict.INCONCLUSIVE : standing;
                     caveats.add(
                             "stalled-run",
@@ -125,6 +123,11 @@ public final class Comparisons {
             }
         }
         return standing;
+    }
+
+    private static boolean holdsWithout(RunResult run, Verdict verdict, Pairing pairing, Rules rules) {
+        Measurement rest = Measurement.of(without(run, pairing.pairs()), pairing.metric(), rules);
+        return rest != null && rest.verdict().changed() && rest.verdict().worse() == verdict.worse();
     }
 
     private static List<Pairing.Pair> without(RunResult run, List<Pairing.Pair> pairs) {

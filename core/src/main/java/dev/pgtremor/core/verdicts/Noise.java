@@ -27,11 +27,19 @@ final class Noise {
 
     final List<Sample> baseline;
     final List<Sample> candidate;
+    private final boolean measured;
+    private final List<Variance> otherBaselinePoints;
+    private final List<Variance> otherCandidatePoints;
 
     /** Each list has one sample of the metric's logarithm for each point. */
     Noise(List<Sample> baseline, List<Sample> candidate) {
         this.baseline = baseline;
         this.candidate = candidate;
+        IntPredicate repeated =
+                i -> baseline.get(i).size() > 1 || candidate.get(i).size() > 1;
+        measured = 2 * IntStream.range(0, baseline.size()).filter(repeated).count() >= baseline.size();
+        otherBaselinePoints = Variance.typicalWithoutEach(baseline);
+        otherCandidatePoints = Variance.typicalWithoutEach(candidate);
     }
 
     static Noise of(List<Pairing.Pair> pairs, Metric metric) {
@@ -54,9 +62,7 @@ final class Noise {
 
     /** Whether most points were repeated. A repeat here and there says too little about the rest. */
     boolean measured() {
-        IntPredicate repeated =
-                i -> baseline.get(i).size() > 1 || candidate.get(i).size() > 1;
-        return 2 * IntStream.range(0, points()).filter(repeated).count() >= points();
+        return measured;
     }
 
     Estimate atPoint(int i) {
@@ -67,7 +73,13 @@ final class Noise {
             return new Estimate(change(i), ASSUMED / Math.sqrt(weight), Double.POSITIVE_INFINITY, weight);
         }
         return estimate(
-                change(i), ofDifference(moderated(baseline, i), before, moderated(candidate, i), after), weight);
+                change(i),
+                ofDifference(
+                        moderated(before, otherBaselinePoints.get(i)),
+                        before,
+                        moderated(after, otherCandidatePoints.get(i)),
+                        after),
+                weight);
     }
 
     Estimate overall() {
@@ -131,12 +143,7 @@ final class Noise {
      * If a point's variance is below the median of the side's other points, it is raised towards that median, because a
      * few runs can agree by chance. It is never lowered, because some points really are noisier than others.
      */
-    private static Variance moderated(List<Sample> side, int i) {
-        Sample own = side.get(i);
-        Variance others = Variance.typical(IntStream.range(0, side.size())
-                .filter(k -> k != i)
-                .mapToObj(side::get)
-                .toList());
+    private static Variance moderated(Sample own, Variance others) {
         double borrowed = Math.min(BORROWED_DEGREES_OF_FREEDOM, others.degreesOfFreedom());
         if (own.variance() > others.value()) {
             return new Variance(own.variance(), own.degreesOfFreedom() + borrowed * others.value() / own.variance());

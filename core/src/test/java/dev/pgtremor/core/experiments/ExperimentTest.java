@@ -137,6 +137,19 @@ class ExperimentTest {
         assertThat(runs.findings()).extracting(Finding::kind).containsExactly(Finding.Kind.REGRESSION);
     }
 
+    @Test
+    void evidenceFromLongAgoStillCountsInALargeStudy() {
+        for (int clients = 1; clients <= 200; clients++) {
+            double swing = clients <= 70 ? 0.001 : 0.3;
+            double logRatio =
+                    clients == 1 ? -0.9 : (clients <= 70 ? -0.08 : 0.02) + (clients % 2 == 0 ? swing : -swing);
+            runs.at("clients=" + clients).add("a", 1000).add("b", 1000 * Math.exp(logRatio));
+        }
+
+        assertThat(runs.compare().evidence()).isLessThan(100);
+        assertThat(runs.findings()).extracting(Finding::kind).contains(Finding.Kind.REGRESSION);
+    }
+
     @ParameterizedTest
     @CsvSource({"clients=4 mode=y, 70, 1", "clients=4 mode=y, 96, 0", "clients=1 mode=x, 30, 0"})
     void aRunInProgressIsSlowOnlyAgainstItsOwnPoint(String point, double tps, int expected) {

@@ -6,8 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
+import dev.pgtremor.core.stats.Variance;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +74,24 @@ class NoiseTest {
                 new Noise(List.of(new Sample(5, 0, 1e-4)), List.of(new Sample(5, 0, 1e-4 * stddevRatio * stddevRatio)));
 
         assertThat(noise.spread(0.01)).isEqualTo(expected);
+    }
+
+    @Property(seed = "5", tries = 200)
+    void theMedianOfTheOtherPointsIsFoundWithoutGoingOverThemForEach(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Sample> points = Stream.generate(() -> logs(random.ints(1 + random.nextInt(3), 100, 104)
+                        .asDoubleStream()
+                        .toArray()))
+                .limit(1 + random.nextInt(9))
+                .toList();
+
+        List<Variance> typical = Variance.typicalWithoutEach(points);
+
+        for (int i = 0; i < points.size(); i++) {
+            List<Sample> others = new ArrayList<>(points);
+            others.remove(i);
+            assertThat(typical.get(i)).isEqualTo(Variance.typical(others));
+        }
     }
 
     private static Sample logs(double... tps) {

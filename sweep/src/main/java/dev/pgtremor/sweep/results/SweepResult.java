@@ -93,7 +93,10 @@ public record SweepResult(
                 attempts.stream().map(SweepResult::run).toList(),
                 comparisons,
                 series.stream().map(Series::summary).toList(),
-                series.stream().flatMap(one -> one.findings(series).stream()).toList(),
+                series.stream()
+                        .map(Series.findingsOfEach(series))
+                        .flatMap(List::stream)
+                        .toList(),
                 histories,
                 histories.stream()
                         .map(HistorySnapshot::history)
