@@ -8,6 +8,7 @@ import dev.pgtremor.transport.Topic;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -17,8 +18,8 @@ import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamUtils;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.functions.KeyedProcessFunction;
 
 /** Builds the jobs, the same for the local stack as for a cluster. */
 public enum Jobs {
@@ -85,17 +86,18 @@ public enum Jobs {
             settings.set(CoreOptions.DEFAULT_PARALLELISM, 1);
         }
         StreamExecutionEnvironment flink = new StreamExecutionEnvironment(settings);
-        KeyedProcessFunction<String, Incoming, Outgoing> operator =
-                switch (this) {
-                    case SPIKES -> new SpikeOperator();
-                    case FLUCTUATION -> new FluctuationOperator();
-                };
         String uid = name().toLowerCase(Locale.ROOT);
         DataStream<Incoming> records = Connectors.read(flink, kafka, group);
         KeyedStream<Incoming, String> keyed = oneTask
                 ? DataStreamUtils.reinterpretAsKeyedStream(records, Incoming::key, Types.STRING)
                 : records.keyBy(Incoming::key);
-        Connectors.write(keyed.process(operator).uid(uid).name(uid), kafka);
+        SingleOutputStreamOperator<Outgoing> results =
+                switch (this) {
+                    case SPIKES -> keyed.process(new SpikeOperator());
+                    case FLUCTUATION ->
+                        keyed.transform(uid, TypeInformation.of(Outgoing.class), new FluctuationOperator());
+                };
+        Connectors.write(results.uid(uid).name(uid), kafka);
         return flink.getStreamGraph().getJobGraph();
     }
 }

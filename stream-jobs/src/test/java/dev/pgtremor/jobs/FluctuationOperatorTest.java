@@ -3,179 +3,273 @@ package dev.pgtremor.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Runs;
-import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.experiments.Experiment;
+import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.results.VerdictSnapshot;
-import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.core.verdicts.Comparisons;
 import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.transport.Order;
+import dev.pgtremor.transport.Topic;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
+import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
-import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.Test;
 
 class FluctuationOperatorTest {
+    private static final long IDLE_MS = 5000;
+
     @Property(seed = "17", tries = 40)
-    void theResultIsTheSameForAnyOrderDuplicatesAndRestoresAndEqualsCompare(@ForAll long seed) throws Exception {
+    void onceIdleItHoldsWhatTheWholeComputationGivesForAnyOrderPaceDuplicatesAndRestores(@ForAll long seed)
+            throws Exception {
         Random random = new Random(seed);
-        Runs runs = study(random);
-        List<Snapshot> records = new ArrayList<>(runs.all());
-        RunResult spoiled = runs.all().get(2);
-        records.add(new Exclusion(spoiled.id(), 2, "study", spoiled.variant(), 0, true));
-        records.add(new Exclusion(spoiled.id(), 1, "study", spoiled.variant(), 0, false));
-        Map<String, Conclusion> inOrder = standing(records, records.size());
+        List<RunResult> runs = study(random).all();
+        List<Snapshot> records = new ArrayList<>(runs);
+        for (int i = 0; i < 4; i++) {
+            RunResult spoiled = runs.get(random.nextInt(runs.size()));
+            records.add(new Exclusion(spoiled.id(), 1, "study", spoiled.variant(), 0, true));
+            records.add(new Exclusion(spoiled.id(), random.nextInt(3), "study", spoiled.variant(), 0, false));
+        }
+        Experiment whole = new Experiment("study");
+        records.forEach(whole::accept);
         random.ints(8, 0, records.size()).mapToObj(List.copyOf(records)::get).forEach(records::add);
         Collections.shuffle(records, random);
 
-        assertThat(standing(records, random.nextInt(records.size()))).isEqualTo(inOrder);
-        Function<String, Arm> arm = variant -> new Arm(
-                variant,
-                runs.arm(variant).runs().stream()
-                        .filter(run -> !run.equals(spoiled))
-                        .toList());
-        assertThat(inOrder.values())
-                .filteredOn(VerdictSnapshot.class::isInstance)
-                .extracting("comparison")
-                .containsExactly(Comparisons.compare(arm.apply("a"), arm.apply("b"), Rules.USUAL));
+        try (FluctuationJob job = new FluctuationJob()) {
+            for (Snapshot record : records) {
+                job.read(job.record(record, random.nextInt(20) == 0));
+                job.pass(random.nextInt(5) == 0 ? random.nextInt(100) : 0);
+                if (random.nextInt(60) == 0) {
+                    job.restore(job.checkpoint());
+                }
+            }
+            for (int i = 0; i < 3; i++) {
+                String deleted = runs.get(random.nextInt(runs.size())).id();
+                whole.forget(deleted);
+                job.order(Order.Kind.DELETE, deleted);
+            }
+            job.pass(IDLE_MS);
+
+            assertThat(job.standing()).isEqualTo(FluctuationJob.standing(whole.conclusions()));
+        }
+    }
+
+    @Test
+    void aBurstOfPointsGivesFewVerdictsAndTheLastIsThatOfCompareBeforeTheCheckpoint() throws Exception {
+        Runs runs = table(150, "");
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(runs.all());
+            job.checkpoint();
+
+            assertThat(verdicts(job)).hasSizeLessThan(40).last().isEqualTo(runs.compare());
+            assertThat(job.counted("batches")).isLessThan(40);
+        }
+    }
+
+    @Test
+    void aLiveRunOfALargeExperimentIsJudgedAtOnceAndSendsOnlyWhatItTouches() throws Exception {
+        Runs runs = table(40, "");
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(runs.all());
+            job.pass(IDLE_MS);
+            job.written().clear();
+
+            job.publish(runs.at("clients=7").add("b", 900).all().subList(80, 81));
+
+            assertThat(job.conclusions())
+                    .extracting(sent -> sent.getClass().getSimpleName())
+                    .containsExactlyInAnyOrder("SeriesSnapshot", "VerdictSnapshot", "Finding");
+        }
+    }
+
+    @Test
+    void aFindingThatWasSentAfterTheLastCheckpointIsStillClosedAfterARestore() throws Exception {
+        Runs runs = table(20, "").at("clients=1 scale=5").add("a", 100, 101, 99, 100, 50);
+        List<RunResult> all = runs.all();
+        RunResult outlier = all.get(44);
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(all.subList(0, 44));
+            OperatorSubtaskState checkpoint = job.checkpoint();
+            Incoming raising = job.record(outlier, false);
+            job.read(raising);
+            job.pass(IDLE_MS);
+            assertThat(job.standing()).containsKey(outlier.id() + ".apart");
+
+            job.restore(checkpoint);
+            job.read(raising);
+            job.publish(List.of(new Exclusion(outlier.id(), 1, "study", "a", 0, true)));
+            job.pass(IDLE_MS);
+
+            assertThat(job.standing()).doesNotContainKey(outlier.id() + ".apart");
+        }
+    }
+
+    @Test
+    void aVerdictTooLargeForKafkaArrivesWithThePointsThatChangedMost() throws Exception {
+        String script = " script=" + "x".repeat(20_000);
+        Runs runs = table(60, script).at("clients=61" + script).add("a", 1000).add("b", 100);
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(runs.all());
+            job.pass(IDLE_MS);
+
+            Comparison sent = verdicts(job).get(verdicts(job).size() - 1);
+            assertThat(sent.message()).isEqualTo(runs.compare().message());
+            assertThat(sent.points())
+                    .hasSize(30)
+                    .contains(runs.compare().points().get(60));
+            assertThat(sent.caveats()).extracting(Comparison.Caveat::kind).contains("points-left-out");
+            assertThat(job.written()).noneMatch(record -> record.topic().equals(Topic.REJECTED.topicName()));
+        }
+    }
+
+    @Test
+    void theRunsOfASweepAreJudgedByItsOwnRules() throws Exception {
+        Rules lenient = new Rules(95, 30, 30, Metric.LATENCY, Set.of());
+        Runs runs = new Runs()
+                .judgedBy(lenient.criteria())
+                .add("a", 100, 101, 99, 100)
+                .add("b", 90, 91, 89, 90);
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(runs.all());
+
+            assertThat(runs.compare().verdict()).isEqualTo(Verdict.REGRESSION);
+            assertThat(verdicts(job)).last().isEqualTo(Comparisons.compare(runs.arm("a"), runs.arm("b"), lenient));
+            assertThat(job.conclusions()).noneMatch(Finding.class::isInstance);
+        }
+    }
+
+    @Test
+    void aRecordThatCannotBeAnalysedIsRejectedAndTheRestOfItsBatchCounts() throws Exception {
+        Runs runs = table(30, "");
+        Comparison expected = runs.compare();
+        List<RunResult> records = new ArrayList<>(runs.all());
+        records.add(
+                50,
+                runs.judgedBy(new Criteria(null, 200, 1, 2)).add("b", 900).all().get(60));
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(records);
+            job.pass(IDLE_MS);
+
+            assertThat(job.written())
+                    .filteredOn(record -> record.topic().equals(Topic.REJECTED.topicName()))
+                    .hasSize(1);
+            assertThat(verdicts(job)).last().isEqualTo(expected);
+            assertThat(job.counted("rejected")).isOne();
+            assertThat(job.counted("records")).isEqualTo(records.size());
+            assertThat(job.counted("conclusions")).isEqualTo(job.conclusions().size());
+        }
+    }
+
+    @Test
+    void aReplayThatIsToAlertRepeatsTheFindingsOfAQuietOne() throws Exception {
+        try (FluctuationJob job = new FluctuationJob()) {
+            for (RunResult run : noisy()) {
+                job.read(job.record(run, true));
+            }
+            job.written().clear();
+
+            job.publish(noisy().subList(0, 1));
+
+            assertThat(job.conclusions()).extracting("kind").containsExactly(Finding.Kind.FLUCTUATION);
+            assertThat(job.written()).noneMatch(Outgoing::quiet);
+        }
     }
 
     @Test
     void anExperimentThatRestsLongEnoughIsForgottenAndItsFindingsAreClosed() throws Exception {
-        try (var job = noisyExperiment()) {
+        try (FluctuationJob job = noisyExperiment()) {
             long restMs = FluctuationOperator.FORGOTTEN_AFTER.toMillis();
-            job.setProcessingTime(restMs - 1);
-            order(job, Order.Kind.RETELL, "study");
-            job.setProcessingTime(restMs + 1);
-            assertThat(said(job))
-                    .anyMatch(said -> said instanceof Finding finding && finding.state() == Finding.State.OPEN);
-            job.getOutput().clear();
+            job.pass(restMs - 1);
+            job.order(Order.Kind.RETELL, "study");
+            job.pass(2);
+            assertThat(job.standing().values()).anyMatch(Finding.class::isInstance);
+            job.written().clear();
 
-            job.setProcessingTime(2 * restMs);
+            job.pass(restMs);
 
-            assertThat(said(job)).isNotEmpty().extracting("state").containsOnly(Finding.State.CLOSED);
-            assertThat(job.numKeyedStateEntries() + job.numProcessingTimeTimers())
-                    .isZero();
+            assertThat(job.conclusions()).isNotEmpty().extracting("state").containsOnly(Finding.State.CLOSED);
+            assertThat(job.entriesAndTimers()).isZero();
         }
     }
 
     @Test
-    void aDeletedRunLeavesItsSeriesAndTheOrderGoesToEveryPartition() throws Exception {
-        try (var job = noisyExperiment()) {
-            order(job, Order.Kind.DELETE, noisy().get(0).id());
+    void aDeletedRunLeavesItsSeriesAndTheOrderIsPassedOnBehindThat() throws Exception {
+        try (FluctuationJob job = noisyExperiment()) {
+            job.order(Order.Kind.DELETE, noisy().get(0).id());
 
-            assertThat(said(job))
+            assertThat(job.conclusions())
                     .filteredOn(SeriesSnapshot.class::isInstance)
                     .extracting("series.runs")
                     .containsExactly(4);
-            assertThat(job.extractOutputValues().stream().filter(Outgoing::order))
-                    .extracting(Outgoing::partition)
-                    .containsExactly(0, 1, 2, 3);
+            assertThat(job.written()).last().matches(Outgoing::order);
         }
+    }
+
+    private static List<Comparison> verdicts(FluctuationJob job) throws Exception {
+        List<Comparison> verdicts = new ArrayList<>();
+        for (Conclusion sent : job.conclusions()) {
+            if (sent instanceof VerdictSnapshot verdict) {
+                verdicts.add(verdict.comparison());
+            }
+        }
+        return verdicts;
     }
 
     private static List<RunResult> noisy() {
-        return new Runs()
-                .at("clients=1")
-                .add("a", 600)
-                .add("a", 1000)
-                .add("a", 1400)
-                .add("a", 800)
-                .add("a", 1200)
-                .all();
+        return new Runs().at("clients=1").add("a", 600, 1000, 1400, 800, 1200).all();
     }
 
-    private static KeyedOneInputStreamOperatorTestHarness<String, Incoming, Outgoing> noisyExperiment()
-            throws Exception {
-        var job = new KeyedOneInputStreamOperatorTestHarness<>(
-                new KeyedProcessOperator<>(new FluctuationOperator()), Incoming::key, Types.STRING);
-        job.open();
-        job.setProcessingTime(0);
-        for (RunResult run : noisy()) {
-            job.processElement(new Incoming("study", -1, 0, false, 0, "here", Codec.encode(run)), 0);
-        }
-        job.getOutput().clear();
+    private static FluctuationJob noisyExperiment() throws Exception {
+        FluctuationJob job = new FluctuationJob();
+        job.publish(noisy());
+        job.written().clear();
         return job;
     }
 
-    private static void order(
-            KeyedOneInputStreamOperatorTestHarness<String, Incoming, Outgoing> job, Order.Kind kind, String subject)
-            throws Exception {
-        byte[] order = Codec.encode(new Order(kind, subject, "study"));
-        job.processElement(new Incoming("study", -1, 0, false, 0, "here", order, true), 0);
-    }
-
-    private static List<Snapshot> said(KeyedOneInputStreamOperatorTestHarness<String, Incoming, Outgoing> job)
-            throws UnreadableException {
-        List<Snapshot> said = new ArrayList<>();
-        for (Outgoing out : job.extractOutputValues()) {
-            if (!out.order()) {
-                said.add(Codec.decode(out.value(), Snapshot.class));
-            }
-        }
-        return said;
-    }
-
-    private static Runs study(Random random) {
-        Runs runs = new Runs().at("clients=1").add("a", 1000).add("b", 1000);
-        double change = random.nextBoolean() ? 0.7 : 1;
-        double noise = random.nextBoolean() ? 0.01 : 0.1;
-        for (int i = 0; i < 20; i++) {
-            boolean candidate = random.nextBoolean();
-            double tps = 1000 * (candidate ? change : 1) * Math.exp(noise * random.nextGaussian());
-            runs.at("clients=" + (1 + random.nextInt(2)));
-            switch (random.nextInt(20)) {
-                case 0 -> runs.add(candidate ? "b" : "a", tps, List.of(new RunEnd(2, false)));
-                case 1 -> runs.add(candidate ? "b" : "a", tps, List.of());
-                default -> runs.add(candidate ? "b" : "a", tps);
-            }
+    /** One run a side at each point, where "b" is about 10% slower. */
+    private static Runs table(int points, String otherParameters) {
+        Runs runs = new Runs();
+        for (int clients = 1; clients <= points; clients++) {
+            runs.at("clients=" + clients + otherParameters).add("a", 1000).add("b", 900 + clients % 7);
         }
         return runs;
     }
 
-    /** The conclusions that hold in the end, as a reader of the topic sees them, apart from when they were first drawn. */
-    private static Map<String, Conclusion> standing(List<Snapshot> records, int restoreAt) throws Exception {
-        Map<String, Conclusion> latest = new TreeMap<>();
-        OperatorSubtaskState checkpoint = null;
-        for (List<Snapshot> part : List.of(records.subList(0, restoreAt), records.subList(restoreAt, records.size()))) {
-            try (var job = new KeyedOneInputStreamOperatorTestHarness<>(
-                    new KeyedProcessOperator<>(new FluctuationOperator()), Incoming::key, Types.STRING)) {
-                if (checkpoint != null) {
-                    job.initializeState(checkpoint);
-                }
-                job.open();
-                for (Snapshot record : part) {
-                    job.processElement(new Incoming("study", -1, 0, false, 0, "here", Codec.encode(record)), 0);
-                }
-                for (Outgoing out : job.extractOutputValues()) {
-                    Conclusion said = (Conclusion) Codec.decode(out.value(), Snapshot.class);
-                    latest.merge(said.id(), said, BinaryOperator.maxBy(Comparator.comparingLong(Conclusion::version)));
-                }
-                checkpoint = job.snapshot(1, 1);
+    /** Up to three variants and twelve revisions, with collapses, outliers, failures, live runs and new baselines. */
+    private static Runs study(Random random) {
+        Runs runs = new Runs();
+        double change = random.nextBoolean() ? 0.7 : 1;
+        double noise = random.nextBoolean() ? 0.01 : 0.1;
+        int count = 10 + random.nextInt(90);
+        int runsPerRevision = random.nextBoolean() ? 8 : count;
+        for (int i = 0; i < count; i++) {
+            String variant = List.of("a", "a", "b", "b", "c").get(random.nextInt(5));
+            int clients = 1 + random.nextInt(2);
+            double level = (variant.equals("b") ? change : 1) * (clients == 2 ? change : 1) * (i > 50 ? change : 1);
+            double tps = 1000 * level * Math.exp(noise * random.nextGaussian()) / (random.nextInt(25) == 0 ? 2 : 1);
+            runs.at("clients=" + clients)
+                    .labelled("r" + i / runsPerRevision, random.nextInt(60) == 0)
+                    .judgedBy(random.nextInt(80) == 0 ? new Criteria("latency", 90, 5, 5) : null);
+            switch (random.nextInt(30)) {
+                case 0 -> runs.add(variant, tps, List.of(new RunEnd(2, false)));
+                case 1, 2 -> runs.add(variant, tps, List.of());
+                default -> runs.add(variant, tps);
             }
         }
-        latest.values().removeIf(said -> said.equals(said.withdrawn()));
-        latest.replaceAll((id, said) ->
-                said instanceof VerdictSnapshot verdict ? verdict.withAtLeast(9).stamped(0, 0) : said.stamped(0, 0));
-        return latest;
+        return runs;
     }
 }
