@@ -12,6 +12,7 @@ import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.runs.Numbering;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The events of one made-up run, second by second. */
 final class MadeUpRun {
@@ -26,6 +27,26 @@ final class MadeUpRun {
         numbering = new Numbering(id, labels).startingAt(startMs);
         this.startMs = startMs;
         this.madeUp = madeUp;
+    }
+
+    /** A whole run that has no progress lines. */
+    static List<Event> summaryOnly(String id, Labels labels, long startMs, double tps) {
+        Numbering numbering = new Numbering(id, labels).startingAt(startMs);
+        Parameters clients = Parameters.of(Map.of("clients", "4"));
+        return Stream.<Payload>of(
+                        new RunStart(
+                                "pgbench",
+                                labels,
+                                clients,
+                                List.of(),
+                                RunStart.DEFAULT_PAUSE_FLOOR_MS,
+                                null,
+                                RunStart.Origin.LIVE),
+                        new Summary(
+                                "pgbench", "18", clients, 60.0, null, null, tps, null, null, null, null, null, null),
+                        new RunEnd(0, false))
+                .map(data -> numbering.next(startMs, Event.CLIENT, data))
+                .toList();
     }
 
     int second() {

@@ -27,6 +27,9 @@ public final class Performance {
         parts.put("log", LogRate::fromAFile);
         parts.put("live-log", LogRate::live);
         parts.put("crowd", ManyRuns::atOnce);
+        parts.put("points", BigStudies::points);
+        parts.put("runs", BigStudies::runs);
+        parts.put("revisions", BigStudies::revisions);
         parts.put("start", Commands::start);
         parts.put("growth", Commands::growth);
         List<String> chosen = names.isEmpty() ? List.copyOf(parts.keySet()) : names;
