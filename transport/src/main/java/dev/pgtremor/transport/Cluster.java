@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -107,16 +108,26 @@ public final class Cluster implements AutoCloseable {
 
     /** A group's offsets in a topic, by partition. Those in which it has never committed are missing. */
     public Map<Integer, Long> committed(Group group, Topic topic) {
-        return committed(group.id()).entrySet().stream()
+        return committed(group.id(), topic);
+    }
+
+    public Map<Integer, Long> committed(String group, Topic topic) {
+        return committed(group).entrySet().stream()
                 .filter(offset -> offset.getKey().topic().equals(topic.topicName()))
                 .collect(Collectors.toMap(offset -> offset.getKey().partition(), Map.Entry::getValue));
     }
 
     /** A test of whether a group has committed all that its topics hold now. */
     public BooleanSupplier caughtUpToNow(Group group) {
+        LongSupplier lag = lagBehindNow(group);
+        return () -> lag.getAsLong() == 0;
+    }
+
+    /** Measures how many of the records that a group's topics hold now it has yet to commit. */
+    public LongSupplier lagBehindNow(Group group) {
         Map<TopicPartition, Long> ends = offsets(group.topics(), OffsetSpec.latest());
         Map<TopicPartition, Long> starts = offsets(group.topics(), OffsetSpec.earliest());
-        return () -> behind(group.id(), starts, ends) == 0;
+        return () -> behind(group.id(), starts, ends);
     }
 
     private long behind(String group, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {

@@ -8,6 +8,7 @@ import dev.pgtremor.core.codec.UnreadableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,11 +17,11 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -102,26 +103,13 @@ public final class Receiver {
                 .filter(record -> Arrays.equals(record.key(), bytes));
     }
 
-    /** The last few records of each of a topic's partitions. Blocks, and returns fewer if Kafka is slow. */
+    /** The last few records of each of a topic's partitions. Blocks, and fails if Kafka does not answer. */
     public static List<ConsumerRecord<byte[], byte[]>> latest(KafkaSettings kafka, Topic topic, int count) {
-        Properties settings = kafka.consumer();
-        settings.put("fetch.max.wait.ms", "0");
-        try (Consumer<byte[], byte[]> consumer = consumer(settings)) {
-            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions(consumer, topic), POLL);
-            consumer.assign(ends.keySet());
-            ends.forEach((partition, end) -> consumer.seek(partition, Math.max(0, end - count)));
-            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-            for (int before = -1;
-                    before < records.size()
-                            && ends.entrySet().stream()
-                                    .anyMatch(end -> consumer.position(end.getKey()) < end.getValue()); ) {
-                before = records.size();
-                consumer.poll(POLL).forEach(records::add);
-            }
-            return records;
-        } catch (KafkaException e) {
-            throw KafkaErrors.of(kafka, e);
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        try (TopicScan scan = new TopicScan(kafka)) {
+            scan.last(topic, count, records::add);
         }
+        return records;
     }
 
     /** The values that can be read. Rejecting the others is for the topic's own consumers. */
@@ -138,7 +126,7 @@ public final class Receiver {
         }
     }
 
-    private static Consumer<byte[], byte[]> consumer(Properties settings) {
+    static Consumer<byte[], byte[]> consumer(Properties settings) {
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
@@ -156,7 +144,7 @@ public final class Receiver {
         return new TopicPartition(topic.topicName(), BuiltInPartitioner.partitionForKey(key, count));
     }
 
-    private static List<TopicPartition> partitions(Consumer<?, ?> consumer, Topic topic) {
+    static List<TopicPartition> partitions(Consumer<?, ?> consumer, Topic topic) {
         return consumer.partitionsFor(topic.topicName()).stream()
                 .map(info -> new TopicPartition(info.topic(), info.partition()))
                 .toList();
@@ -170,16 +158,23 @@ public final class Receiver {
                     && batch.stream().allMatch(record -> record.topic().equals(Topic.TELEMETRY.topicName()));
             return effect.apply(batch).then(run(() -> commit(size, trickle)));
         });
-        return run(() -> consumer.subscribe(names)).thenMany(round.repeat()).then();
+        return run(() -> consumer.subscribe(names, new CommitOnAssignment()))
+                .thenMany(round.repeat())
+                .then();
     }
 
     private void commit(int records, boolean trickle) {
         uncommitted += Math.min(1, records);
         if (uncommitted >= (trickle && records > 0 ? TRICKLES_PER_COMMIT : 1)) {
-            uncommitted = 0;
-            // Without another try, a commit that failed at the end of a run would show as lag until the next run.
-            consumer.commitAsync((offsets, error) -> uncommitted += error == null ? 0 : 1);
+            commitPositions();
         }
+    }
+
+    /** The offsets carry their leader epoch. By that, a consumer later finds where a log that lost its end diverges. */
+    private void commitPositions() {
+        uncommitted = 0;
+        // Without another try, a commit that failed at the end of a run would show as lag until the next run.
+        consumer.commitAsync((offsets, error) -> uncommitted += error == null ? 0 : 1);
     }
 
     private void seek(List<TopicPartition> partitions, long timeMs) {
@@ -211,6 +206,18 @@ public final class Receiver {
 
     private Mono<Void> run(Runnable step) {
         return Mono.<Void>fromRunnable(step).subscribeOn(thread);
+    }
+
+    /** Commits where a new group begins, so that Kafka knows of the group even if its first effect never completes. */
+    private final class CommitOnAssignment implements ConsumerRebalanceListener {
+        @Override
+        public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            partitions.forEach(consumer::position);
+            commitPositions();
+        }
+
+        @Override
+        public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
     }
 
     void close() {

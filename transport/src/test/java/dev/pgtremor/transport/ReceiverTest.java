@@ -33,8 +33,8 @@ class ReceiverTest {
     @BeforeEach
     void deliverTwoRecords() {
         consumer.schedulePollTask(() -> {
-            consumer.rebalance(List.of(PARTITION));
             consumer.updateBeginningOffsets(Map.of(PARTITION, 0L));
+            consumer.rebalance(List.of(PARTITION));
             for (int offset = 0; offset < 2; offset++) {
                 consumer.addRecord(new ConsumerRecord<>(PARTITION.topic(), 0, offset, new byte[0], new byte[0]));
             }
@@ -54,20 +54,20 @@ class ReceiverTest {
                         List.of(Topic.FINDINGS), batch -> batch.isEmpty() ? Mono.never() : effect.asMono())
                 .subscribe();
         await().until(() -> effect.currentSubscriberCount() == 1);
-        assertThat(commits).isEmpty();
+        assertThat(commits).containsExactly(0L);
 
         effect.tryEmitEmpty();
 
-        await().untilAsserted(() -> assertThat(commits).containsExactly(2L));
+        await().untilAsserted(() -> assertThat(commits).containsExactly(0L, 2L));
         running.dispose();
     }
 
     @Test
-    void aFailedEffectCommitsNothing() {
+    void aFailedEffectCommitsOnlyWhereTheGroupBegan() {
         Mono<Void> running =
                 receiver.consume(List.of(Topic.FINDINGS), batch -> Mono.error(new IllegalStateException("away")));
 
         assertThatThrownBy(running::block).hasMessage("away");
-        assertThat(commits).isEmpty();
+        assertThat(commits).containsExactly(0L);
     }
 }
