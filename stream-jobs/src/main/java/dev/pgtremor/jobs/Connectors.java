@@ -8,17 +8,13 @@ import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Topic;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.source.KafkaSource;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
-import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.Collector;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** The jobs' way in from Kafka, and back out. */
@@ -27,6 +23,7 @@ final class Connectors {
 
     /** Without a checkpoint a job has no state, so it starts from the beginning, whatever its group once committed. */
     static DataStream<Incoming> read(StreamExecutionEnvironment flink, KafkaSettings kafka, Group group) {
+        RecordReader records = new RecordReader();
         KafkaSource<Incoming> source = KafkaSource.<Incoming>builder()
                 .setProperties(kafka.consumer())
                 .setGroupId(group.id())
@@ -38,16 +35,22 @@ final class Connectors {
                 .setProperty("fetch.max.wait.ms", "1500")
                 // Four polls can wait for the task. Larger ones would outlive a young collection.
                 .setProperty("max.poll.records", "500")
-                .setDeserializer(new Reading())
+                .setDeserializer(records)
                 .build();
         return flink.fromSource(
-                        new PromptSource(source), WatermarkStrategy.noWatermarks(), "kafka", source.getProducedType())
+                        new PromptSource(source, records, kafka.admin()),
+                        WatermarkStrategy.noWatermarks(),
+                        "kafka",
+                        source.getProducedType())
                 .uid("source");
     }
 
     /** At least once: a transaction would hold each finding back until the next checkpoint. */
     static void write(DataStream<Outgoing> records, KafkaSettings kafka) {
-        records.transform("gather", records.getType(), new Gathering())
+        records.flatMap(new ToEveryPartition(kafka.admin()))
+                .uid("every-partition")
+                .name("every-partition")
+                .transform("gather", records.getType(), new Gathering())
                 .uid("gather")
                 .sinkTo(KafkaSink.<Outgoing>builder()
                         .setKafkaProducerConfig(kafka.producer())
@@ -60,29 +63,13 @@ final class Connectors {
                 .name("kafka");
     }
 
-    private static final class Reading implements KafkaRecordDeserializationSchema<Incoming> {
-        private static final long serialVersionUID = 1;
-
-        @Override
-        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Incoming> out) {
-            out.collect(Incoming.of(record));
-        }
-
-        @Override
-        public TypeInformation<Incoming> getProducedType() {
-            return TypeInformation.of(Incoming.class);
-        }
-    }
-
     private static final class Writing implements KafkaRecordSerializationSchema<Outgoing> {
         private static final long serialVersionUID = 1;
 
         /** Leaves the timestamp to the producer. Retention goes by it, so it must be the time of publishing. */
         @Override
         public ProducerRecord<byte[], byte[]> serialize(Outgoing record, KafkaSinkContext context, Long timestamp) {
-            Integer partition = record.partition() < 0
-                    ? null
-                    : record.partition() % context.getPartitionsForTopic(record.topic()).length;
+            Integer partition = record.partition() < 0 ? null : record.partition();
             ProducerRecord<byte[], byte[]> plain =
                     new ProducerRecord<>(record.topic(), partition, record.key().getBytes(UTF_8), record.value());
             return Order.mark(Quiet.mark(plain, record.quiet()), record.order());

@@ -8,18 +8,19 @@ import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * A record for any of the output topics.
  *
- * @param partition -1 where the key decides
+ * @param partition -1 where the key decides, and -2 for every partition
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared or shared
 public record Outgoing(String topic, String key, boolean quiet, byte[] value, boolean order, int partition) {
     /** Under Kafka's usual limit of 1 MB. A record that Kafka refuses would fail the job at every restart. */
-    private static final int LARGEST_BYTES = 1_000_000;
+    static final int LARGEST_BYTES = 1_000_000;
+
+    static final int EVERY_PARTITION = -2;
 
     public Outgoing(String topic, String key, boolean quiet, byte[] value) {
         this(topic, key, quiet, value, false, -1);
@@ -44,8 +45,7 @@ public record Outgoing(String topic, String key, boolean quiet, byte[] value, bo
 
     /** A run's findings lie in every partition, and the order must come behind each of them. */
     static Stream<Outgoing> behindAllFindings(Order order) {
-        return IntStream.range(0, Topic.FINDINGS.partitions())
-                .mapToObj(partition -> new Outgoing(
-                        Topic.FINDINGS.topicName(), order.subject(), false, Codec.encode(order), true, partition));
+        return Stream.of(new Outgoing(
+                Topic.FINDINGS.topicName(), order.subject(), false, Codec.encode(order), true, EVERY_PARTITION));
     }
 }
