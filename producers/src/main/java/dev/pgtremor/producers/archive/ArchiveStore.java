@@ -188,7 +188,7 @@ public final class ArchiveStore {
         return Stream.of(requireNonNullElse(home.resolve("published").toFile().list(), new String[0]));
     }
 
-    private Path receipts(String topicId) {
+    Path receipts(String topicId) {
         return home.resolve("published").resolve(topicId);
     }
 

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -55,14 +56,12 @@ public final class ArchiveRecords {
         });
     }
 
-    /** After a last line that cannot be read, the run is left to the job's timer. */
     private static @Nullable ProducerRecord<byte[], byte[]> abandoningAfter(ProducerRecord<byte[], byte[]> last) {
         Position position = requireNonNull(Position.in(last.headers()));
-        return Receiver.read(last.value(), Event.class)
-                .filter(event -> !(event.data() instanceof RunEnd))
-                .map(event -> new Order(Order.Kind.ABANDON, position.run(), event.experiment())
-                        .at(position.seq() + 1, position.epoch()))
-                .orElse(null);
+        Optional<Event> event = Receiver.read(last.value(), Event.class);
+        return event.filter(one -> one.data() instanceof RunEnd).isPresent()
+                ? null
+                : new Order(Order.Kind.ABANDON, position.run(), event.map(Event::experiment).orElse("")).at(position.seq() + 1, position.epoch());
     }
 
     private static boolean whole(byte[] line) {

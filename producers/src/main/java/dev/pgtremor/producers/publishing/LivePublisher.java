@@ -3,10 +3,13 @@ package dev.pgtremor.producers.publishing;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
+import dev.pgtremor.producers.archive.Receipt;
 import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Quiet;
+import dev.pgtremor.transport.RecordId;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -67,35 +70,51 @@ public final class LivePublisher implements Outlet {
         Destination kafka = pipeline.get().orElseThrow(() -> Failure.unreachable("no stack is up"));
         String topicId = kafka.topicId();
         return kafka.send(ArchiveRecords.of(archive::follow, run, 0)
-                        .skip(cursor.resume(topicId))
+                        .skip(cursor.resume(kafka, topicId))
                         .map(record -> Quiet.mark(record, quiet)))
-                .doOnNext(acknowledgement -> cursor.advance(acknowledgement.offset()))
-                .then(Mono.fromRunnable(() -> store.markPublished(run, topicId)));
+                .doOnNext(acknowledgement -> cursor.advance(RecordId.of(acknowledgement)))
+                .then(Mono.fromRunnable(
+                        () -> new Receipt(run, 0, quiet, cursor.last()).write(store, topicId, archive.file())));
     }
 
-    /** How many events one topic has acknowledged. */
+    /** How many events one topic has acknowledged, and the last of them. */
     private static final class Cursor {
         private String topicId = "";
         private long acknowledged;
-        private long lastOffset = -1;
+        private List<RecordId> last = List.of();
 
-        synchronized long resume(String currentTopicId) {
-            if (!currentTopicId.equals(topicId)) {
-                acknowledged = 0;
+        /** Returns the event to go on from: the first, unless this Kafka still has all that was acknowledged. */
+        synchronized long resume(Destination kafka, String currentTopicId) {
+            if (acknowledged > 0
+                    && (!currentTopicId.equals(topicId) || !kafka.lost(last).isEmpty())) {
+                startOver();
             }
             topicId = currentTopicId;
-            lastOffset = -1;
             return acknowledged;
         }
 
-        /** A producer carries on unawares if Kafka is wiped and back within its timeout. The offsets give that away. */
-        synchronized void advance(long offset) {
-            if (offset >= 0 && offset <= lastOffset) {
-                acknowledged = 0;
+        /** A producer carries on unawares if Kafka loses records and is back within its timeout. The offsets may show it. */
+        synchronized void advance(RecordId record) {
+            if (record.offset() < 0) {
+                // The broker had it already, from a try whose answer was lost, and no longer knows where.
+                acknowledged++;
+                return;
+            }
+            if (!last.isEmpty() && record.offset() <= last.get(0).offset()) {
+                startOver();
                 throw Failure.unreachable("Kafka has lost what it had taken");
             }
-            lastOffset = Math.max(lastOffset, offset);
+            last = List.of(record);
             acknowledged++;
+        }
+
+        synchronized List<RecordId> last() {
+            return last;
+        }
+
+        private void startOver() {
+            acknowledged = 0;
+            last = List.of();
         }
     }
 }

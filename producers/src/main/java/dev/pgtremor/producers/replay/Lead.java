@@ -2,6 +2,7 @@ package dev.pgtremor.producers.replay;
 
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.Group;
+import dev.pgtremor.transport.RecordId;
 import dev.pgtremor.transport.Topic;
 import java.util.HashMap;
 import java.util.List;
@@ -15,8 +16,8 @@ final class Lead {
 
     private final Cluster cluster;
 
-    /** By partition of the telemetry topic, the offset after the latest record that was sent. */
-    private final Map<Integer, Long> sent = new HashMap<>();
+    /** By partition of the telemetry topic, the latest record that was sent. */
+    private final Map<Integer, RecordId> sent = new HashMap<>();
 
     private Map<Integer, Long> stored = Map.of();
 
@@ -25,24 +26,27 @@ final class Lead {
     }
 
     synchronized void sent(List<RecordMetadata> records) {
-        records.forEach(record -> sent.put(record.partition(), record.offset() + 1));
+        records.forEach(record -> sent.put(record.partition(), RecordId.of(record)));
     }
 
-    /** As far as is known. */
-    synchronized boolean leavesRoom() {
-        long ahead = 0;
-        for (Map.Entry<Integer, Long> end : sent.entrySet()) {
-            ahead += Math.max(0, end.getValue() - stored.getOrDefault(end.getKey(), 0L));
-        }
-        return ahead < LONGEST;
+    synchronized List<RecordId> lastRecords() {
+        return List.copyOf(sent.values());
     }
 
-    /** Blocks for Kafka's answer. */
-    boolean leavesRoomNow() {
+    /** How many records the sink must store before more may be sent, as far as is known. */
+    synchronized long excess() {
+        long ahead = sent.values().stream()
+                .mapToLong(last -> Math.max(0, last.offset() + 1 - stored.getOrDefault(last.partition(), 0L)))
+                .sum();
+        return Math.max(0, ahead - LONGEST);
+    }
+
+    /** The same by Kafka's answer, for which it blocks. */
+    long excessNow() {
         Map<Integer, Long> now = cluster.committed(Group.INFLUXDB_SINK, Topic.TELEMETRY);
         synchronized (this) {
             stored = now;
         }
-        return leavesRoom();
+        return excess();
     }
 }

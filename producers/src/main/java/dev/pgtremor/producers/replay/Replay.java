@@ -1,22 +1,23 @@
 package dev.pgtremor.producers.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.Receipt;
 import dev.pgtremor.producers.publishing.ArchiveRecords;
-import dev.pgtremor.transport.Background;
+import dev.pgtremor.producers.publishing.Backlog;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
-import java.time.Duration;
-import java.util.HashMap;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BooleanSupplier;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
@@ -29,14 +30,14 @@ public final class Replay {
     /** The lead over the sink is looked at after each so many events. */
     private static final int STRIDE = 1000;
 
-    private static final Duration POLL = Duration.ofMillis(100);
-
-    /** Time enough for InfluxDB or a job to restart. */
-    private static final Duration STUCK = Duration.ofSeconds(90);
-
     private final ArchiveStore store;
     private final KafkaSettings kafka;
     private final boolean quiet;
+
+    /** How each archive was last sent. */
+    private final Map<Path, Receipt> sent = new ConcurrentHashMap<>();
+
+    private final Map<String, Long> epochs = new ConcurrentHashMap<>();
 
     /** A quiet one alerts no one. */
     public Replay(ArchiveStore store, KafkaSettings kafka, boolean quiet) {
@@ -54,21 +55,19 @@ public final class Replay {
     Mono<Long> publishing(Flux<Importer.Imported> runs, long epoch, LongConsumer progress) {
         return Mono.using(() -> new Cluster(kafka), cluster -> {
                     String topicId = cluster.topicId(Topic.TELEMETRY);
-                    Queue<Importer.Imported> begun = new ConcurrentLinkedQueue<>();
-                    Map<String, Long> epochs = new HashMap<>();
-                    Flux<ProducerRecord<byte[], byte[]>> records = runs.doOnNext(begun::add)
-                            .concatMap(
-                                    run -> ArchiveRecords.finished(
-                                            run.archive(),
-                                            run.run(),
-                                            epochs.merge(run.run(), epoch, (before, first) -> before + 1)),
-                                    0)
-                            .map(record -> Quiet.mark(record, quiet));
-                    return send(records, new Lead(cluster))
+                    Lead lead = new Lead(cluster);
+                    Set<Path> begun = ConcurrentHashMap.newKeySet();
+                    return send(
+                                    runs.doOnNext(run -> begun.add(run.archive()))
+                                            .concatMap(run -> begin(run, epoch), 0),
+                                    lead)
                             .doOnNext(progress::accept)
                             .last()
-                            .doOnNext(count -> begun.forEach(
-                                    run -> store.markPublished(ArchiveStore.nameOf(run.archive()), topicId)));
+                            .doOnNext(count -> begun.forEach(archive -> {
+                                Receipt how = requireNonNull(sent.get(archive));
+                                new Receipt(how.run(), how.epoch(), quiet, lead.lastRecords())
+                                        .write(store, topicId, archive);
+                            }));
                 })
                 .subscribeOn(Schedulers.boundedElastic());
     }
@@ -76,9 +75,31 @@ public final class Replay {
     /** Blocks until all that was published before is stored, however much live runs add meanwhile. */
     public void awaitStored() {
         try (Cluster cluster = new Cluster(kafka)) {
-            for (Group group : Group.values()) {
-                waitUntil(cluster.caughtUpToNow(group));
+            awaitGroups(cluster);
+            // The spike job drops a run that was held up half-way for a minute, as by an outage of InfluxDB.
+            if (cluster.size(Topic.REJECTED) > 0) {
+                Backlog backlog = Backlog.open(store, kafka);
+                List<Path> withGaps = backlog.withGaps().stream().filter(sent::containsKey).toList();
+                if (!withGaps.isEmpty()) {
+                    withGaps.forEach(backlog::send);
+                    awaitGroups(cluster);
+                }
             }
+        }
+    }
+
+    /** Notes how the run is sent, for whoever has to finish it if this process dies. */
+    private Flux<ProducerRecord<byte[], byte[]>> begin(Importer.Imported run, long leastEpoch) {
+        long epoch = epochs.merge(run.run(), leastEpoch, (before, least) -> Math.max(before + 1, least));
+        Receipt how = new Receipt(run.run(), epoch, quiet, List.of());
+        how.write(store, Receipt.REPLAY_BEGUN, run.archive());
+        sent.put(run.archive(), how);
+        return ArchiveRecords.finished(run.archive(), run.run(), epoch).map(record -> Quiet.mark(record, quiet));
+    }
+
+    private static void awaitGroups(Cluster cluster) {
+        for (Group group : Group.values()) {
+            ProgressWatch.awaitZero(cluster.lagBehindNow(group), System::nanoTime);
         }
     }
 
@@ -86,9 +107,9 @@ public final class Replay {
     private Flux<Long> send(Flux<ProducerRecord<byte[], byte[]>> records, Lead lead) {
         Flux<List<ProducerRecord<byte[], byte[]>>> held = records.buffer(STRIDE)
                 .concatMap(
-                        some -> lead.leavesRoom()
+                        some -> lead.excess() == 0
                                 ? Mono.just(some)
-                                : Mono.fromRunnable(() -> waitUntil(lead::leavesRoomNow))
+                                : Mono.fromRunnable(() -> ProgressWatch.awaitZero(lead::excessNow, System::nanoTime))
                                         .subscribeOn(Schedulers.boundedElastic())
                                         .thenReturn(some),
                         0);
@@ -99,15 +120,5 @@ public final class Replay {
                         KafkaException.class,
                         error -> Failure.unreachable(
                                 "Kafka did not take the replay (" + Failure.reason(error) + ")", error));
-    }
-
-    private static void waitUntil(BooleanSupplier condition) {
-        long deadline = System.nanoTime() + STUCK.toNanos();
-        while (!condition.getAsBoolean() && Background.sleep(POLL)) {
-            if (System.nanoTime() - deadline > 0) {
-                throw Failure.unreachable("the pipeline has not taken in the replay for " + STUCK.toSeconds()
-                        + " s; see 'pgtremor status'");
-            }
-        }
     }
 }

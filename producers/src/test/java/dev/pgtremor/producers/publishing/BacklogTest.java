@@ -5,14 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
+import dev.pgtremor.producers.archive.Receipt;
+import dev.pgtremor.transport.Gap;
+import dev.pgtremor.transport.Position;
 import dev.pgtremor.transport.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 
 class BacklogTest {
     private final FakeKafka kafka = new FakeKafka();
@@ -34,7 +41,7 @@ class BacklogTest {
         sendAll();
 
         assertThat(kafka.sequenceNumbers()).containsExactly(0L, 1L, 2L, 0L, 1L, 2L);
-        assertThat(kafka.log).noneMatch(record -> record.headers().lastHeader("quiet") != null);
+        assertThat(kafka.log).noneMatch(BacklogTest::quiet);
     }
 
     @Test
@@ -82,6 +89,85 @@ class BacklogTest {
         assertThat(kafka.log)
                 .extracting(ProducerRecord::topic)
                 .startsWith(Topic.RUNS.topicName(), Topic.TELEMETRY.topicName());
+    }
+
+    @Test
+    void aRunWithAReportedGapGoesAgainOnceUnderANewEpochWithItsAlerts() {
+        TestRuns.record(store, "a");
+        TestRuns.record(store, "b");
+        sendAll();
+        kafka.gaps.addAll(List.of(new Gap("a", 0, 1), new Gap("of-another-home", 0, 0)));
+        Backlog backlog = new Backlog(store, kafka);
+        assertThat(backlog.withGaps()).containsExactly(store.find("a").orElseThrow());
+        assertThat(backlog.reportedGaps()).isEqualTo(2);
+
+        backlog.sendAll();
+        sendAll();
+
+        assertThat(kafka.positions().subList(6, kafka.log.size()))
+                .hasSize(3)
+                .allMatch(at -> at.run().equals("a") && at.epoch() > 0);
+        assertThat(kafka.log).noneMatch(BacklogTest::quiet);
+        assertThat(backlog.withGaps()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void aRunWhoseTailOrWholeIsLostGoesAgainThoughOtherRecordsHaveItsOffsets(int kept) {
+        TestRuns.record(store, "a");
+        sendAll();
+        kafka.truncate(kept);
+        kafka.send(Flux.range(0, 5).map(seq -> new Position("other", seq, 0).carrying(new byte[0])))
+                .blockLast();
+
+        sendAll();
+        sendAll();
+
+        assertThat(kafka.positions())
+                .filteredOn(at -> at.epoch() > 0)
+                .extracting(Position::seq)
+                .containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
+    void aLiveRunsGapIsFilledWhileItGoesOn() {
+        try (ArchiveWriter live = TestRuns.begin(store, "a")) {
+            kafka.gaps.add(new Gap("a", 0, 1));
+            sendAll().sendAll();
+
+            assertThat(kafka.positions()).containsExactly(new Position("a", 1, 0));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anInterruptedReplayIsFinishedAsItWasBegun(boolean quiet) {
+        TestRuns.record(store, "a");
+        sendAll();
+        long epoch = System.currentTimeMillis();
+        new Receipt("a", epoch, quiet, List.of())
+                .write(store, Receipt.REPLAY_BEGUN, store.find("a").orElseThrow());
+        kafka.gaps.add(new Gap("a", epoch, 2));
+
+        sendAll();
+
+        assertThat(kafka.log.subList(3, kafka.log.size()))
+                .hasSize(3)
+                .allMatch(record ->
+                        quiet(record) == quiet && Position.in(record.headers()).epoch() > epoch);
+    }
+
+    @Test
+    void anEmptyReceiptOfTheFirstReleaseStillCounts() {
+        TestRuns.record(store, "a");
+        store.markPublished("a", kafka.topicId);
+
+        assertThat(sendAll().waiting()).isEmpty();
+        assertThat(kafka.log).isEmpty();
+    }
+
+    private static boolean quiet(ProducerRecord<byte[], byte[]> record) {
+        return record.headers().lastHeader("quiet") != null;
     }
 
     private Backlog sendAll() {

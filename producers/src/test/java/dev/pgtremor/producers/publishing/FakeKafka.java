@@ -1,6 +1,8 @@
 package dev.pgtremor.producers.publishing;
 
+import dev.pgtremor.transport.Gap;
 import dev.pgtremor.transport.Position;
+import dev.pgtremor.transport.RecordId;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -18,6 +20,12 @@ final class FakeKafka implements Destination {
     volatile int capacity = Integer.MAX_VALUE;
 
     volatile int refusals;
+    final List<Gap> gaps = new CopyOnWriteArrayList<>();
+
+    /** Each record's id, in the order of the log. */
+    private final List<RecordId> ids = new CopyOnWriteArrayList<>();
+
+    private long clockMs;
 
     @Override
     public String topicId() {
@@ -32,8 +40,36 @@ final class FakeKafka implements Destination {
                 throw new KafkaException("refused");
             }
             log.add(record);
-            return new RecordMetadata(new TopicPartition(record.topic(), 0), log.size() - 1, 0, 0, 0, 0);
+            RecordMetadata taken =
+                    new RecordMetadata(new TopicPartition(record.topic(), 0), log.size() - 1, 0, ++clockMs, 0, 0);
+            ids.add(RecordId.of(taken));
+            return taken;
         });
+    }
+
+    @Override
+    public List<RecordId> lost(List<RecordId> records) {
+        return records.stream().filter(id -> !ids.contains(id)).toList();
+    }
+
+    @Override
+    public List<Gap> reportedGaps() {
+        return gaps;
+    }
+
+    @Override
+    public Flux<Gap> followGaps() {
+        return Flux.never();
+    }
+
+    /** Loses all but the first records, as in a power cut. */
+    void truncate(int kept) {
+        log.subList(kept, log.size()).clear();
+        ids.subList(kept, ids.size()).clear();
+    }
+
+    List<Position> positions() {
+        return log.stream().map(record -> Position.in(record.headers())).toList();
     }
 
     List<Long> sequenceNumbers() {

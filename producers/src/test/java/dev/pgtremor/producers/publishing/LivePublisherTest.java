@@ -59,6 +59,18 @@ class LivePublisherTest {
     }
 
     @Test
+    void aLogThatLostItsEndGetsTheRunFromItsStart() {
+        kafka.capacity = 0;
+        kafka.truncate(0);
+        int refusals = kafka.refusals;
+        await().until(() -> kafka.refusals > refusals);
+        kafka.capacity = 9;
+        endOnceKafkaHas(1);
+
+        assertThat(kafka.sequenceNumbers()).containsExactly(0L, 1L, 2L);
+    }
+
+    @Test
     void whatKafkaLacksAtTheEndIsLeftToTheBacklog() {
         endOnceKafkaHas(1);
 
