@@ -3,20 +3,25 @@ package dev.pgtremor.sinks.alerts;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.transport.Backoff;
+import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
+import dev.pgtremor.transport.TopicScan;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Tells one receiver of each episode once, and of its end.
@@ -48,7 +53,8 @@ public final class AlertSink {
 
     /** Runs until it is cancelled, as the named member of its consumer group. */
     public Mono<Void> run(String member) {
-        return Mono.fromRunnable(dispatcher::rewind)
+        return Mono.fromRunnable(() -> dispatcher.resume(new GroupHistory()))
+                .subscribeOn(Schedulers.boundedElastic())
                 .then(Receiver.process(kafka, group, member, List.of(Topic.FINDINGS), this::tell))
                 .retryWhen(Backoff.forever("read findings for " + group));
     }
@@ -57,7 +63,29 @@ public final class AlertSink {
         return dispatcher
                 .dispatch(batch.stream().flatMap(AlertSink::arrival).toList())
                 .collectList()
-                .flatMap(refused -> Rejection.send(kafka, refused));
+                .flatMap(refused -> Rejection.send(kafka, refused)
+                        .doOnSuccess(sent -> dispatcher.metrics().batchDone(batch.size(), refused.size())));
+    }
+
+    private final class GroupHistory implements Dispatcher.History {
+        @Override
+        public boolean exists() {
+            return !committed().isEmpty();
+        }
+
+        @Override
+        public void forEachDone(Consumer<Dispatcher.Arrival> action) {
+            try (TopicScan scan = new TopicScan(kafka)) {
+                scan.before(
+                        Topic.FINDINGS, committed(), record -> arrival(record).forEach(action));
+            }
+        }
+
+        private Map<Integer, Long> committed() {
+            try (Cluster cluster = new Cluster(kafka)) {
+                return cluster.committed(group, Topic.FINDINGS);
+            }
+        }
     }
 
     /** A record that cannot be read is passed over, because the InfluxDB sink rejects it. */

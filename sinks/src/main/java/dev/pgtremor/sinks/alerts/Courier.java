@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Backoff;
 import java.net.ConnectException;
 import java.net.URI;
@@ -18,6 +19,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
 
 /** The HTTP client for one receiver of alerts. Its messages never show the URL, which is often the secret. */
@@ -61,9 +63,11 @@ public final class Courier {
         return reasonIfFailed(post(bodies.get(0))).blockOptional();
     }
 
-    /** Keeps trying while the failure may pass. Emits the reason if the receiver refuses for good. */
-    Mono<String> deliver(JsonNode body) {
-        return reasonIfFailed(post(body)
+    /** Keeps trying while the failure may pass. Each try gets a new body, which may hold the time. Emits the reason if the receiver refuses for good. */
+    Mono<String> deliver(Supplier<JsonNode> body, SinkMetrics metrics) {
+        return reasonIfFailed(Mono.defer(() -> post(body.get()))
+                .doOnSuccess(taken -> metrics.delivered(1))
+                .doOnError(error -> metrics.failed())
                 .retryWhen(Backoff.retrying(
                         "alert " + recipient,
                         error -> error instanceof Undelivered undelivered && undelivered.retriable,

@@ -2,6 +2,7 @@ package dev.pgtremor.sinks.alerts;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Rejection;
 import java.time.Clock;
 import java.time.Duration;
@@ -9,7 +10,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,6 +42,8 @@ final class Dispatcher {
     private final Clock clock;
     private final Duration stormPause;
     private final Deque<Long> recentMs = new ArrayDeque<>();
+    private final SinkMetrics metrics;
+    private final long createdMs;
     private Ledger ledger;
     private long remindedMs;
 
@@ -47,6 +53,15 @@ final class Dispatcher {
      * @param quiet it follows from a replay
      */
     record Arrival(Finding finding, boolean quiet, long publishedMs) {}
+
+    /** What Kafka knows of the receiver's consumer group. It is asked only when there is no ledger to read. */
+    interface History {
+        /** Whether the group has ever committed. If not, the receiver is new. */
+        boolean exists();
+
+        /** Hands on the findings that the group is done with, in their order. */
+        void forEachDone(Consumer<Arrival> action);
+    }
 
     /** In a storm it rests for the pause after each digest, while the next one gathers in Kafka. */
     Dispatcher(
@@ -61,23 +76,36 @@ final class Dispatcher {
         this.clock = clock;
         this.stormPause = stormPause;
         courier = new Courier(recipient);
-        ledger = file.load(clock.millis());
+        metrics = new SinkMetrics("alerts." + recipient.name());
+        createdMs = clock.millis();
+        ledger = new Ledger(createdMs);
     }
 
-    /** Forgets what was noted and not yet delivered, before those findings are read again. */
-    void rewind() {
-        ledger = file.load(clock.millis());
+    /**
+     * Loads the ledger, before the findings that are not yet committed are read, or read again. A ledger that is lost is
+     * rebuilt from the committed ones, so that pending alerts still go out, and those that are firing still get their end.
+     */
+    void resume(History history) {
+        ledger = file.load().orElseGet(() -> {
+            boolean lost = file.exists() || history.exists();
+            Ledger begun = new Ledger(lost ? 0 : createdMs);
+            if (lost) {
+                history.forEachDone(arrival -> note(begun, arrival, clock.millis()));
+            }
+            file.save(begun);
+            return begun;
+        });
+    }
+
+    SinkMetrics metrics() {
+        return metrics;
     }
 
     /** Completes once the batch is delivered and noted. Emits what the receiver refused. */
     Flux<Rejection> dispatch(List<Arrival> batch) {
         long nowMs = clock.millis();
         List<Alert> alerts = new ArrayList<>();
-        batch.forEach(arrival -> alerts.addAll(ledger.accept(
-                arrival.finding(),
-                !arrival.quiet() && recipient.wants(arrival.finding()),
-                arrival.publishedMs(),
-                nowMs)));
+        batch.forEach(arrival -> alerts.addAll(note(ledger, arrival, nowMs)));
         boolean storm = !recipient.channel().stateful() && storm(alerts, nowMs);
         if (recipient.channel().stateful() && nowMs - remindedMs >= REMINDER.toMillis()) {
             alerts.addAll(ledger.firing());
@@ -86,7 +114,7 @@ final class Dispatcher {
         if (alerts.isEmpty() && batch.isEmpty()) {
             return Flux.empty();
         }
-        Mono<Rejection> note = Mono.<Rejection>fromRunnable(() -> {
+        Mono<Rejection> save = Mono.<Rejection>fromRunnable(() -> {
                     ledger.forgetOld(nowMs);
                     file.save(ledger);
                 })
@@ -96,18 +124,32 @@ final class Dispatcher {
         return Flux.fromIterable(alerts)
                 .map(alert -> alert.linked(links.apply(alert.finding())))
                 .buffer(MOST_IN_A_REQUEST)
-                .concatMapIterable(some -> recipient.channel().bodies(some, storm, clock.instant()))
+                .concatMapIterable(some -> bodies(some, storm))
                 .index()
                 .concatMap(body ->
                         Mono.delay(body.getT1() == 0 ? Duration.ZERO : pace).then(send(body.getT2())))
-                .concatWith(note)
+                .concatWith(save)
                 .concatWith(Mono.delay(pauseAfterwards).then(Mono.empty()));
     }
 
-    private Mono<Rejection> send(JsonNode body) {
-        return courier.deliver(body)
+    private List<Alert> note(Ledger in, Arrival arrival, long nowMs) {
+        boolean wanted = !arrival.quiet() && recipient.wants(arrival.finding());
+        return in.accept(arrival.finding(), wanted, arrival.publishedMs(), nowMs);
+    }
+
+    /** Each body is made when it is sent, since a receiver may hold an alert for some time from its delivery. */
+    private List<Supplier<JsonNode>> bodies(List<Alert> alerts, boolean digest) {
+        Supplier<List<JsonNode>> all = () -> recipient.channel().bodies(alerts, digest, clock.instant());
+        return IntStream.range(0, all.get().size())
+                .<Supplier<JsonNode>>mapToObj(i -> () -> all.get().get(i))
+                .toList();
+    }
+
+    private Mono<Rejection> send(Supplier<JsonNode> body) {
+        return courier.deliver(body, metrics)
                 .doOnNext(reason -> LOG.warn("{} refused an alert: {}", recipient, reason))
-                .map(reason -> new Rejection("alerts to " + recipient.name(), reason, body.toString()));
+                .map(reason -> new Rejection(
+                        "alerts to " + recipient.name(), reason, body.get().toString()));
     }
 
     private boolean storm(List<Alert> alerts, long nowMs) {

@@ -5,8 +5,10 @@ import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -14,18 +16,20 @@ import org.slf4j.LoggerFactory;
 record LedgerFile(Path file) {
     private static final Logger LOG = LoggerFactory.getLogger(LedgerFile.class);
 
-    /** Begins a new one, as of now, if there is none. */
-    Ledger load(long nowMs) {
+    boolean exists() {
+        return Files.exists(file);
+    }
+
+    /** Nothing if it is missing or cannot be read. */
+    Optional<Ledger> load() {
         try {
-            if (Files.exists(file)) {
-                return Codec.decode(Files.readAllBytes(file), Ledger.class);
-            }
+            return Optional.of(Codec.decode(Files.readAllBytes(file), Ledger.class));
+        } catch (NoSuchFileException missing) {
+            return Optional.empty();
         } catch (IOException | UnreadableException e) {
-            LOG.warn("{} cannot be read, so alerts that are firing may be sent again: {}", file, Failure.reason(e));
+            LOG.warn("{} cannot be read, and is rebuilt from the findings topic: {}", file, Failure.reason(e));
+            return Optional.empty();
         }
-        Ledger ledger = new Ledger(nowMs);
-        save(ledger);
-        return ledger;
     }
 
     void save(Ledger ledger) {

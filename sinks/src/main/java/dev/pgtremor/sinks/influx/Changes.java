@@ -30,6 +30,12 @@ final class Changes {
 
     /** Stores all lines but those that it returns. */
     List<Rejection> write(List<String> lines) {
+        List<Rejection> refused = writeOrFindBadLines(lines);
+        InfluxSink.METRICS.delivered(lines.size() - refused.size());
+        return refused;
+    }
+
+    private List<Rejection> writeOrFindBadLines(List<String> lines) {
         if (lines.isEmpty() || refusal(lines).isEmpty()) {
             return List.of();
         }
@@ -87,6 +93,7 @@ final class Changes {
             influx.write(lines);
             return Optional.empty();
         } catch (InfluxDBException e) {
+            InfluxSink.METRICS.failed();
             if (HttpError.statusOf(e) == 404) {
                 influx.createDatabase();
             }

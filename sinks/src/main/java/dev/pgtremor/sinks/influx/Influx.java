@@ -17,6 +17,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
 import okhttp3.Response;
 import org.influxdb.InfluxDB;
 import org.influxdb.InfluxDBException;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 /** The pgtremor database on an InfluxDB server. Every method blocks. The client's own batching, which drops points, stays off. */
 public final class Influx implements AutoCloseable {
     private static final String DATABASE = "pgtremor";
+
+    /** A check of health must not wait as long as a large write may. */
+    private static final int CHECK_TIMEOUT_S = 4;
 
     private final InfluxDB client;
 
@@ -69,6 +74,7 @@ public final class Influx implements AutoCloseable {
                 .proxy(java.net.Proxy.NO_PROXY)
                 .addNetworkInterceptor(Influx::withoutNagle)
                 .readTimeout(Duration.ofSeconds(30))
+                .addInterceptor(Influx::limitingChecks)
                 .addInterceptor(HttpError::intercept);
         if (credentials != null) {
             String header = credentials instanceof Login login
@@ -104,6 +110,20 @@ public final class Influx implements AutoCloseable {
                     "cannot write to the database " + DATABASE + " at " + url + " (" + Failure.reason(e) + ")" + advice,
                     e);
         }
+    }
+
+    /** A ping and an empty write are checks of health. */
+    private static Response limitingChecks(Interceptor.Chain chain) throws IOException {
+        Request request = chain.request();
+        String path = request.url().encodedPath();
+        RequestBody body = request.body();
+        boolean check =
+                path.endsWith("/ping") || (path.endsWith("/write") && body != null && body.contentLength() == 0);
+        return (check
+                        ? chain.withConnectTimeout(CHECK_TIMEOUT_S, TimeUnit.SECONDS)
+                                .withReadTimeout(CHECK_TIMEOUT_S, TimeUnit.SECONDS)
+                        : chain)
+                .proceed(request);
     }
 
     /** OkHttp writes a body in pieces of 8 KB. With Nagle's algorithm, the last one waits 40 ms for a delayed ACK. */

@@ -1,5 +1,6 @@
 package dev.pgtremor.sinks.influx;
 
+import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
@@ -12,6 +13,8 @@ import reactor.core.publisher.Mono;
  * as once. While InfluxDB is away it waits; points are lost only if that outlasts the topics' retention.
  */
 public final class InfluxSink {
+    static final SinkMetrics METRICS = new SinkMetrics("influxdb-sink");
+
     private final KafkaSettings kafka;
     private final Storing storing;
 
@@ -27,7 +30,9 @@ public final class InfluxSink {
                         Group.INFLUXDB_SINK.id(),
                         member,
                         Group.INFLUXDB_SINK.topics(),
-                        batch -> storing.store(batch).flatMap(refused -> Rejection.send(kafka, refused)))
+                        batch -> storing.store(batch)
+                                .flatMap(refused -> Rejection.send(kafka, refused)
+                                        .doOnSuccess(sent -> METRICS.batchDone(batch.size(), refused.size()))))
                 .retryWhen(Backoff.forever("read from Kafka"));
     }
 }

@@ -4,21 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Rejection;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DispatcherTest {
     private static final Instant NOW = Instant.parse("2026-01-01T00:00:00Z");
@@ -26,6 +32,7 @@ class DispatcherTest {
     @TempDir
     Path folder;
 
+    private final List<Dispatcher.Arrival> committed = new ArrayList<>();
     private Mailbox mailbox;
 
     @BeforeEach
@@ -144,13 +151,67 @@ class DispatcherTest {
                         tuple("pgtremor_spike", "2026-01-01T00:01:00Z"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "{\"since_ms\": 17", "null", "removed"})
+    void aLostLedgerDropsNoPendingAlertAndRepeatsNone(String content) throws IOException {
+        Finding told = finding("f", 1, Finding.Kind.REGRESSION, true);
+        send(dispatcher("webhook", NOW), told);
+        committed.add(new Dispatcher.Arrival(told, false, NOW.toEpochMilli()));
+        Path ledger = Files.writeString(folder.resolve("r.json"), content);
+        if (content.equals("removed")) {
+            Files.delete(ledger);
+        }
+
+        send(
+                dispatcher("webhook", NOW.plusSeconds(600)),
+                told,
+                finding("g", 1, Finding.Kind.STALL, true),
+                finding("f", 2, Finding.Kind.REGRESSION, false));
+
+        assertThat(mailbox.alerts()).containsExactly("firing regression", "firing stall", "resolved regression");
+    }
+
+    @Test
+    void requestsAndTheirFailuresAreCounted() {
+        Dispatcher dispatcher = dispatcher("webhook", NOW);
+        double delivered = counted("delivered");
+        double failures = counted("failures");
+        mailbox.refusals.add(503);
+
+        send(dispatcher, finding("f", 1, Finding.Kind.REGRESSION, true));
+
+        assertThat(List.of(counted("delivered"), counted("failures"))).containsExactly(delivered + 1, failures + 1);
+    }
+
+    private static double counted(String name) {
+        String series = "pgtremor_sink_" + name + "_total{sink=\"alerts.r\"} ";
+        return SinkMetrics.scrape()
+                .lines()
+                .filter(line -> line.startsWith(series))
+                .mapToDouble(line -> Double.parseDouble(line.substring(series.length())))
+                .findFirst()
+                .orElseThrow();
+    }
+
     private Dispatcher dispatcher(String type, Instant now) {
-        return new Dispatcher(
+        Dispatcher dispatcher = new Dispatcher(
                 new Recipient("r", Channel.byType().get(type), mailbox.url(), Recipient.USUAL_KINDS, Set.of("study")),
                 new LedgerFile(folder.resolve("r.json")),
                 finding -> null,
                 Clock.fixed(now, ZoneOffset.UTC),
                 Duration.ZERO);
+        dispatcher.resume(new Dispatcher.History() {
+            @Override
+            public boolean exists() {
+                return !committed.isEmpty();
+            }
+
+            @Override
+            public void forEachDone(Consumer<Dispatcher.Arrival> action) {
+                committed.forEach(action);
+            }
+        });
+        return dispatcher;
     }
 
     private static List<Rejection> send(Dispatcher dispatcher, Finding... findings) {
