@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.events.Event;
@@ -15,6 +16,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -61,6 +64,7 @@ public final class PageServer implements AutoCloseable {
     private final Board board = new Board();
     private final Sinks.Many<Boolean> boardChanged = Sinks.many().replay().latestOrDefault(true);
     private final Function<String, Flux<Event>> eventsOfRun;
+    private final Map<String, HttpHandler> addedRoutes = new ConcurrentHashMap<>();
     private final Disposable feeding;
     private volatile boolean feedFailed;
 
@@ -88,6 +92,11 @@ public final class PageServer implements AutoCloseable {
 
     public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    /** Serves a further text, such as metrics, under the same rules as the page. */
+    public void addRoute(String path, String contentType, Supplier<String> body) {
+        addedRoutes.put(path, exchange -> send(exchange, 200, contentType, body.get()));
     }
 
     @Override
@@ -124,7 +133,9 @@ public final class PageServer implements AutoCloseable {
             } else if (path.startsWith("/events/") && Event.isRunId(path.substring("/events/".length()))) {
                 stream(exchange, pictures(path.substring("/events/".length())));
             } else {
-                send(exchange, 404, "text/plain", "There is no such page.\n");
+                addedRoutes
+                        .getOrDefault(path, unknown -> send(unknown, 404, "text/plain", "There is no such page.\n"))
+                        .handle(exchange);
             }
         }
     }

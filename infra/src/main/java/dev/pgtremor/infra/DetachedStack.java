@@ -34,10 +34,13 @@ public final class DetachedStack {
             return folder.ready().orElseThrow(() -> {
                 stack.destroy();
                 String said = Programs.endOf(output).replaceAll("(?m)^pgtremor: ", "");
-                String message = said.isEmpty() ? "the stack did not start; see " + folder.log() : said;
-                return stack.onExit().join().exitValue() == BAD_INPUT
-                        ? Failure.badInput(message)
-                        : Failure.unreachable(message);
+                int exitStatus = stack.onExit().join().exitValue();
+                // Kafka halts the JVM at a fatal fault, and says why only in the log.
+                String message = said.isEmpty()
+                        ? "the stack ended with exit status " + exitStatus + " before it was ready; " + folder.log()
+                                + " ends with:\n" + Programs.endOf(folder.log())
+                        : said;
+                return exitStatus == BAD_INPUT ? Failure.badInput(message) : Failure.unreachable(message);
             });
         } finally {
             Files.delete(output);

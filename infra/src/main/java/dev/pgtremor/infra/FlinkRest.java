@@ -62,6 +62,20 @@ public record FlinkRest(URI address) {
                 .map(line -> line.replaceFirst("^(Caused by: )?([a-z0-9]+\\.)*", ""));
     }
 
+    /** Why the job of this name has failed, unless it has completed a checkpoint since. */
+    public Optional<String> failureSinceCheckpoint(String name) {
+        Job job = present(name).orElse(null);
+        if (job == null) {
+            return Optional.of("it has ended");
+        }
+        long failedMs = get("/jobs/" + job.id() + "/exceptions?maxExceptions=1")
+                .at("/exceptionHistory/entries/0/timestamp")
+                .asLong();
+        return failedMs == 0 || saved(job).stream().anyMatch(saved -> saved.timeMs() > failedMs)
+                ? Optional.empty()
+                : lastFailure(job);
+    }
+
     int parallelism(Job job) {
         return get("/jobs/" + job.id()).at("/vertices/0/parallelism").asInt(1);
     }

@@ -5,8 +5,10 @@ import dev.pgtremor.jobs.Jobs;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.Ports;
 import dev.pgtremor.programs.Waiting;
+import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.StringReader;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,12 +18,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.runtime.execution.ExecutionState;
+import org.apache.flink.runtime.executiongraph.AccessExecutionGraph;
+import org.apache.flink.runtime.executiongraph.AccessExecutionVertex;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -34,6 +39,9 @@ final class LocalFlink implements AutoCloseable {
 
     private static final Duration TIME_TO_START = Duration.ofMinutes(2);
     private static final Duration TIME_TO_STOP = Duration.ofSeconds(10);
+
+    /** A job that has failed this often while the stack starts would go on failing. */
+    private static final int MOST_RESTARTS = 3;
 
     /** Rarer than on a cluster, for the benchmark's sake. Nothing waits for it, thanks to {@link PromptCheckpoints}. */
     private static final Duration CHECKPOINT_INTERVAL = Duration.ofSeconds(15);
@@ -91,7 +99,7 @@ final class LocalFlink implements AutoCloseable {
         checkpoints.keepNewest().ifPresent(newest -> Recovery.resume(settings, newest.toString(), true));
         JobGraph graph = job.buildAsOneTask(kafka, settings);
         // The id names the checkpoints' folder. A new one at each start would leave an empty folder behind each time.
-        graph.setJobID(new JobID(job.jobName().hashCode(), 0));
+        graph.setJobID(idOf(job));
         submit(graph);
     }
 
@@ -114,6 +122,41 @@ final class LocalFlink implements AutoCloseable {
         }
     }
 
+    /**
+     * Returns when the jobs are seen to work. That they run says little: one that fails at its first record, or at each
+     * checkpoint, also runs for a moment after every restart.
+     */
+    void awaitWorking(KafkaSettings kafka) {
+        awaitRunning();
+        try (Cluster broker = new Cluster(kafka)) {
+            for (Jobs job : Jobs.values()) {
+                LongSupplier lag = broker.lagBehindNow(job.group());
+                long atFirst = lag.getAsLong();
+                if (!Waiting.until(TIME_TO_START, () -> working(idOf(job), lag, atFirst))) {
+                    throw failed(job.jobName(), "it commits nothing");
+                }
+            }
+        }
+    }
+
+    /** A large backlog need only have begun to shrink, unless the job has failed on it before. */
+    private boolean working(JobID job, LongSupplier lag, long atFirst) {
+        if (!running(job)) {
+            return false;
+        }
+        long left = lag.getAsLong();
+        if (left == 0
+                || (left < atFirst && restarts(cluster.getExecutionGraph(job).join()) == 0)) {
+            return true;
+        }
+        // Only a checkpoint commits offsets. One that fails restarts the job, which is counted.
+        cluster.triggerCheckpoint(job)
+                .handle((done, error) -> job)
+                .completeOnTimeout(job, TIME_TO_STOP.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        return false;
+    }
+
     @Override
     public void close() throws ExecutionException, InterruptedException, TimeoutException {
         try {
@@ -134,15 +177,38 @@ final class LocalFlink implements AutoCloseable {
     private boolean running(JobID job) {
         var graph = cluster.getExecutionGraph(job).join();
         if (graph.getState().isGloballyTerminalState()) {
-            throw Failure.unreachable("the job " + graph.getJobName() + " failed ("
-                    + (graph.getFailureInfo() == null
-                            ? graph.getState()
-                            : Failure.reason(graph.getFailureInfo().getException()))
-                    + "). If its checkpoint is damaged, remove " + folder
-                    + ": the job then reads its topic from the start.");
+            throw failed(
+                    graph.getJobName(),
+                    graph.getFailureInfo() == null
+                            ? graph.getState().toString()
+                            : Failure.reason(graph.getFailureInfo().getException()));
+        }
+        if (restarts(graph) >= MOST_RESTARTS) {
+            FlinkRest rest = new FlinkRest(URI.create(url()));
+            throw failed(
+                    graph.getJobName(),
+                    rest.present(graph.getJobName()).flatMap(rest::lastFailure).orElse("again and again"));
         }
         List<ExecutionState> tasks = new ArrayList<>();
         graph.getAllExecutionVertices().forEach(task -> tasks.add(task.getExecutionState()));
         return !tasks.isEmpty() && tasks.stream().allMatch(ExecutionState.RUNNING::equals);
+    }
+
+    private Failure failed(String jobName, String reason) {
+        return Failure.unreachable(
+                "the job " + jobName + " failed (" + reason + "). If its checkpoint is damaged, remove " + folder
+                        + ": the job then reads its topic from the start.");
+    }
+
+    private static int restarts(AccessExecutionGraph graph) {
+        int most = 0;
+        for (AccessExecutionVertex task : graph.getAllExecutionVertices()) {
+            most = Math.max(most, task.getCurrentExecutionAttempt().getAttemptNumber());
+        }
+        return most;
+    }
+
+    private static JobID idOf(Jobs job) {
+        return new JobID(job.jobName().hashCode(), 0);
     }
 }

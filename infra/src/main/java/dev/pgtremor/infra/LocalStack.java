@@ -5,6 +5,7 @@ import dev.pgtremor.dashboards.PageServer;
 import dev.pgtremor.jobs.Jobs;
 import dev.pgtremor.programs.LogFiles;
 import dev.pgtremor.programs.Ports;
+import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.sinks.influx.Influx;
 import dev.pgtremor.sinks.influx.InfluxSink;
 import dev.pgtremor.transport.Background;
@@ -25,6 +26,8 @@ public final class LocalStack implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LocalStack.class);
 
     private static final Duration LOGS_TRIMMED_EVERY = Duration.ofSeconds(10);
+
+    private static final Duration SEGMENTS_NOTED_EVERY = Duration.ofSeconds(2);
 
     private final StackFolder folder;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
@@ -59,7 +62,7 @@ public final class LocalStack implements AutoCloseable {
             FutureTask<LocalFlink> loading =
                     new FutureTask<>(() -> LocalFlink.start(folder.root().resolve("flink")));
             new Thread(loading, "flink-start").start();
-            own(Broker.start(folder.root().resolve("kafka"), brokerPort));
+            startBroker(brokerPort);
             KafkaSettings kafka = new KafkaSettings(Ports.LOOPBACK + ":" + brokerPort);
             LocalFlink flink = own(loading.get());
             try (Cluster cluster = new Cluster(kafka)) {
@@ -74,8 +77,9 @@ public final class LocalStack implements AutoCloseable {
             influx.createDatabase();
             parts.push(Background.start("write to InfluxDB", new InfluxSink(kafka, influx).run("local"))::dispose);
             PageServer page = own(PageFeed.serve(kafka, pagePort));
+            page.addRoute("/metrics", SinkMetrics.CONTENT_TYPE, SinkMetrics::scrape);
             own(guest.start(kafka, page.url()));
-            flink.awaitRunning();
+            flink.awaitWorking(kafka);
             return announce(new StackAddress(
                     ProcessHandle.current().pid(),
                     true,
@@ -101,6 +105,14 @@ public final class LocalStack implements AutoCloseable {
                 LOG.warn("a part of the stack did not stop cleanly", e);
             }
         }
+    }
+
+    private void startBroker(int port) throws Exception {
+        BrokerLog log = new BrokerLog(folder, BrokerLog.currentBootId());
+        log.setAsideIfDamaged();
+        parts.push(log::noteSizes);
+        own(Broker.start(folder.kafka(), port));
+        parts.push(Background.every(SEGMENTS_NOTED_EVERY, "note the size of Kafka's log", log::noteSizes)::dispose);
     }
 
     private StackAddress announce(StackAddress address) throws IOException {

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /** A local stack's files, and through them the way to find and stop it from another process. Loads no server class. */
@@ -25,6 +26,29 @@ public record StackFolder(Path root) {
     private static final long ANNOUNCED = 1;
 
     static final String INFLUXD_LOG = "influxd.log";
+
+    static final String DAMAGE_REASON = "reason.txt";
+
+    Path kafka() {
+        return root.resolve("kafka");
+    }
+
+    Path damagedKafka() {
+        return root.resolve("kafka.damaged");
+    }
+
+    /** A sentence for the user, as long as a broker's log that was set aside is still there. */
+    public Optional<String> setAsideLog() {
+        try {
+            Path reason = damagedKafka().resolve(DAMAGE_REASON);
+            return Optional.of("at "
+                    + Files.getLastModifiedTime(reason).toInstant().truncatedTo(ChronoUnit.SECONDS)
+                    + " Kafka's log was set aside (" + Files.readString(reason).strip()
+                    + "), to be filled again from the archives; " + damagedKafka() + " may be removed");
+        } catch (IOException none) {
+            return Optional.empty();
+        }
+    }
 
     Path influxdb() {
         return root.resolve("influxdb");

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lag records that the jobs and the InfluxDB sink have yet to commit
  * @param unpublished archives that are not yet in Kafka, apart from those of live runs
+ * @param gaps how often the spike job has missed events of a run, for as long as the topics remember
+ * @param runsWithGaps this home's runs that the pipeline lacks in part or in whole, and that are not yet sent again
  * @param problem why it is not ready, and what to do
  * @param rejections the latest few of those that {@code rejected} counts
  * @param advice what else there is to do
@@ -21,6 +23,8 @@ record Status(
         @Nullable Long lag,
         @Nullable Integer unpublished,
         @Nullable Long rejected,
+        @Nullable Integer gaps,
+        @Nullable Integer runsWithGaps,
         @Nullable String problem,
         List<Part> parts,
         List<Rejected> rejections,

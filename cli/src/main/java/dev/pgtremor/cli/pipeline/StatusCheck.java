@@ -17,6 +17,7 @@ import dev.pgtremor.producers.publishing.Backlog;
 import dev.pgtremor.sinks.alerts.AlertSink;
 import dev.pgtremor.sinks.influx.Influx;
 import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Gap;
 import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Receiver;
@@ -46,6 +47,9 @@ final class StatusCheck {
     private final List<Part> parts = new ArrayList<>();
     private final List<String> advice = new ArrayList<>();
 
+    private @Nullable Integer gaps;
+    private @Nullable Integer runsWithGaps;
+
     StatusCheck(Home home) {
         this.home = home;
         remote = home.settings().remoteKafka().isPresent();
@@ -54,6 +58,9 @@ final class StatusCheck {
 
     Status status() {
         adviseOnDisk();
+        if (!remote) {
+            home.stack().setAsideLog().ifPresent(advice::add);
+        }
         Optional<KafkaSettings> pipeline = home.pipeline();
         if (pipeline.isEmpty()) {
             return status(null, null, null, null, List.of(), whyNoStack());
@@ -61,12 +68,15 @@ final class StatusCheck {
         KafkaSettings kafka = pipeline.get();
         Optional<Part> influxdb = influxdb();
         try (Cluster cluster = new Cluster(kafka)) {
-            int unpublished = Backlog.open(home.archives(), kafka).waiting().size();
+            Backlog backlog = Backlog.open(home.archives(), kafka);
+            int unpublished = backlog.waiting().size();
+            gaps = backlog.reportedGaps();
+            runsWithGaps = backlog.withGaps().size();
             long lag = lookAtGroups(cluster);
             influxdb.ifPresent(parts::add);
-            long rejected = cluster.size(Topic.REJECTED);
+            long rejected = Math.max(0, cluster.size(Topic.REJECTED) - gaps);
             adviseOn(unpublished, rejected);
-            List<Status.Rejected> rejections = rejected == 0 ? List.of() : rejections(kafka);
+            List<Status.Rejected> rejections = rejected == 0 ? List.of() : rejections(kafka, gaps);
             parts.add(0, Part.of("kafka", null, null));
             return status(kafka, lag, unpublished, rejected, rejections, firstProblem());
         } catch (Failure e) {
@@ -95,6 +105,8 @@ final class StatusCheck {
                 lag,
                 unpublished,
                 rejected,
+                gaps,
+                runsWithGaps,
                 problem,
                 List.copyOf(parts),
                 rejections,
@@ -180,7 +192,7 @@ final class StatusCheck {
                                             .orElse("it is starting")
                                     + (remote
                                             ? "; it needs free task slots, and a way to Kafka"
-                                            : "; see " + home.stack().log()));
+                                            : "; see " + home.stack().log() + ". If that lasts, " + remedy));
         } catch (Failure e) {
             return Part.of(name, lag, e.getMessage());
         }
@@ -234,14 +246,17 @@ final class StatusCheck {
         }
     }
 
-    private static List<Status.Rejected> rejections(KafkaSettings kafka) {
+    private static List<Status.Rejected> rejections(KafkaSettings kafka, int gapReports) {
         List<Status.Rejected> latest = new ArrayList<>();
-        for (var record : Receiver.latest(kafka, Topic.REJECTED, REJECTIONS_SHOWN)) {
+        for (var record : Receiver.latest(kafka, Topic.REJECTED, REJECTIONS_SHOWN + gapReports)) {
             Rejection one;
             try {
                 one = Codec.decode(requireNonNullElse(record.value(), new byte[0]), Rejection.class);
             } catch (UnreadableException e) {
                 one = new Rejection(Rejection.originOf(record), e.reason(), "");
+            }
+            if (Gap.in(one).isPresent()) {
+                continue;
             }
             latest.add(new Status.Rejected(
                     Instant.ofEpochSecond(record.timestamp() / 1000).toString(),
@@ -249,7 +264,7 @@ final class StatusCheck {
                     quote(one.reason()),
                     quote(one.content())));
         }
-        return latest;
+        return latest.subList(Math.max(0, latest.size() - REJECTIONS_SHOWN), latest.size());
     }
 
     private static String quote(String text) {

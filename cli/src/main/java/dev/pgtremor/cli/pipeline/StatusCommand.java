@@ -1,5 +1,6 @@
 package dev.pgtremor.cli.pipeline;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.cli.command.Subcommand;
@@ -31,6 +32,13 @@ public final class StatusCommand extends Subcommand {
                 + line("lag", status.lag())
                 + line("unpublished", status.unpublished())
                 + line("rejected", status.rejected())
+                + line(
+                        "gaps",
+                        status.gaps() == null
+                                ? null
+                                : status.gaps() + " seen, "
+                                        + Figures.count(requireNonNullElse(status.runsWithGaps(), 0), "run")
+                                        + " to send again")
                 + section(
                         "parts",
                         status.parts().stream()
