@@ -61,7 +61,11 @@ public final class ArchiveRecords {
         Optional<Event> event = Receiver.read(last.value(), Event.class);
         return event.filter(one -> one.data() instanceof RunEnd).isPresent()
                 ? null
-                : new Order(Order.Kind.ABANDON, position.run(), event.map(Event::experiment).orElse("")).at(position.seq() + 1, position.epoch());
+                : new Order(
+                                Order.Kind.ABANDON,
+                                position.run(),
+                                event.map(Event::experiment).orElse(""))
+                        .at(position.seq() + 1, position.epoch());
     }
 
     private static boolean whole(byte[] line) {

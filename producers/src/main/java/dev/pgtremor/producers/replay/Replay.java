@@ -79,7 +79,8 @@ public final class Replay {
             // The spike job drops a run that was held up half-way for a minute, as by an outage of InfluxDB.
             if (cluster.size(Topic.REJECTED) > 0) {
                 Backlog backlog = Backlog.open(store, kafka);
-                List<Path> withGaps = backlog.withGaps().stream().filter(sent::containsKey).toList();
+                List<Path> withGaps =
+                        backlog.withGaps().stream().filter(sent::containsKey).toList();
                 if (!withGaps.isEmpty()) {
                     withGaps.forEach(backlog::send);
                     awaitGroups(cluster);
