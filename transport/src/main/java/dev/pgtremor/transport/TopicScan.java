@@ -38,8 +38,10 @@ public final class TopicScan implements AutoCloseable {
     /** Reads the last few records of each of a topic's partitions. */
     public void last(Topic topic, int count, Action action) {
         translating(() -> {
-            Map<TopicPartition, Long> ends = consumer.endOffsets(Receiver.partitions(consumer, topic), TIMEOUT);
-            ends.forEach((partition, end) -> read(partition, end - count, end, action));
+            for (TopicPartition partition : Receiver.partitions(consumer, topic)) {
+                long end = end(partition);
+                read(partition, end - count, end, action);
+            }
         });
     }
 
@@ -70,14 +72,11 @@ public final class TopicScan implements AutoCloseable {
     }
 
     private void read(TopicPartition partition, long from, long to, Action action) {
-        long end = Math.min(
-                to,
-                requireNonNull(consumer.endOffsets(List.of(partition), TIMEOUT).get(partition)));
+        long end = Math.min(to, end(partition));
         long position = Math.max(from, start(partition));
         if (position >= end) {
             return;
         }
-        consumer.assign(List.of(partition));
         consumer.seek(partition, position);
         while (position < end) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(TIMEOUT)) {
@@ -91,6 +90,12 @@ public final class TopicScan implements AutoCloseable {
             }
             position = reached;
         }
+    }
+
+    /** Also makes it the partition that is read. */
+    private long end(TopicPartition partition) {
+        consumer.assign(List.of(partition));
+        return requireNonNull(consumer.endOffsets(List.of(partition), TIMEOUT).get(partition));
     }
 
     private long start(TopicPartition partition) {
