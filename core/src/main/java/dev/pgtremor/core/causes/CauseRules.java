@@ -33,7 +33,7 @@ final class CauseRules {
         for (int i = 0; i < rules.size() && found.isEmpty(); i++) {
             CauseRule rule = rules.get(i).getValue();
             isolation.run(
-                    "the cause rule " + rules.get(i).getKey(),
+                    rules.get(i).getKey(),
                     () -> rule.weigh(samples)
                             .ifPresent(evidence ->
                                     found.add(new Blame(evidence.cause(), lead + rule.describe(evidence)))));

@@ -16,10 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's latest samples of its database and of that database's host, in bounded space. */
 public final class RecentSamples {
+    public record State(
+            List<TimedSample> server,
+            List<TimedSample> waits,
+            List<TimedSample> host,
+            String hostSource,
+            boolean serverIsLocal,
+            boolean sampled,
+            FaultIsolation.State isolation) {}
+
     private final List<TimedSample> server = new ArrayList<>();
     private final List<TimedSample> waits = new ArrayList<>();
     private final List<TimedSample> host = new ArrayList<>();
-    private final FaultIsolation isolation = new FaultIsolation();
+    private final FaultIsolation isolation = new FaultIsolation("cause rule");
     private String hostSource = Event.HOST;
     private boolean serverIsLocal;
     private boolean sampled;
@@ -42,12 +51,15 @@ public final class RecentSamples {
 
     /** Null for a run without samples. */
     public @Nullable Blame blame(Suspicion episode) {
+        if (!sampled) {
+            return null;
+        }
         CauseRule.Samples around = new CauseRule.Samples(
                 SampleWindow.of(server, episode),
                 SampleWindow.of(waits, episode),
                 SampleWindow.of(host, episode),
                 episode);
-        return sampled ? CauseRules.blame(CauseRules.ALL, around, isolation) : null;
+        return CauseRules.blame(CauseRules.ALL, around, isolation);
     }
 
     /** Passes on one warning for each cause rule that has failed since the last call. */
@@ -74,5 +86,26 @@ public final class RecentSamples {
         all.add(new TimedSample(fromMs, event.timeMs(), values, sample));
         all.subList(0, Math.max(0, all.size() - kept)).clear();
         return OptionalLong.of(fromMs);
+    }
+
+    public State state() {
+        return new State(
+                List.copyOf(server),
+                List.copyOf(waits),
+                List.copyOf(host),
+                hostSource,
+                serverIsLocal,
+                sampled,
+                isolation.state());
+    }
+
+    public void restore(State state) {
+        server.addAll(state.server());
+        waits.addAll(state.waits());
+        host.addAll(state.host());
+        hostSource = state.hostSource();
+        serverIsLocal = state.serverIsLocal();
+        sampled = state.sampled();
+        isolation.restore(state.isolation());
     }
 }

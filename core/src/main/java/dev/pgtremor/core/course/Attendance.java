@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Parameters;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Notices clients that aborted or never connected. */
-public final class Attendance implements Detector {
+public final class Attendance implements Detector, Stateful<Attendance.State> {
     private static final Pattern ABORTED =
             Pattern.compile("[Cc]lient \\d+ (?:script \\d+ )?aborted|FATAL: `thread_run' function failed");
     private static final Pattern REFUSED = Pattern.compile(
@@ -30,6 +31,16 @@ public final class Attendance implements Detector {
     private static final double ROUNDING = 1.03;
 
     private static final int LONGEST_QUOTE = 200;
+
+    record State(
+            long aborted,
+            boolean refused,
+            String firstError,
+            double elapsedS,
+            int samples,
+            double mostConnections,
+            double mostInProgress,
+            @Nullable Remark reported) {}
 
     private long aborted;
     private boolean refused;
@@ -130,5 +141,22 @@ public final class Attendance implements Detector {
                 reported == null
                         ? new Remark(Finding.Kind.CLIENTS_LOST, open, elapsedS, elapsedS + 1, message)
                         : new Remark(Finding.Kind.CLIENTS_LOST, open, reported.fromS(), reported.toS(), message));
+    }
+
+    @Override
+    public State state() {
+        return new State(aborted, refused, firstError, elapsedS, samples, mostConnections, mostInProgress, reported);
+    }
+
+    @Override
+    public void restore(State state) {
+        aborted = state.aborted();
+        refused = state.refused();
+        firstError = state.firstError();
+        elapsedS = state.elapsedS();
+        samples = state.samples();
+        mostConnections = state.mostConnections();
+        mostInProgress = state.mostInProgress();
+        reported = state.reported();
     }
 }

@@ -4,6 +4,7 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.causes.Blame;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.ServerSample;
@@ -13,11 +14,21 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Counts a run's checkpoints, and the changes of level that came with them. */
-public final class CheckpointCycles implements Detector {
+public final class CheckpointCycles implements Detector, Stateful<CheckpointCycles.State> {
     /** With this many, every run of the same length gets about the same share of their cost. */
     private static final int SEVERAL = 3;
     /** A checkpoint with fewer buffers to write, as in a read-only run, costs nothing. */
     private static final double FEWEST_BUFFERS = 100;
+
+    record State(
+            int begun,
+            boolean running,
+            double firstS,
+            double latestS,
+            double buffers,
+            double sampledS,
+            int absorbedShifts,
+            boolean slowedByCheckpoint) {}
 
     private int begun;
     private boolean running;
@@ -84,5 +95,22 @@ public final class CheckpointCycles implements Detector {
         }
         double toS = Math.max(firstS + 1, begun == 1 ? 0 : Math.min(elapsedS, Figures.thousandths(latestS + 1)));
         return Optional.of(new Remark(Finding.Kind.CHECKPOINT, false, firstS, toS, message));
+    }
+
+    @Override
+    public State state() {
+        return new State(begun, running, firstS, latestS, buffers, sampledS, absorbedShifts, slowedByCheckpoint);
+    }
+
+    @Override
+    public void restore(State state) {
+        begun = state.begun();
+        running = state.running();
+        firstS = state.firstS();
+        latestS = state.latestS();
+        buffers = state.buffers();
+        sampledS = state.sampledS();
+        absorbedShifts = state.absorbedShifts();
+        slowedByCheckpoint = state.slowedByCheckpoint();
     }
 }

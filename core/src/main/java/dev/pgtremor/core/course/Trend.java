@@ -3,6 +3,7 @@ package dev.pgtremor.core.course;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.RunEnd;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Finds a warm-up and a drift in a run's throughput, which it keeps in at most 120 buckets. */
-public final class Trend implements Detector {
+public final class Trend implements Detector, Stateful<Trend.State> {
     private static final int MOST_BUCKETS = 120;
     /** A shorter run has no second half that could show the level. */
     private static final int FEWEST_FOR_WARM_UP = 12;
@@ -35,7 +36,7 @@ public final class Trend implements Detector {
     /** A shift in the middle of a part shows as two steps. */
     private static final double LARGEST_PAIR_SHARE = 0.85;
 
-    private record Bucket(double fromS, double toS, double tps, int intervals) {
+    record Bucket(double fromS, double toS, double tps, int intervals) {
         Bucket and(Bucket later) {
             return new Bucket(
                     fromS,
@@ -44,6 +45,8 @@ public final class Trend implements Detector {
                     intervals + later.intervals);
         }
     }
+
+    record State(List<Bucket> buckets, int intervalsPerBucket, boolean steppedUp) {}
 
     private final List<Bucket> buckets = new ArrayList<>();
     private int intervalsPerBucket = 1;
@@ -173,5 +176,17 @@ public final class Trend implements Detector {
         return Sample.median(IntStream.range(1, some.size())
                 .mapToDouble(i -> Math.abs(
                         StrictMath.log(some.get(i).tps() / some.get(i - 1).tps()))));
+    }
+
+    @Override
+    public State state() {
+        return new State(List.copyOf(buckets), intervalsPerBucket, steppedUp);
+    }
+
+    @Override
+    public void restore(State state) {
+        buckets.addAll(state.buckets());
+        intervalsPerBucket = state.intervalsPerBucket();
+        steppedUp = state.steppedUp();
     }
 }

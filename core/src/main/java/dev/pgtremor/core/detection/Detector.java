@@ -1,12 +1,13 @@
 package dev.pgtremor.core.detection;
 
-import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.results.Finding;
 import java.util.List;
 
-/** Takes one run's events in order, and gives findings that depend on nothing else. Its state must be bounded. */
-@JsonTypeInfo(use = JsonTypeInfo.Id.CLASS)
+/**
+ * Takes one run's events in order, and gives findings that depend on nothing else. One that remembers anything must also
+ * be {@link Stateful}, and keep its state bounded.
+ */
 public interface Detector {
     /** Returns what this event began, changed or ended. */
     List<? extends Detection> accept(Event event, RunContext run);

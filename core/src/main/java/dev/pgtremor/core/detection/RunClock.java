@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a run's seconds lie in epoch time, and how long its intervals are. */
 public final class RunClock {
+    public record State(@Nullable Long zeroMs, double speed, double periodS, double elapsedS, boolean periodKnown) {}
+
     private @Nullable Long zeroMs;
     private double speed = 1;
     private double periodS = 1;
@@ -47,5 +49,17 @@ public final class RunClock {
 
     public double seconds(long epochMs) {
         return (epochMs - requireNonNullElse(zeroMs, epochMs)) * speed / 1000;
+    }
+
+    public State state() {
+        return new State(zeroMs, speed, periodS, elapsedS, periodKnown);
+    }
+
+    public void restore(State state) {
+        zeroMs = state.zeroMs();
+        speed = state.speed();
+        periodS = state.periodS();
+        elapsedS = state.elapsedS();
+        periodKnown = state.periodKnown();
     }
 }

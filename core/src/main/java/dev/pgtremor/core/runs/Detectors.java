@@ -1,5 +1,8 @@
 package dev.pgtremor.core.runs;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgtremor.core.course.Attendance;
 import dev.pgtremor.core.course.CheckpointCycles;
 import dev.pgtremor.core.course.ConnectTime;
@@ -7,6 +10,7 @@ import dev.pgtremor.core.course.Trend;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.FaultIsolation;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Latencies;
@@ -14,6 +18,7 @@ import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.spikes.SpikeDetector;
 import dev.pgtremor.core.spikes.TailDetector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,11 +49,29 @@ final class Detectors {
         }
     }
 
-    final FaultIsolation isolation = new FaultIsolation();
-    transient List<Member> members = ALL;
+    /** One instance's state: its record, or that record's JSON until the instance has been made that knows its class. */
+    record Stored(
+            String name,
+            String source,
+            int version,
+            @JsonDeserialize(as = JsonNode.class) Object state) {}
+
+    record State(List<Stored> instances, FaultIsolation.State isolation) {}
+
+    /** Turns JSON into a record, and throws an unchecked exception if it does not fit. */
+    interface Binder {
+        Record bind(JsonNode json, Class<? extends Record> type);
+    }
+
+    final FaultIsolation isolation = new FaultIsolation("detector");
+    final List<Member> members;
 
     /** By the member's name, and then by source, which is empty for an instance that takes all events. */
     private final Map<String, Map<String, Detector>> instances = new TreeMap<>();
+
+    Detectors(List<Member> members) {
+        this.members = members;
+    }
 
     /** Calls each instance that takes this event, with its origin. An instance is made when it is first needed. */
     void forEvent(Event event, RunContext run, BiConsumer<String, Detector> call) {
@@ -72,8 +95,53 @@ final class Detectors {
         }
     }
 
+    /** Changes nothing, so an instance that cannot give its state is switched off in the result alone. */
+    State state() {
+        FaultIsolation after = new FaultIsolation("detector");
+        after.restore(isolation.state());
+        List<Stored> stored = new ArrayList<>();
+        instances.forEach((name, bySource) -> bySource.forEach((source, detector) -> {
+            if (detector instanceof Stateful<?> stateful) {
+                after.run(name, () -> stored.add(new Stored(name, source, stateful.stateVersion(), stateful.state())));
+            }
+        }));
+        return new State(List.copyOf(stored), after.state());
+    }
+
+    /** A member that has no stored state starts afresh, and the state of one that is no longer listed is dropped. */
+    void restore(State state, RunStart start, Binder binder) {
+        isolation.restore(state.isolation());
+        for (Member member : members) {
+            for (Stored stored : state.instances()) {
+                if (stored.name().equals(member.name())) {
+                    isolated(member, bySource -> {
+                        Detector detector = member.create().apply(start);
+                        bySource.put(stored.source(), detector);
+                        if (detector instanceof Stateful<?> stateful) {
+                            restore(stateful, stored, binder);
+                        }
+                    });
+                }
+            }
+        }
+    }
+
+    @SuppressWarnings("unchecked") // the record is of the class that this detector's state() returns
+    private <S extends Record> void restore(Stateful<S> detector, Stored stored, Binder binder) {
+        if (!(stored.state() instanceof ObjectNode json)) {
+            detector.restore((S) stored.state());
+        } else if (stored.version() == detector.stateVersion()
+                || (stored.version() < detector.stateVersion() && detector.migrate(stored.version(), json))) {
+            detector.restore((S) binder.bind(json, detector.state().getClass()));
+        } else {
+            isolation.warn(
+                    stored.name(),
+                    "starts afresh, because it cannot use its stored state of version " + stored.version());
+        }
+    }
+
     private void isolated(Member member, Consumer<Map<String, Detector>> work) {
         Map<String, Detector> bySource = instances.computeIfAbsent(member.name(), absent -> new TreeMap<>());
-        isolation.run("the detector " + member.name(), () -> work.accept(bySource));
+        isolation.run(member.name(), () -> work.accept(bySource));
     }
 }

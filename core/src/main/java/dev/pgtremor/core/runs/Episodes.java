@@ -32,6 +32,8 @@ final class Episodes {
     /** An episode, under the origin of the detector that raised it. A suppressed one is never reported. */
     record Entry(String detector, Episode episode, @Nullable Blame blame, boolean suppressed) {}
 
+    record State(RecentSamples.State samples, List<Entry> recent) {}
+
     final RecentSamples samples = new RecentSamples();
     private final List<Entry> recent = new ArrayList<>();
 
@@ -130,5 +132,14 @@ final class Episodes {
         return !other.detector().equals(detector)
                 && episode.fromS() < other.episode().toS() + slackS
                 && other.episode().fromS() < episode.toS() + slackS;
+    }
+
+    State state() {
+        return new State(samples.state(), List.copyOf(recent));
+    }
+
+    void restore(State state) {
+        samples.restore(state.samples());
+        recent.addAll(state.recent());
     }
 }

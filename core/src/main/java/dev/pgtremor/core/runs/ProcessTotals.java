@@ -26,6 +26,18 @@ final class ProcessTotals {
         }
     }
 
+    record State(
+            Summary summary,
+            Parameters parameters,
+            long intervals,
+            double elapsedS,
+            boolean rateLimited,
+            List<Double> stageTps,
+            double coveredS,
+            double transactions,
+            double tpsSquares,
+            Sample.Sums latency) {}
+
     Summary summary =
             new Summary(null, null, Parameters.NONE, null, null, null, null, null, null, null, null, null, null);
     Parameters parameters = Parameters.NONE;
@@ -95,5 +107,32 @@ final class ProcessTotals {
 
     private static <T> @Nullable T orElse(@Nullable T printed, boolean known, T fromIntervals) {
         return printed != null || !known ? printed : fromIntervals;
+    }
+
+    State state() {
+        return new State(
+                summary,
+                parameters,
+                intervals,
+                elapsedS,
+                rateLimited,
+                List.copyOf(stageTps),
+                coveredS,
+                transactions,
+                tpsSquares,
+                latency);
+    }
+
+    void restore(State state) {
+        summary = state.summary();
+        parameters = state.parameters();
+        intervals = state.intervals();
+        elapsedS = state.elapsedS();
+        rateLimited = state.rateLimited();
+        stageTps.addAll(state.stageTps());
+        coveredS = state.coveredS();
+        transactions = state.transactions();
+        tpsSquares = state.tpsSquares();
+        latency = state.latency();
     }
 }

@@ -33,6 +33,22 @@ final class ResultBuilder {
     /** A shell reports a death by signal n as 128 + n. */
     private static final int KILLED = 128;
 
+    record State(
+            ProcessTotals.State own,
+            Map<String, ProcessTotals.State> joined,
+            Map<String, Double> waitSums,
+            Map<String, Latencies> latencies,
+            long furtherLooks,
+            long waitSamples,
+            long stealSamples,
+            double stealSum,
+            long unreadableLines,
+            boolean toolFailed,
+            double stalledS,
+            @Nullable ServerInfo server,
+            @Nullable HostInfo host,
+            @Nullable RunEnd end) {}
+
     private final ProcessTotals own = new ProcessTotals();
     private final Map<String, Double> waitSums = new TreeMap<>();
     /** The processes that joined the run, by source. */
@@ -173,5 +189,44 @@ final class ResultBuilder {
 
     private List<ProcessTotals> processes() {
         return Stream.concat(Stream.of(own), joined.values().stream()).toList();
+    }
+
+    State state() {
+        Map<String, ProcessTotals.State> others = new TreeMap<>();
+        joined.forEach((source, process) -> others.put(source, process.state()));
+        return new State(
+                own.state(),
+                others,
+                new TreeMap<>(waitSums),
+                new TreeMap<>(latencies),
+                furtherLooks,
+                waitSamples,
+                stealSamples,
+                stealSum,
+                unreadableLines,
+                toolFailed,
+                stalledS,
+                server,
+                host,
+                end);
+    }
+
+    void restore(State state) {
+        own.restore(state.own());
+        state.joined()
+                .forEach((source, process) -> joined.computeIfAbsent(source, absent -> new ProcessTotals())
+                        .restore(process));
+        waitSums.putAll(state.waitSums());
+        latencies.putAll(state.latencies());
+        furtherLooks = state.furtherLooks();
+        waitSamples = state.waitSamples();
+        stealSamples = state.stealSamples();
+        stealSum = state.stealSum();
+        unreadableLines = state.unreadableLines();
+        toolFailed = state.toolFailed();
+        stalledS = state.stalledS();
+        server = state.server();
+        host = state.host();
+        end = state.end();
     }
 }

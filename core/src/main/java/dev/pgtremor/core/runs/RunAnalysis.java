@@ -2,8 +2,7 @@ package dev.pgtremor.core.runs;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import dev.pgtremor.core.causes.Blame;
 import dev.pgtremor.core.detection.Detection;
@@ -30,13 +29,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The analysis of one run. The spike job, {@code run} and {@code analyze} all host this class.
  *
- * <p>What it returns is a pure function of the run's events in order, also when it was stored with the codec and read
- * back in between. A snapshot's version is the sequence number of the event that brought it about.
+ * <p>What it returns is a pure function of the run's events in order, also when it was stored with the codec (as an
+ * {@link AnalysisState}) and read back in between. A snapshot's version is the sequence number of the event that brought it about.
  */
-@JsonDeserialize(using = StateMigration.class)
+@JsonDeserialize(using = StateReader.class)
 public final class RunAnalysis {
     private final Event first;
-    final Detectors detectors = new Detectors();
+    private final Detectors detectors;
     private final ResultBuilder result = new ResultBuilder();
     private final RunClock clock = new RunClock();
     private final Episodes episodes = new Episodes();
@@ -48,12 +47,48 @@ public final class RunAnalysis {
     private boolean ended;
 
     /** Begins a run. Its first event must be its start, and must then be passed to {@link #accept} like any other. */
-    @JsonCreator
-    public RunAnalysis(@JsonProperty("first") Event first) {
+    public RunAnalysis(Event first) {
+        this(first, Detectors.ALL);
+    }
+
+    RunAnalysis(Event first, List<Detectors.Member> members) {
         if (!(first.data() instanceof RunStart)) {
             throw new IllegalArgumentException("a run begins with a start event");
         }
         this.first = first;
+        detectors = new Detectors(members);
+    }
+
+    RunAnalysis(AnalysisState state, List<Detectors.Member> members, Detectors.Binder binder) {
+        this(state.first(), members);
+        nextSeq = state.nextSeq();
+        ended = state.ended();
+        result.restore(state.result());
+        clock.restore(state.clock());
+        episodes.restore(state.episodes());
+        detectors.restore(state.detectors(), start(), binder);
+        state.openFindings().forEach(finding -> openFindings.put(finding.id(), finding));
+    }
+
+    /** What storing it and reading it back would give, but without the JSON. */
+    public RunAnalysis copy() {
+        return new RunAnalysis(state(), detectors.members, (json, type) -> {
+            throw new IllegalStateException("a state that was never stored holds no JSON");
+        });
+    }
+
+    @JsonValue
+    AnalysisState state() {
+        return new AnalysisState(
+                AnalysisState.VERSION,
+                first,
+                nextSeq,
+                ended,
+                result.state(),
+                clock.state(),
+                episodes.state(),
+                detectors.state(),
+                List.copyOf(openFindings.values()));
     }
 
     public List<Snapshot> accept(Event event) {

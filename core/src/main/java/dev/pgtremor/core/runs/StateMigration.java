@@ -1,22 +1,15 @@
 package dev.pgtremor.core.runs;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.deser.ResolvableDeserializer;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.pgtremor.core.course.Attendance;
-import dev.pgtremor.core.course.CheckpointCycles;
-import dev.pgtremor.core.course.Trend;
-import dev.pgtremor.core.spikes.SpikeDetector;
-import dev.pgtremor.core.spikes.TailDetector;
-import java.io.IOException;
 import java.util.List;
 
-/** Reads a run's stored analysis, and first brings one of version 1 into today's layout. */
-final class StateMigration extends JsonDeserializer<RunAnalysis> {
+/**
+ * Brings the JSON of an {@link AnalysisState} of any earlier version up to today's, one version at a time. A step that has
+ * been released never changes, and names no class of today.
+ */
+final class StateMigration {
     /** Version 1 stored these figures of each sample, in this order and without their names. */
     private static final List<String> SERVER_FIGURES = List.of(
             "connections",
@@ -39,61 +32,71 @@ final class StateMigration extends JsonDeserializer<RunAnalysis> {
             "swapped_pages_per_s",
             "disk_busy_pct");
 
-    @Override
-    public RunAnalysis deserialize(JsonParser json, DeserializationContext context) throws IOException {
-        ObjectNode state = context.readValue(json, ObjectNode.class);
-        if (state.has("tally")) {
+    private StateMigration() {}
+
+    static void migrate(int version, ObjectNode state) {
+        if (version < 2) {
             fromVersion1(state);
-        }
-        JavaType type = context.constructType(RunAnalysis.class);
-        JsonDeserializer<Object> fields = context.getFactory()
-                .createBeanDeserializer(context, type, context.getConfig().introspect(type));
-        ((ResolvableDeserializer) fields).resolve(context);
-        try (JsonParser tree = state.traverse(json.getCodec())) {
-            tree.nextToken();
-            return (RunAnalysis) fields.deserialize(tree, context);
         }
     }
 
+    /** Version 1 was the private fields of the analysis, by name. Its earliest states lack the parts that came later. */
     private static void fromVersion1(ObjectNode state) {
+        ObjectNode result = state.withObjectProperty("tally");
         rename(state, "tally", "result");
-        JsonNode result = state.path("result");
         rename(result, "guests", "joined");
-        ((ObjectNode) result).set("own", process(result));
-        result.path("joined").properties().forEach(joined -> joined.setValue(process(joined.getValue())));
+        result.set("own", process(result));
+        result.withObjectProperty("joined").properties().forEach(joined -> joined.setValue(process(joined.getValue())));
+        result.withObjectProperty("latencies");
+        if (!state.has("clock")) {
+            state.putObject("clock").put("speed", 1).put("period_s", 1);
+        }
+        state.putArray("open_findings");
 
-        JsonNode samples = state.path("episodes").path("samples");
-        samples.path("server").forEach(sample -> nameFigures(sample, SERVER_FIGURES));
-        samples.path("host").forEach(sample -> nameFigures(sample, HOST_FIGURES));
-        samples.path("waits").forEach(sample -> nameFigures(sample, List.of()));
-        state.path("episodes").path("recent").forEach(entry -> rename(entry, "echo", "suppressed"));
+        ObjectNode episodes = state.withObjectProperty("episodes");
+        episodes.withArrayProperty("recent").forEach(entry -> rename(entry, "echo", "suppressed"));
+        ObjectNode samples = episodes.withObjectProperty("samples");
+        samples.withArrayProperty("server").forEach(sample -> nameFigures(sample, SERVER_FIGURES));
+        samples.withArrayProperty("host").forEach(sample -> nameFigures(sample, HOST_FIGURES));
+        samples.withArrayProperty("waits").forEach(sample -> nameFigures(sample, List.of()));
+        samples.put("host_source", samples.path("host_source").asText("host"));
+        nothingSwitchedOff(samples);
 
-        ObjectNode instances = state.objectNode();
+        ArrayNode instances = state.arrayNode();
         state.path("detectors").properties().forEach(spikes -> {
             rename(spikes.getValue(), "calm", "normal");
             rename(spikes.getValue(), "disturbance", "episode");
-            ((ObjectNode) spikes.getValue()).put("@class", SpikeDetector.class.getName());
-            instances.withObjectProperty("spike").set(spikes.getKey(), spikes.getValue());
+            add(instances, "spike", spikes.getKey(), spikes.getValue());
         });
         state.path("tail_detectors").properties().forEach(tails -> {
             rename(tails.getValue(), "calm", "normal");
-            ((ObjectNode) tails.getValue()).put("@class", TailDetector.class.getName());
-            instances.withObjectProperty("p99").set(tails.getKey().replaceFirst("\\.p99$", ""), tails.getValue());
+            add(instances, "p99", tails.getKey().replaceFirst("\\.p99$", ""), tails.getValue());
         });
         rename(state.path("checkpoints"), "teeth", "absorbed_shifts");
         rename(state.path("checkpoints"), "in_trough", "slowed_by_checkpoint");
         rename(state.path("attendance"), "first_words", "first_error");
         rename(state.path("attendance"), "told", "reported");
-        move(state.path("trend"), Trend.class, instances.putObject("trend"));
-        move(state.path("checkpoints"), CheckpointCycles.class, instances.putObject("checkpoints"));
-        move(state.path("attendance"), Attendance.class, instances.putObject("clients"));
-        state.putObject("detectors").set("instances", instances);
+        add(instances, "trend", "", state.path("trend"));
+        add(instances, "checkpoints", "", state.path("checkpoints"));
+        add(instances, "clients", "", state.path("attendance"));
+        nothingSwitchedOff(state.putObject("detectors").set("instances", instances));
     }
 
-    private static void move(JsonNode detector, Class<?> type, ObjectNode bySource) {
-        if (detector instanceof ObjectNode fields) {
-            bySource.set("", fields.put("@class", type.getName()));
+    private static void add(ArrayNode instances, String name, String source, JsonNode state) {
+        if (state.isObject()) {
+            instances
+                    .addObject()
+                    .put("name", name)
+                    .put("source", source)
+                    .put("version", 1)
+                    .set("state", state);
         }
+    }
+
+    private static void nothingSwitchedOff(ObjectNode parent) {
+        ObjectNode isolation = parent.putObject("isolation");
+        isolation.putArray("switched_off");
+        isolation.putArray("warnings");
     }
 
     private static ObjectNode process(JsonNode old) {

@@ -1,7 +1,5 @@
 package dev.pgtremor.core.spikes;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,14 +9,13 @@ import org.jspecify.annotations.Nullable;
  * and scatter are worked out on demand, so callers test the medians first.
  */
 final class Normal {
-    final transient Level tps = new Level();
-    final transient Level latency = new Level();
-    private final transient Level clients = new Level();
-    private final transient Level span = new Level();
-    private transient @Nullable Level scatter;
+    final Level tps = new Level();
+    final Level latency = new Level();
+    private final Level clients = new Level();
+    private final Level span = new Level();
+    private @Nullable Level scatter;
     private final List<Reading> readings = new ArrayList<>();
 
-    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     Normal(List<Reading> readings) {
         readings.forEach(this::add);
     }
@@ -40,7 +37,6 @@ final class Normal {
     }
 
     /** Oldest first. */
-    @JsonValue
     List<Reading> readings() {
         return readings;
     }

@@ -1,7 +1,5 @@
 package dev.pgtremor.core.spikes;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
 import java.util.ArrayList;
@@ -13,6 +11,16 @@ final class OpenEpisode {
     /** Beyond this many intervals with high latency, no single pause explains the episode. */
     private static final int MOST_INTERVALS_OF_A_PAUSE = 2;
 
+    record State(
+            long timeMs,
+            double fromS,
+            double toS,
+            double silentS,
+            double skippedS,
+            double pauseMs,
+            int slowIntervals,
+            @Nullable Reading worst) {}
+
     private final long timeMs;
     private final double fromS;
     private double toS;
@@ -22,10 +30,19 @@ final class OpenEpisode {
     private int slowIntervals;
     private @Nullable Reading worst;
 
-    @JsonCreator
-    OpenEpisode(@JsonProperty("time_ms") long timeMs, @JsonProperty("from_s") double fromS) {
+    OpenEpisode(long timeMs, double fromS) {
         this.timeMs = timeMs;
         this.fromS = fromS;
+    }
+
+    OpenEpisode(State state) {
+        this(state.timeMs(), state.fromS());
+        toS = state.toS();
+        silentS = state.silentS();
+        skippedS = state.skippedS();
+        pauseMs = state.pauseMs();
+        slowIntervals = state.slowIntervals();
+        worst = state.worst();
     }
 
     void addSilence(double untilS, double lengthS) {
@@ -103,5 +120,9 @@ final class OpenEpisode {
 
     private static String change(double before, double after) {
         return "from " + Figures.rounded(before) + " to " + Figures.rounded(after);
+    }
+
+    State state() {
+        return new State(timeMs, fromS, toS, silentS, skippedS, pauseMs, slowIntervals, worst);
     }
 }

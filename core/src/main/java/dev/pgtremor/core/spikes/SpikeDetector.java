@@ -1,9 +1,8 @@
 package dev.pgtremor.core.spikes;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import java.util.ArrayList;
@@ -15,7 +14,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It keeps at most 50 intervals. Disturbed ones never enter the normal, so one spike does not hide the next.
  */
-public final class SpikeDetector implements Detector {
+public final class SpikeDetector implements Detector, Stateful<SpikeDetector.State> {
+    record State(
+            List<Reading> normal,
+            List<Reading> slow,
+            long seen,
+            double silentS,
+            boolean shifted,
+            @Nullable Reading suspect,
+            OpenEpisode.@Nullable State episode) {}
+
     private final double pauseFloorMs;
     private Normal normal = new Normal(List.of());
     private final List<Reading> slow = new ArrayList<>();
@@ -28,8 +36,7 @@ public final class SpikeDetector implements Detector {
 
     private @Nullable OpenEpisode episode;
 
-    @JsonCreator
-    public SpikeDetector(@JsonProperty("pause_floor_ms") double pauseFloorMs) {
+    public SpikeDetector(double pauseFloorMs) {
         this.pauseFloorMs = pauseFloorMs;
     }
 
@@ -176,5 +183,28 @@ public final class SpikeDetector implements Detector {
         slow.clear();
         episode = null;
         shifted = true;
+    }
+
+    @Override
+    public State state() {
+        return new State(
+                List.copyOf(normal.readings()),
+                List.copyOf(slow),
+                seen,
+                silentS,
+                shifted,
+                suspect,
+                episode == null ? null : episode.state());
+    }
+
+    @Override
+    public void restore(State state) {
+        normal = new Normal(state.normal());
+        slow.addAll(state.slow());
+        seen = state.seen();
+        silentS = state.silentS();
+        shifted = state.shifted();
+        suspect = state.suspect();
+        episode = state.episode() == null ? null : new OpenEpisode(state.episode());
     }
 }

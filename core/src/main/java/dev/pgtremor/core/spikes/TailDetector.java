@@ -1,10 +1,9 @@
 package dev.pgtremor.core.spikes;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
+import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.results.Finding;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Follows one source's 99th percentile. With many clients, a few of them can be held up for long without doubling the
  * stddev; only a transaction log shows that.
  */
-public final class TailDetector implements Detector {
+public final class TailDetector implements Detector, Stateful<TailDetector.State> {
     /** With fewer transactions, the 99th percentile rests on a handful of them. */
     private static final long FEWEST_TRANSACTIONS = 500;
     /** The percentile of a healthy run doubles now and then. */
@@ -24,14 +23,18 @@ public final class TailDetector implements Detector {
 
     private static final double SIGMAS = 4;
 
+    record State(
+            List<Reading> normal,
+            List<Reading> slow,
+            @Nullable Reading held) {}
+
     private final double pauseFloorMs;
     private Normal normal = new Normal(List.of());
     private final List<Reading> slow = new ArrayList<>();
     /** Judged one interval late, so that the other detectors can report it first. */
     private @Nullable Reading held;
 
-    @JsonCreator
-    public TailDetector(@JsonProperty("pause_floor_ms") double pauseFloorMs) {
+    public TailDetector(double pauseFloorMs) {
         this.pauseFloorMs = pauseFloorMs;
     }
 
@@ -89,5 +92,17 @@ public final class TailDetector implements Detector {
                 + Figures.rounded(worstMs) + " ms";
         double toS = slow.get(slow.size() - 1).toS();
         return new Episode(kind, open, slow.get(0).timeMs(), slow.get(0).fromS(), toS, null, 0, message);
+    }
+
+    @Override
+    public State state() {
+        return new State(List.copyOf(normal.readings()), List.copyOf(slow), held);
+    }
+
+    @Override
+    public void restore(State state) {
+        normal = new Normal(state.normal());
+        slow.addAll(state.slow());
+        held = state.held();
     }
 }

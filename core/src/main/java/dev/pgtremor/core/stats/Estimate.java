@@ -51,7 +51,9 @@ public record Estimate(double value, double error, double degreesOfFreedom, doub
         return 100 * StrictMath.expm1(Math.min(logRatio, 50));
     }
 
-    /** The former name of {@link #degreesOfFreedom}. */
+    /** @deprecated use {@link #degreesOfFreedom} */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public double freedom() {
         return degreesOfFreedom;
     }

@@ -74,7 +74,9 @@ public record Sample(int size, double mean, double variance) {
         return Math.max(0, size - 1);
     }
 
-    /** The former name of {@link #degreesOfFreedom}. */
+    /** @deprecated use {@link #degreesOfFreedom} */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public int freedom() {
         return degreesOfFreedom();
     }

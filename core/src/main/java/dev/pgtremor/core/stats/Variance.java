@@ -79,7 +79,9 @@ public record Variance(double value, double degreesOfFreedom) {
         return degreesOfFreedom > 0;
     }
 
-    /** The former name of {@link #degreesOfFreedom}. */
+    /** @deprecated use {@link #degreesOfFreedom} */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public double freedom() {
         return degreesOfFreedom;
     }

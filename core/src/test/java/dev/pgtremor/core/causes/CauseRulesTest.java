@@ -26,7 +26,7 @@ class CauseRulesTest {
     void aRuleThatThrowsIsReportedOnceAndTheOthersGoOn(boolean whileWeighing) {
         List<Map.Entry<String, CauseRule>> rules = new ArrayList<>(CauseRules.ALL);
         rules.add(0, Map.entry("faulty", new Faulty(whileWeighing)));
-        FaultIsolation isolation = new FaultIsolation();
+        FaultIsolation isolation = new FaultIsolation("cause rule");
         List<String> warnings = new ArrayList<>();
 
         for (int episode = 0; episode < 3; episode++) {

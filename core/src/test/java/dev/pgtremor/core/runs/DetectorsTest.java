@@ -94,9 +94,9 @@ class DetectorsTest {
     }
 
     private List<Snapshot> analyse(Detectors.Member... further) {
-        RunAnalysis analysis = new RunAnalysis(events.get(0));
-        analysis.detectors.members =
-                Stream.concat(Stream.of(further), Detectors.ALL.stream()).toList();
+        RunAnalysis analysis = new RunAnalysis(
+                events.get(0),
+                Stream.concat(Stream.of(further), Detectors.ALL.stream()).toList());
         List<Snapshot> said = new ArrayList<>();
         for (Event event : events) {
             said.addAll(analysis.accept(event));
