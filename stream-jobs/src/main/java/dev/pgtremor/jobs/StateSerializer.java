@@ -14,7 +14,10 @@ import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Stores any keyed state through core's codec, whose format version it carries. Kryo is never involved. */
+/**
+ * Stores keyed state as JSON, through core's codec; Kryo is never involved. A state's own record carries its version, and
+ * is migrated as it is read. Every state but {@link RunState} must be deeply immutable, because copies share it.
+ */
 public final class StateSerializer<T> extends TypeSerializer<T> {
     private static final long serialVersionUID = 1;
 
@@ -42,7 +45,10 @@ public final class StateSerializer<T> extends TypeSerializer<T> {
     /** Flink copies the state of each key that gets a record while a checkpoint is being written, and the record waits. */
     @Override
     public T copy(T from) {
-        return Codec.copy(from, type);
+        if (from instanceof ExperimentState) {
+            return Codec.copy(from, type);
+        }
+        return from instanceof RunState run ? type.cast(run.copy()) : from;
     }
 
     @Override

@@ -2,59 +2,70 @@ package dev.pgtremor.jobs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.StoredShape;
 import dev.pgtremor.core.codec.Codec;
-import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.results.Finding;
-import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
-import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.runs.RunAnalysis;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.common.typeinfo.Types;
-import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
-import org.apache.flink.streaming.api.operators.KeyedProcessOperator;
-import org.apache.flink.streaming.util.KeyedOneInputStreamOperatorTestHarness;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.memory.MemCheckpointStreamFactory;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFinalizer;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.junit.jupiter.api.Test;
 
-class SpikeOperatorTest {
-    private static final long MINUTE_MS = 60_000;
-
-    private final List<Event> events = Recordings.faultEvents("tpcb-faults");
-    private KeyedOneInputStreamOperatorTestHarness<String, Incoming, Outgoing> job;
-
-    @BeforeEach
-    void start() throws Exception {
-        restart(null, 1);
-    }
-
-    @AfterEach
-    void stop() throws Exception {
-        job.close();
-    }
-
+class SpikeOperatorTest extends SpikeOperatorHarness {
     @Test
-    void duplicatesGapsAndAPublisherThatStartsOverChangeNothing() throws Exception {
+    void duplicatesAndAPublisherThatStartsOverChangeNothingAndAreNoGap() throws Exception {
         send(events.subList(0, 20), 0);
-        send(events.subList(25, 40), 0);
         send(events, 0);
         send(events, 0);
 
         assertThat(snapshots()).isEqualTo(expected(0));
+        assertThat(gaps()).isEmpty();
+        assertThat(counts())
+                .containsEntry("events", (long) events.size())
+                .containsEntry("duplicates", 20L + events.size())
+                .containsEntry(
+                        "findings",
+                        expected(0).stream().filter(Finding.class::isInstance).count())
+                .containsEntry("gaps", 0L);
+    }
+
+    @Test
+    void theStoredFormIsThatOfItsVersionAndALaterOneIsRefused() {
+        StoredShape.assertPinned("spike-job", RunState.VERSION, RunState.Stored.class, RunAnalysis.class);
+        assertThatThrownBy(() -> Codec.decode("{\"v\":1,\"state_version\":99}".getBytes(UTF_8), RunState.class))
+                .hasMessageContaining("state version 99");
+    }
+
+    @Test
+    void eventsThatComeWhileACheckpointIsBeingWrittenStayOutOfIt() throws Exception {
+        send(events.subList(0, 20), 1);
+        OperatorSnapshotFutures checkpoint = job.getOperator()
+                .snapshotState(
+                        1,
+                        1,
+                        CheckpointOptions.forCheckpointWithDefaultLocation(),
+                        new MemCheckpointStreamFactory(1 << 20));
+        send(events.subList(20, events.size()), 1);
+
+        restart(OperatorSnapshotFinalizer.create(checkpoint).getJobManagerOwnedState(), 1);
+        send(events.subList(20, events.size()), 1);
+
+        assertThat(snapshots()).containsExactlyInAnyOrderElementsOf(newest(events));
     }
 
     @Test
@@ -75,7 +86,7 @@ class SpikeOperatorTest {
         job.getOutput().clear();
         send(events, 1);
 
-        assertThat(snapshots()).isEqualTo(expected(0));
+        assertThat(snapshots()).containsExactlyInAnyOrderElementsOf(newest(events));
     }
 
     @Test
@@ -90,6 +101,7 @@ class SpikeOperatorTest {
                 .satisfies(record -> assertThat(
                                 Codec.decode(record.value(), Rejection.class).content())
                         .isEqualTo("garbage"));
+        assertThat(counts()).containsEntry("rejected", 1L).containsEntry("gaps", 0L);
         assertThat(lastResult().status()).isEqualTo(RunStatus.COMPLETE);
     }
 
@@ -110,6 +122,7 @@ class SpikeOperatorTest {
                 .filteredOn(Finding.class::isInstance)
                 .extracting("kind")
                 .doesNotContain(Finding.Kind.SPIKE);
+        assertThat(counts()).containsEntry("analysisWarnings", 1L);
         assertThat(lastResult().status()).isEqualTo(RunStatus.COMPLETE);
     }
 
@@ -123,6 +136,7 @@ class SpikeOperatorTest {
         assertThat(lastResult())
                 .isEqualTo(Recordings.report(events.subList(0, 20)).result());
         assertThat(lastResult().status()).isEqualTo(RunStatus.INCOMPLETE);
+        assertThat(counts()).containsEntry("lostRuns", 1L);
 
         send(events.subList(20, 21), 0);
         assertThat(lastResult().status()).isEqualTo(RunStatus.RUNNING);
@@ -195,58 +209,7 @@ class SpikeOperatorTest {
 
         send(events, 1);
 
-        assertThat(snapshots()).isEqualTo(expected(0));
-        job.close();
-    }
-
-    private void order(Order.Kind kind, long seq) throws Exception {
-        byte[] order = Codec.encode(new Order(kind, "tpcb-faults", "default"));
-        job.processElement(new Incoming("tpcb-faults", seq, 0, false, 0, "here", order, true), 0);
-    }
-
-    private void restart(OperatorSubtaskState checkpoint, long nowMs) throws Exception {
-        if (job != null) {
-            job.close();
-        }
-        job = new KeyedOneInputStreamOperatorTestHarness<>(
-                new KeyedProcessOperator<>(new SpikeOperator()), Incoming::key, Types.STRING);
-        job.setup(TypeInformation.of(Outgoing.class)
-                .createSerializer(job.getExecutionConfig().getSerializerConfig()));
-        if (checkpoint != null) {
-            job.initializeState(checkpoint);
-        }
-        job.open();
-        job.setProcessingTime(nowMs);
-    }
-
-    private void send(List<Event> some, long epoch) throws Exception {
-        for (Event event : some) {
-            job.processElement(new Incoming(event.run(), event.seq(), epoch, false, 0, "here", Codec.encode(event)), 0);
-        }
-    }
-
-    private List<Snapshot> expected(int skipped) {
-        RunAnalysis analysis = new RunAnalysis(events.get(0));
-        return events.stream()
-                .flatMap(event -> analysis.accept(event).stream())
-                .skip(skipped)
-                .toList();
-    }
-
-    private List<Snapshot> snapshots() throws UnreadableException {
-        List<Snapshot> snapshots = new ArrayList<>();
-        for (Outgoing record : job.extractOutputValues()) {
-            if (!record.topic().equals("pgtremor.rejected")) {
-                snapshots.add(Codec.decode(record.value(), Snapshot.class));
-            }
-        }
-        return snapshots;
-    }
-
-    private RunResult lastResult() throws UnreadableException {
-        return (RunResult) snapshots().stream()
-                .filter(RunResult.class::isInstance)
-                .reduce((earlier, later) -> later)
-                .orElseThrow();
+        assertThat(snapshots()).containsExactlyInAnyOrderElementsOf(newest(events));
+        stop();
     }
 }
