@@ -1,6 +1,9 @@
 package dev.pgtremor.jobs;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.InputStream;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,6 +45,24 @@ class SpikeOperatorTest extends SpikeOperatorHarness {
                         "findings",
                         expected(0).stream().filter(Finding.class::isInstance).count())
                 .containsEntry("gaps", 0L);
+    }
+
+    @Test
+    void theRunInThePinnedSavepointIsReadWithItsOpenEpisode() throws Exception {
+        byte[] savepoint;
+        try (InputStream in = Recordings.class.getResourceAsStream("/format-1/savepoints/spikes/_metadata")) {
+            savepoint = in.readAllBytes();
+        }
+        int start = new String(savepoint, ISO_8859_1).indexOf("{\"v\":1,\"epoch\":0,\"next_seq\":45") - Integer.BYTES;
+
+        RunState run = new StateSerializer<>(RunState.class)
+                .deserialize(new DataInputDeserializer(savepoint, start, savepoint.length - start));
+
+        assertThat(run.nextSeq).isEqualTo(45);
+        assertThat(run.analysis.cutShort())
+                .filteredOn(Finding.class::isInstance)
+                .extracting("id")
+                .containsExactly("20261225-101142-451284.client.9000");
     }
 
     @Test
