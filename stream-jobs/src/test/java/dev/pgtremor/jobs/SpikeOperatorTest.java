@@ -2,8 +2,6 @@ package dev.pgtremor.jobs;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.InputStream;
-import org.apache.flink.core.memory.DataInputDeserializer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,12 +15,14 @@ import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.runs.RunAnalysis;
 import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Rejection;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Random;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.runtime.checkpoint.CheckpointOptions;
 import org.apache.flink.runtime.state.memory.MemCheckpointStreamFactory;
 import org.apache.flink.streaming.api.operators.OperatorSnapshotFinalizer;
