@@ -26,7 +26,10 @@ public final class Influxd implements AutoCloseable {
     private static final String REMEDY =
             "influxd was not found. Install InfluxDB 1.x (apt install influxdb, brew install influxdb@1, or InfluxData's own package), and put influxd on PATH or name it in PGTREMOR_INFLUXD.";
 
-    /** Debian's build calls the first setting by the second name. */
+    /**
+     * Debian's build calls the first setting by the second name. The limits on tags and series are off, since each run and
+     * each finding is a series of its own, and past a limit InfluxDB refuses new ones for good.
+     */
     private static final String CONFIG = """
             reporting-disabled = true
             reporting-enabled = false
@@ -37,6 +40,8 @@ public final class Influxd implements AutoCloseable {
             dir = "data"
             wal-dir = "wal"
             query-log-enabled = false
+            max-values-per-tag = 0
+            max-series-per-database = 0
             [monitor]
             store-enabled = false
             [continuous_queries]

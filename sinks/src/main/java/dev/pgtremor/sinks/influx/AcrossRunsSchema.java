@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The points of series and verdicts. Each stays at the time at which it first appeared and is overwritten there, so
+ * The points of series and verdicts. An update may overwrite them at the same time, where InfluxDB merges the fields. So
  * every field is written each time: 0 where a figure is unknown, and {@code current = false} for what no longer holds.
  */
 final class AcrossRunsSchema {

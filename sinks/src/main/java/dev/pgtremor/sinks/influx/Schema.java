@@ -9,6 +9,7 @@ import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.HistorySnapshot;
@@ -78,7 +79,15 @@ final class Schema {
                     .flag("excluded", word.excluded())
                     .at(word.startMs());
         }
-        return finding((Finding) snapshot);
+        Finding finding = (Finding) snapshot;
+        return finding(finding, finding.timeMs());
+    }
+
+    /** The points of a conclusion at another time than its own. A finding keeps its own in start_ms. */
+    static List<String> points(Conclusion conclusion, long timeMs) {
+        return conclusion instanceof Finding finding
+                ? finding(finding, timeMs)
+                : points(conclusion.stamped(conclusion.version(), timeMs));
     }
 
     private static LineProtocol sample(String measurement, Event event) {
@@ -152,7 +161,7 @@ final class Schema {
                 .at(run.startMs());
     }
 
-    private static List<String> finding(Finding finding) {
+    private static List<String> finding(Finding finding, long timeMs) {
         return new LineProtocol("findings")
                 .tag("experiment", finding.experiment())
                 .tag("id", finding.id())
@@ -169,6 +178,6 @@ final class Schema {
                 .whole("start_ms", finding.timeMs())
                 .whole("end_ms", requireNonNullElse(finding.endMs(), finding.timeMs()))
                 .whole("version", finding.version())
-                .at(finding.timeMs());
+                .at(timeMs);
     }
 }

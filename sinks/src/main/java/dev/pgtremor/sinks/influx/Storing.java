@@ -1,6 +1,7 @@
 package dev.pgtremor.sinks.influx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -15,7 +16,7 @@ import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Topic;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,11 +35,11 @@ final class Storing {
     private static final int LANES = 4;
 
     private final Changes changes;
-    private final Leftovers leftovers;
+    private final ConclusionTimes conclusionTimes;
 
     Storing(Influx influx) {
         changes = new Changes(influx);
-        leftovers = new Leftovers(influx, changes);
+        conclusionTimes = new ConclusionTimes(influx, changes);
     }
 
     /** Keeps trying until the batch is stored, and emits what never can be. */
@@ -68,7 +69,7 @@ final class Storing {
     private List<Rejection> attempt(List<ConsumerRecord<byte[], byte[]>> batch) {
         List<Rejection> refused = new ArrayList<>();
         List<String> lines = new ArrayList<>();
-        Map<String, Conclusion> concluded = new HashMap<>();
+        Map<String, Conclusion> concluded = new LinkedHashMap<>();
         for (ConsumerRecord<byte[], byte[]> record : batch) {
             if (!isOrder(record)) {
                 convert(record, lines, concluded).ifPresent(refused::add);
@@ -76,14 +77,25 @@ final class Storing {
             }
             Optional<String> deleted = Order.deletionIn(record);
             if (deleted.isPresent()) {
-                refused.addAll(changes.write(lines));
-                lines.clear();
+                refused.addAll(flush(lines, concluded));
                 refused.addAll(
                         changes.delete(measurementsOf(record), "\"run\" = " + LineProtocol.literal(deleted.get())));
             }
         }
-        refused.addAll(changes.write(lines));
-        concluded.values().forEach(leftovers::remove);
+        refused.addAll(flush(lines, concluded));
+        return refused;
+    }
+
+    /** Writes the lines and the latest version of each conclusion across runs, and empties both collections. */
+    private List<Rejection> flush(List<String> lines, Map<String, Conclusion> concluded) {
+        if (!concluded.isEmpty()) {
+            conclusionTimes
+                    .prepare(concluded.values())
+                    .forEach((id, timeMs) -> lines.addAll(Schema.points(requireNonNull(concluded.get(id)), timeMs)));
+        }
+        List<Rejection> refused = changes.write(lines);
+        lines.clear();
+        concluded.clear();
         return refused;
     }
 
@@ -97,9 +109,12 @@ final class Storing {
                 return Optional.empty();
             }
             Snapshot snapshot = Codec.decode(value, Snapshot.class);
-            lines.addAll(Schema.points(snapshot));
-            if (snapshot instanceof Conclusion conclusion) {
+            // This also rejects a conclusion that makes no points, before its earlier ones are deleted.
+            List<String> points = Schema.points(snapshot);
+            if (snapshot instanceof Conclusion conclusion && ConclusionTimes.isAcrossRuns(conclusion)) {
                 concluded.put(conclusion.id(), conclusion);
+            } else {
+                lines.addAll(points);
             }
             return Optional.empty();
         } catch (UnreadableException e) {
