@@ -21,22 +21,34 @@ x-flink: &flink
   volumes:
     - flink:/var/lib/flink
 
+x-submitter: &submitter
+  <<: *pipeline
+  environment:
+    PGTREMOR_KAFKA: kafka:19092
+    PGTREMOR_FLINK: http://jobmanager:8081
+  volumes:
+    # To find the last checkpoint, which a JobManager that was restarted no longer knows of.
+    - flink:/var/lib/flink:ro
+    - ./infra/compose:/usr/share/pgtremor/compose:ro
+
+# No check starts a JVM, which a benchmark on this machine would feel. Failures in the start period do not count.
 x-often: &often
+  start_period: 10m
   interval: 5s
   timeout: 10s
-  retries: 30
+  retries: 6
 
 services:
   kafka:
     image: apache/kafka:4.3.1
     logging: *logging
     restart: unless-stopped
-    ports: ["127.0.0.1:9092:9092"]
+    ports: ["127.0.0.1:${KAFKA_PORT:-9092}:9092"]
     environment:
       KAFKA_NODE_ID: "1"
       KAFKA_PROCESS_ROLES: broker,controller
       KAFKA_LISTENERS: INSIDE://:19092,OUTSIDE://:9092,CONTROLLER://:9093
-      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,OUTSIDE://127.0.0.1:9092
+      KAFKA_ADVERTISED_LISTENERS: INSIDE://kafka:19092,OUTSIDE://127.0.0.1:${KAFKA_PORT:-9092}
       KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INSIDE:PLAINTEXT,OUTSIDE:PLAINTEXT,CONTROLLER:PLAINTEXT
       KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
@@ -46,21 +58,20 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: "1"
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: "0"
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
+      # The broker has no replica, so a power cut would otherwise lose records that it has acknowledged.
+      KAFKA_LOG_FLUSH_INTERVAL_MESSAGES: "1"
       KAFKA_LOG_DIRS: /var/lib/kafka/data
     volumes:
       - kafka:/var/lib/kafka/data
     healthcheck:
-      # Each check starts a JVM, which a benchmark on this machine would feel. So once it is up, seldom.
-      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "kafka:19092"]
-      start_period: 2m
-      start_interval: 5s
-      interval: 1h
-      timeout: 30s
+      <<: *often
+      # The broker opens its port once it is ready to serve.
+      test: [CMD, bash, -c, ": </dev/tcp/kafka/19092"]
 
   jobmanager:
     <<: *flink
     command: [jobmanager]
-    ports: ["127.0.0.1:8081:8081"]
+    ports: ["127.0.0.1:${FLINK_PORT:-8081}:8081"]
     healthcheck:
       <<: *often
       test: [CMD, wget, -q, -O, /dev/null, "http://localhost:8081/overview"]
@@ -75,38 +86,53 @@ services:
       test: [CMD-SHELL, "wget -q -O - http://jobmanager:8081/taskmanagers | grep -q slotsNumber"]
 
   jobs:
-    <<: *pipeline
+    <<: *submitter
     entrypoint: [pgtremor]
     command: [serve, jobs]
     restart: on-failure
-    environment:
-      PGTREMOR_KAFKA: kafka:19092
-      PGTREMOR_FLINK: http://jobmanager:8081
-    # To find the last checkpoint, which a JobManager that was restarted no longer knows of.
-    volumes:
-      - flink:/var/lib/flink:ro
     depends_on:
       kafka: {condition: service_healthy}
       taskmanager: {condition: service_healthy}
+
+  # Docker does not run "jobs" again after a reboot or a crash of the JobManager.
+  job-watch:
+    <<: *submitter
+    entrypoint: [sh, /usr/share/pgtremor/compose/job-watch.sh]
+    init: true
+    restart: unless-stopped
+    depends_on:
+      jobs: {condition: service_completed_successfully}
+    healthcheck:
+      <<: *often
+      test: [CMD, sh, /usr/share/pgtremor/compose/job-watch.sh, check]
 
   sinks:
     <<: *pipeline
     entrypoint: [pgtremor]
     command: [serve, sinks]
     restart: unless-stopped
+    # For the variables that receivers name in url_env.
+    env_file:
+      - {path: .env, required: false}
+    # For a receiver on the host, since 127.0.0.1 is the container itself.
+    extra_hosts: ["host.docker.internal:host-gateway"]
     environment:
+      SLACK_WEBHOOK:
+      # The sinks have no use for these, which .env may hold too.
+      INFLUXDB_ADMIN_PASSWORD: ""
+      GRAFANA_ADMIN_PASSWORD: ""
       PGTREMOR_KAFKA: kafka:19092
       PGTREMOR_INFLUXDB: http://influxdb:8086
       PGTREMOR_INFLUXDB_USER: pgtremor
       PGTREMOR_INFLUXDB_PASSWORD: ${INFLUXDB_WRITE_PASSWORD:-local-write}
-      PGTREMOR_GRAFANA: http://127.0.0.1:3000
+      PGTREMOR_GRAFANA: http://127.0.0.1:${GRAFANA_PORT:-3000}
       PGTREMOR_HEALTH_PORT: "8471"
     volumes:
       - sinks:/var/lib/pgtremor
       - ./infra/config.yaml:/var/lib/pgtremor/config.yaml:ro
     depends_on:
       kafka: {condition: service_healthy}
-      influxdb: {condition: service_healthy}
+      influxdb-users: {condition: service_completed_successfully}
     healthcheck:
       <<: *often
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8471/health"]
@@ -115,12 +141,26 @@ services:
     image: influxdb:1.12.4
     logging: *logging
     restart: unless-stopped
-    ports: ["127.0.0.1:8086:8086"]
+    ports: ["127.0.0.1:${INFLUXDB_PORT:-8086}:8086"]
     environment:
-      INFLUXDB_DB: pgtremor
       INFLUXDB_REPORTING_DISABLED: "true"
       INFLUXDB_HTTP_AUTH_ENABLED: "true"
       INFLUXDB_HTTP_LOG_ENABLED: "false"
+      # Each run and each finding is a series of its own, and past these limits InfluxDB refuses new ones for good.
+      INFLUXDB_DATA_MAX_VALUES_PER_TAG: "0"
+      INFLUXDB_DATA_MAX_SERIES_PER_DATABASE: "0"
+    volumes:
+      - influxdb:/var/lib/influxdb
+    healthcheck:
+      <<: *often
+      test: [CMD, curl, -fsS, "http://localhost:8086/ping"]
+
+  influxdb-users:
+    image: influxdb:1.12.4
+    logging: *logging
+    entrypoint: [sh, /usr/share/pgtremor/compose/influxdb-users.sh]
+    environment:
+      INFLUXDB_URL: http://influxdb:8086
       INFLUXDB_ADMIN_USER: admin
       INFLUXDB_ADMIN_PASSWORD: ${INFLUXDB_ADMIN_PASSWORD:-local-admin}
       INFLUXDB_WRITE_USER: pgtremor
@@ -128,17 +168,15 @@ services:
       INFLUXDB_READ_USER: grafana
       INFLUXDB_READ_USER_PASSWORD: ${INFLUXDB_READ_PASSWORD:-local-read}
     volumes:
-      - influxdb:/var/lib/influxdb
-    healthcheck:
-      <<: *often
-      # By the service's name: the server that makes the users listens on localhost, and would pass too early.
-      test: [CMD, curl, -fsS, "http://influxdb:8086/ping"]
+      - ./infra/compose:/usr/share/pgtremor/compose:ro
+    depends_on:
+      influxdb: {condition: service_healthy}
 
   grafana:
     image: grafana/grafana:12.4.14
     logging: *logging
     restart: unless-stopped
-    ports: ["127.0.0.1:3000:3000"]
+    ports: ["127.0.0.1:${GRAFANA_PORT:-3000}:3000"]
     environment:
       INFLUXDB_URL: http://influxdb:8086
       INFLUXDB_READ_USER: grafana
@@ -163,7 +201,7 @@ services:
       - ./infra/grafana/dashboards:/etc/grafana/provisioning/dashboards:ro
       - ./dashboards/grafana:/usr/share/pgtremor/dashboards:ro
     depends_on:
-      influxdb: {condition: service_healthy}
+      influxdb-users: {condition: service_completed_successfully}
     healthcheck:
       <<: *often
       test: [CMD, curl, -fsS, "http://localhost:3000/api/health"]

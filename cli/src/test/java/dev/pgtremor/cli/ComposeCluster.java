@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.infra.FlinkRest;
 import dev.pgtremor.jobs.Jobs;
+import dev.pgtremor.programs.Programs;
 import dev.pgtremor.programs.Tethered;
 import dev.pgtremor.sinks.influx.Influx;
 import dev.pgtremor.testbed.FlinkProcesses;
@@ -15,8 +16,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,7 @@ final class ComposeCluster implements AutoCloseable {
     private final InfluxProcess influxdb;
     private final int healthPort = TestPorts.next();
     private final Deque<AutoCloseable> started = new ArrayDeque<>();
+    private Tethered jobManager;
     private Tethered taskManager;
     private Tethered influxd;
 
@@ -48,19 +50,17 @@ final class ComposeCluster implements AutoCloseable {
                 Product.LAUNCHER.resolveSibling("../lib"),
                 Stream.concat(properties.lines(), Stream.of("taskmanager.numberOfTaskSlots: 4"))
                         .toList());
-        own(flink.jobManager());
+        jobManager = own(flink.jobManager());
         taskManager = own(flink.taskManager());
         broker = own(new GuardedBroker(folder.resolve("kafka")));
         influxdb = new InfluxProcess(Shared.influxd(), folder.resolve("influxdb"));
         startInfluxDb();
-        Map<String, String> users = ComposeFile.environment(ComposeFile.service("influxdb"));
-        Function<String, Influx.Login> user = right -> new Influx.Login(
-                users.get("INFLUXDB_" + right + "_USER"), users.get("INFLUXDB_" + right + "_USER_PASSWORD"));
-        assertThat(users).containsEntry("INFLUXDB_HTTP_AUTH_ENABLED", "true").containsEntry("INFLUXDB_DB", "pgtremor");
-        influxdb.setUp(
-                new Influx.Login(users.get("INFLUXDB_ADMIN_USER"), users.get("INFLUXDB_ADMIN_PASSWORD")),
-                Map.of("READ", user.apply("READ"), "WRITE", user.apply("WRITE")));
-        influx = own(new Influx(influxdb.url(), user.apply("READ")));
+        Programs.run(ComposeFile.script("influxdb-users", "/entrypoint", Map.of("INFLUXDB_URL", influxdb.url())))
+                .orFail("make InfluxDB's users");
+        Map<String, String> grafana = ComposeFile.environment(ComposeFile.service("grafana"));
+        influx = own(new Influx(
+                influxdb.url(),
+                new Influx.Login(grafana.get("INFLUXDB_READ_USER"), grafana.get("INFLUXDB_READ_USER_PASSWORD"))));
     }
 
     /** Starts a service with its own command and variables. Only addresses are changed, and Kafka's login is added. */
@@ -112,6 +112,23 @@ final class ComposeCluster implements AutoCloseable {
     void killAndReplaceTheTaskManager() {
         taskManager.close();
         taskManager = own(flink.taskManager());
+    }
+
+    /** As in a reboot, the new JobManager knows nothing of the jobs. */
+    void killAndReplaceAllOfFlink() {
+        jobManager.close();
+        jobManager = own(flink.jobManager());
+        killAndReplaceTheTaskManager();
+    }
+
+    /** A command of the service job-watch, such as its /entrypoint, as a plain process. */
+    ProcessBuilder jobWatch(String pointer) throws IOException {
+        Map<String, String> variables = new HashMap<>(broker.variables());
+        variables.put("PGTREMOR_FLINK", flink.url());
+        variables.put("PGTREMOR_HOME", folder.resolve("job-watch").toString());
+        variables.put("PATH", Product.LAUNCHER.getParent() + ":" + System.getenv("PATH"));
+        variables.put("JOB_WATCH_SECONDS", "0.5");
+        return ComposeFile.script("job-watch", pointer, variables);
     }
 
     void killInfluxDb() {

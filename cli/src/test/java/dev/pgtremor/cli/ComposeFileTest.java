@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgtremor.cli.settings.Settings;
+import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.Programs;
+import dev.pgtremor.programs.ToolCache;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,18 +23,96 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** No Docker engine is needed for any of this, and none of it starts a container. */
 class ComposeFileTest {
-    @Test
-    void composeAcceptsIt() {
-        Optional<List<String>> compose = Stream.of(List.of("docker", "compose"), List.of("docker-compose"))
-                .filter(program -> run(program, "version").exitStatus() == 0)
-                .findFirst();
-        Assumptions.assumeTrue(compose.isPresent(), "Docker Compose is not installed");
+    @TempDir
+    Path project;
 
-        assertThat(run(compose.get(), "--profile", "demo", "config", "--quiet")).isEqualTo(new Programs.Outcome(0, ""));
+    @Test
+    void composeAcceptsItWithoutAnEnvFile() throws IOException {
+        assertThat(resolved(Map.of()).at("/kafka/ports/0/published").asText()).isEqualTo("9092");
+    }
+
+    @Test
+    void theVariablesThatReceiversNameReachTheSinksAndTheAdministratorsPasswordsDoNot() throws IOException {
+        assertThat(sinksVariables(Map.of("SLACK_WEBHOOK", "from the shell")))
+                .containsEntry("SLACK_WEBHOOK", "from the shell");
+
+        Files.writeString(project.resolve(".env"), """
+                SLACK_WEBHOOK=from-the-file
+                CI_HOOK=any-other-name
+                INFLUXDB_ADMIN_PASSWORD=hunter2
+                GRAFANA_ADMIN_PASSWORD=hunter2
+                """);
+
+        assertThat(sinksVariables(Map.of()))
+                .containsEntry("SLACK_WEBHOOK", "from-the-file")
+                .containsEntry("CI_HOOK", "any-other-name")
+                .doesNotContainValue("hunter2");
+        assertThat(ComposeFile.words(ComposeFile.service("sinks").path("extra_hosts")))
+                .contains("host.docker.internal:host-gateway");
+    }
+
+    @Test
+    void everyPortCanBeMovedAndWhatNamesItFollows() throws IOException {
+        JsonNode services = resolved(
+                Map.of("KAFKA_PORT", "1001", "FLINK_PORT", "1002", "INFLUXDB_PORT", "1003", "GRAFANA_PORT", "1004"));
+
+        assertThat(services.findValuesAsText("published")).containsExactlyInAnyOrder("1001", "1002", "1003", "1004");
+        assertThat(services.at("/kafka/environment/KAFKA_ADVERTISED_LISTENERS").asText())
+                .endsWith("OUTSIDE://127.0.0.1:1001");
+        assertThat(services.at("/sinks/environment/PGTREMOR_GRAFANA").asText()).endsWith(":1004");
+    }
+
+    @Test
+    void healthChecksWorkOnEngine20AndNoticeALateStart() throws IOException {
+        assertThat(ComposeFile.yaml("docker-compose.yml").get("services").findValues("healthcheck"))
+                .isNotEmpty()
+                .allSatisfy(check -> {
+                    assertThat(check.has("start_interval"))
+                            .as("needs Engine 25")
+                            .isFalse();
+                    assertThat(check.get("interval").asText()).matches("\\ds");
+                    assertThat(check.get("start_period").asText()).isEqualTo("10m");
+                });
+    }
+
+    @Test
+    void kafkasHealthCheckPassesOnlyWhileItsPortIsOpen() throws IOException {
+        ProcessBuilder check = ComposeFile.script("kafka", "/healthcheck/test", Map.of());
+        try (ServerSocket broker = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            assertThat(check.command()).anyMatch(word -> word.contains("kafka/19092"));
+            check.command().replaceAll(word -> word.replace("kafka/19092", "127.0.0.1/" + broker.getLocalPort()));
+            assertThat(Programs.run(check).exitStatus()).isZero();
+        }
+        assertThat(Programs.run(check).exitStatus()).isNotZero();
+    }
+
+    @Test
+    void influxDbHasNoLimitOnRunsAndFindings() throws IOException {
+        Settings settings = new Settings(System.getenv());
+        Path influxd = Influxd.find(settings.influxd(), new ToolCache(settings.toolCache(), note -> {}));
+        ProcessBuilder printSettings = new ProcessBuilder(influxd.toString(), "config", "-config", "/dev/null");
+        printSettings.environment().putAll(ComposeFile.environment(ComposeFile.service("influxdb")));
+
+        assertThat(Programs.run(printSettings).output())
+                .contains("max-values-per-tag = 0", "max-series-per-database = 0", "auth-enabled = true");
+    }
+
+    @Test
+    void theManualLowersGrafanasLeastRefreshIntervalBeforeTheImport() throws IOException {
+        String refresh = new ObjectMapper()
+                .readTree(read("dashboards/grafana/live.json"))
+                .get("refresh")
+                .asText();
+
+        assertThat(read("docs/deployment.md"))
+                .containsSubsequence("`min_refresh_interval = " + refresh + "`", "Import the five JSON files");
+        assertThat(ComposeFile.environment(ComposeFile.service("grafana")))
+                .containsEntry("GF_DASHBOARDS_MIN_REFRESH_INTERVAL", refresh);
     }
 
     @Test
@@ -94,7 +176,7 @@ class ComposeFileTest {
         String folder = ComposeFile.yaml("infra/grafana/dashboards/pgtremor.yaml")
                 .at("/providers/0/options/path")
                 .asText();
-        Map<String, String> influxdb = ComposeFile.environment(ComposeFile.service("influxdb"));
+        Map<String, String> influxdb = ComposeFile.environment(ComposeFile.service("influxdb-users"));
 
         assertThat(Stream.of("/user", "/secureJsonData/password", "/url")
                         .map(key -> grafana.get(source.at(key).asText().substring(1))))
@@ -118,9 +200,27 @@ class ComposeFileTest {
         return Files.readString(ComposeFile.ROOT.resolve(file));
     }
 
-    private static Programs.Outcome run(List<String> program, String... arguments) {
-        return Programs.run(new ProcessBuilder(
-                        Stream.concat(program.stream(), Stream.of(arguments)).toList())
-                .directory(ComposeFile.ROOT.toFile()));
+    private Map<String, String> sinksVariables(Map<String, String> shell) throws IOException {
+        return ComposeFile.environment(resolved(shell).get("sinks"));
+    }
+
+    /** The services as Compose itself resolves them, in a scratch project folder and with only these variables. */
+    private JsonNode resolved(Map<String, String> shell) throws IOException {
+        Optional<List<String>> program = Stream.of(List.of("docker", "compose"), List.of("docker-compose"))
+                .filter(candidate -> compose(candidate, Map.of(), "version").exitStatus() == 0)
+                .findFirst();
+        Assumptions.assumeTrue(program.isPresent(), "Docker Compose is not installed");
+        Files.writeString(project.resolve("docker-compose.yml"), read("docker-compose.yml"));
+        Programs.Outcome config = compose(program.get(), shell, "--profile", "demo", "config", "--format", "json");
+        assertThat(config.output()).as("no error and no warning").startsWith("{");
+        return new ObjectMapper().readTree(config.output()).get("services");
+    }
+
+    private Programs.Outcome compose(List<String> program, Map<String, String> shell, String... arguments) {
+        ProcessBuilder compose = new ProcessBuilder(
+                Stream.concat(program.stream(), Stream.of(arguments)).toList());
+        compose.environment().keySet().retainAll(List.of("PATH", "HOME"));
+        compose.environment().putAll(shell);
+        return Programs.run(compose.directory(project.toFile()));
     }
 }

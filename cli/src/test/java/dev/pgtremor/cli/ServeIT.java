@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.programs.Programs;
+import dev.pgtremor.programs.Tethered;
 import dev.pgtremor.testbed.Web;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.KafkaSettings;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
@@ -81,6 +84,25 @@ class ServeIT {
             run.assertStoredOnce(cluster.influx);
         }
         cluster.awaitRunningJobs();
+    }
+
+    @Test
+    void afterARebootInMidSpikeComposeRunsTheJobsAgainFromTheirCheckpoints() throws IOException {
+        Path log = client.folder.resolve("job-watch.log");
+        ProcessBuilder healthCheck = cluster.jobWatch("/healthcheck/test");
+        try (PipedRun run = new PipedRun(client, "rebooted");
+                Tethered watch = Tethered.start(cluster.jobWatch("/entrypoint"), "KILL", log, null)) {
+            feedInto(PipedRun.FINDINGS.get(1), run);
+
+            cluster.killAndReplaceAllOfFlink();
+
+            assertThat(Programs.run(healthCheck).exitStatus()).isNotZero();
+            run.finish();
+            eventually().until(() -> Files.readString(log).contains("pgtremor-fluctuation runs"));
+            assertThat(Files.readString(log)).containsPattern("pgtremor-spikes runs as \\w+, from file:");
+            assertThat(Programs.run(healthCheck).exitStatus()).isZero();
+            run.assertStoredOnce(cluster.influx);
+        }
     }
 
     @Test
