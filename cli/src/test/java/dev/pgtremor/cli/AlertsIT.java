@@ -3,6 +3,7 @@ package dev.pgtremor.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.sinks.alerts.Mailbox;
+import dev.pgtremor.testbed.AlertmanagerProcess;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -19,8 +20,8 @@ class AlertsIT {
     @Test
     void aTestAlertReachesEachReceiverAndOneThatIsAwayIsNamedWithoutItsUrl() throws IOException {
         try (Mailbox webhook = new Mailbox(0);
-                AlertmanagerProcess manager =
-                        new AlertmanagerProcess(product.folder, AlertmanagerProcess.NOTIFYING_NOBODY)) {
+                AlertmanagerProcess manager = new AlertmanagerProcess(
+                        Shared.tools(), product.folder, TestPorts.next(), AlertmanagerProcess.NOTIFYING_NOBODY)) {
             product.file("config.yaml", """
                     alerts:
                       - {type: webhook, name: away, url: "%s"}

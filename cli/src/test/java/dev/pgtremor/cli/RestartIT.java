@@ -10,6 +10,7 @@ import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.sinks.alerts.Mailbox;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.testbed.AlertmanagerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -163,7 +164,8 @@ class RestartIT {
 
     private static void setUpReceivers() throws IOException {
         webhook = own(new Mailbox(0));
-        manager = own(new AlertmanagerProcess(product.folder, AlertmanagerProcess.NOTIFYING_NOBODY));
+        manager = own(new AlertmanagerProcess(
+                Shared.tools(), product.folder, TestPorts.next(), AlertmanagerProcess.NOTIFYING_NOBODY));
         Files.writeString(product.home.resolve("config.yaml"), """
                 alerts:
                   - {type: webhook, name: late, url: "%s", kinds: regression}

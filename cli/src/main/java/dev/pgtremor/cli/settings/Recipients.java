@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** The alert receivers in config.yaml. No message repeats a URL, which is often the secret. */
 final class Recipients {
-    private static final List<String> KEYS = List.of("type", "name", "url", "url_env", "kinds", "experiments");
+    private static final List<String> KEYS = List.of("type", "name", "url", "url_env", "kinds", "experiments", "group_interval");
 
     private Recipients() {}
 
@@ -30,6 +30,13 @@ final class Recipients {
             Channel channel = Channel.byType().get(type.text().toLowerCase(Locale.ROOT));
             if (channel == null) {
                 throw Failure.badInput(type.origin() + ": expected one of " + types());
+            }
+            Optional<RawValue> groupInterval = entry.value("group_interval");
+            if (groupInterval.isPresent()) {
+                if (!type.text().equalsIgnoreCase("alertmanager")) {
+                    throw Failure.badInput(groupInterval.get().origin() + ": only the type alertmanager has this key");
+                }
+                channel = channel.withGroupInterval(groupInterval.get().duration());
             }
             RawValue name = entry.value("name").orElse(type);
             if (!name.text().matches("\\w[\\w.-]{0,63}")) {

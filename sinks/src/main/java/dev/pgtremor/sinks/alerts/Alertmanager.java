@@ -12,12 +12,36 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Prometheus Alertmanager's API, version 2. */
+/**
+ * Prometheus Alertmanager's API, version 2.
+ *
+ * <p>Alertmanager looks at a group of alerts only once in each group_interval, and never notifies an alert that has ended
+ * by then. So an episode of a run is made to fire for longer than that, counted from when its end is delivered. That also
+ * covers an episode that waited out an outage, and one whose beginning Alertmanager forgot in a restart.
+ */
 final class Alertmanager implements Channel {
     private static final String PATH = "/api/v2/alerts";
 
-    /** An alert that ends within the usual group_wait of 30 s is never passed on, so a short episode is held this long. */
-    private static final Duration SHORTEST_LIFE = Duration.ofMinutes(1);
+    /** Alertmanager's own default. */
+    private static final Duration DEFAULT_GROUP_INTERVAL = Duration.ofMinutes(5);
+
+    /** Covers the time that a request takes, and the difference between the two machines' clocks. */
+    private static final Duration MARGIN = Duration.ofMinutes(1);
+
+    private final Duration hold;
+
+    Alertmanager() {
+        this(DEFAULT_GROUP_INTERVAL);
+    }
+
+    private Alertmanager(Duration groupInterval) {
+        hold = groupInterval.plus(MARGIN);
+    }
+
+    @Override
+    public Channel withGroupInterval(Duration groupInterval) {
+        return new Alertmanager(groupInterval);
+    }
 
     @Override
     public List<JsonNode> bodies(List<Alert> alerts, boolean digest, Instant now) {
@@ -39,7 +63,7 @@ final class Alertmanager implements Channel {
         return true;
     }
 
-    private static JsonNode entry(Alert alert, Instant now) {
+    private JsonNode entry(Alert alert, Instant now) {
         Finding finding = alert.finding();
         ObjectNode entry = JsonNodeFactory.instance.objectNode();
         // The labels are the alert's identity, so nothing that can change is among them.
@@ -58,10 +82,9 @@ final class Alertmanager implements Channel {
         Instant fired = Instant.ofEpochMilli(alert.firedMs());
         entry.put("startsAt", fired.toString());
         if (!alert.firing()) {
-            entry.put(
-                    "endsAt",
-                    Collections.max(List.of(now, finding.kind().withinRun() ? fired.plus(SHORTEST_LIFE) : fired))
-                            .toString());
+            // A conclusion across runs ends at once: it was withdrawn, so nobody needs to hear of it any more.
+            Instant ends = finding.kind().withinRun() ? now.plus(hold) : now;
+            entry.put("endsAt", Collections.max(List.of(fired, ends)).toString());
         }
         if (alert.link() != null) {
             entry.put("generatorURL", alert.link());

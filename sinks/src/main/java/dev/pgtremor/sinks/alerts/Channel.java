@@ -7,18 +7,28 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** One kind of receiver's way of being told. */
+/** Formats alerts for one kind of receiver. */
 public interface Channel {
-    /** By the name that the settings use. */
+    /** Every channel, by the type that a receiver has in the settings. */
     static Map<String, Channel> byType() {
         return Map.of("slack", new Slack(), "alertmanager", new Alertmanager(), "webhook", new Webhook());
     }
 
-    /** The JSON of each request that tells these alerts. As a digest, they take as few as they can. */
+    /**
+     * Returns the JSON body of each request that delivers these alerts.
+     *
+     * @param digest whether to use as few requests as possible
+     * @param now the time of this attempt; a retry asks for the bodies again
+     */
     List<JsonNode> bodies(List<Alert> alerts, boolean digest, Instant now);
 
     default URI endpoint(URI configured) {
         return configured;
+    }
+
+    /** The same channel for a receiver that notifies only at this interval. Most notify at once, and ignore it. */
+    default Channel withGroupInterval(Duration groupInterval) {
+        return this;
     }
 
     /** The least time between two requests. */

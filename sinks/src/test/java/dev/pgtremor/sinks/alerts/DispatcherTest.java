@@ -148,7 +148,7 @@ class DispatcherTest {
                 .containsExactly(
                         tuple("pgtremor_spike", ""),
                         tuple("pgtremor_spike", ""),
-                        tuple("pgtremor_spike", "2026-01-01T00:01:00Z"));
+                        tuple("pgtremor_spike", "2026-01-01T00:06:30Z"));
     }
 
     @ParameterizedTest
