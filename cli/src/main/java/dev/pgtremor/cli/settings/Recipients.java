@@ -18,7 +18,8 @@ import java.util.stream.Collectors;
 
 /** The alert receivers in config.yaml. No message repeats a URL, which is often the secret. */
 final class Recipients {
-    private static final List<String> KEYS = List.of("type", "name", "url", "url_env", "kinds", "experiments", "group_interval");
+    private static final List<String> KEYS =
+            List.of("type", "name", "url", "url_env", "kinds", "experiments", "group_interval");
 
     private Recipients() {}
 

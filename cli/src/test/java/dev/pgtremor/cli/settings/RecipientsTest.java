@@ -28,7 +28,8 @@ class RecipientsTest {
     })
     void alertmanagerHoldsAnEpisodeForAMinuteLongerThanItsGroupInterval(String key, Finding.Kind kind, String endsAt)
             throws IOException {
-        Finding ended = new Finding("f", 1, Finding.State.CLOSED, kind, "e", "v", "r", 0, 1L, 0.0, 1.0, null, null, "m");
+        Finding ended =
+                new Finding("f", 1, Finding.State.CLOSED, kind, "e", "v", "r", 0, 1L, 0.0, 1.0, null, null, "m");
 
         assertThat(recipient("alertmanager", key)
                         .channel()
@@ -48,6 +49,8 @@ class RecipientsTest {
         Files.writeString(
                 home.resolve("config.yaml"),
                 "alerts:\n  - type: %s\n    url: http://127.0.0.1:1\n    %s\n".formatted(type, furtherLine));
-        return new Settings(Map.of("PGTREMOR_HOME", home.toString())).recipients().get(0);
+        return new Settings(Map.of("PGTREMOR_HOME", home.toString()))
+                .recipients()
+                .get(0);
     }
 }
