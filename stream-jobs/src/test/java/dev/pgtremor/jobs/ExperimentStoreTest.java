@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.StoredShape;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.experiments.Bulletin;
 import dev.pgtremor.core.experiments.Experiment;
@@ -51,6 +52,11 @@ class ExperimentStoreTest {
             assertThat(job.conclusions()).isNotEmpty().extracting("state").containsOnly(Finding.State.CLOSED);
             assertThat(job.entriesAndTimers()).isZero();
         }
+    }
+
+    @Test
+    void theHeaderHasTheShapeOfItsVersion() {
+        StoredShape.assertPinned("fluctuation-job", ExperimentHeader.STATE_VERSION, ExperimentHeader.class);
     }
 
     @Test
