@@ -10,6 +10,7 @@ import dev.pgtremor.cli.command.Subcommand;
 import dev.pgtremor.cli.console.Console;
 import dev.pgtremor.cli.console.ExitStatus;
 import dev.pgtremor.cli.console.Logs;
+import dev.pgtremor.cli.console.OutOfMemory;
 import dev.pgtremor.cli.demo.DemoCommand;
 import dev.pgtremor.cli.pipeline.AlertsCommand;
 import dev.pgtremor.cli.pipeline.DownCommand;
@@ -25,9 +26,12 @@ import dev.pgtremor.cli.report.ReportCommand;
 import dev.pgtremor.cli.sweeps.SweepCommand;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.output.Secrets;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -66,6 +70,9 @@ public final class Main {
             ServeCommand.class,
             CompletionCommand.class);
 
+    /** The launcher has the JVM end the other commands that use Reactor when they run out of memory. */
+    private static final List<String> USING_REACTOR = List.of("run", "sweep", "replay");
+
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and the libraries' logs.")
     private boolean verbose;
 
@@ -99,12 +106,23 @@ public final class Main {
     }
 
     static int run(String[] arguments, Map<String, String> environment, Console console) {
-        return new Main(environment, console).commandsFor(arguments).execute(arguments);
+        int status = new Main(environment, console).execute(arguments);
+        Optional<String> lostOutput = console.outputFailure();
+        lostOutput.ifPresent(reason -> console.note("cannot write to standard output (" + reason + ")"));
+        return lostOutput.isPresent() && status == ExitStatus.DONE ? ExitStatus.BAD_INPUT : status;
     }
 
     /** All commands and their options, to be looked at and not run. */
     static CommandLine commands() {
         return new Main(Map.of(), new Console(System.in, System.out, System.err)).commandsFor();
+    }
+
+    private int execute(String[] arguments) {
+        try {
+            return commandsFor(arguments).execute(arguments);
+        } catch (Error error) { // picocli hands only exceptions to its handler
+            return failed(error);
+        }
     }
 
     /** Where the first argument names a command, only that one is set up, which is much of the time that it takes to start. */
@@ -126,6 +144,10 @@ public final class Main {
         commands.setExecutionStrategy(parsed -> {
             if (console.ownsProcess()) {
                 Logs.toStandardError(verbose);
+                boolean reactor = parsed.hasSubcommand()
+                        && USING_REACTOR.contains(
+                                parsed.subcommand().commandSpec().name());
+                OutOfMemory.haltInOtherThreads(console.err(), reactor);
             }
             return new CommandLine.RunLast().execute(parsed);
         });
@@ -162,16 +184,32 @@ public final class Main {
         return ExitStatus.BAD_INPUT;
     }
 
-    private int failed(Exception error) {
+    private int failed(Throwable error) {
         if (verbose) {
             error.printStackTrace(console.err());
+        }
+        if (OutOfMemory.caused(error)) {
+            console.note(OutOfMemory.message() + " (" + Failure.reason(error) + ")");
+            return ExitStatus.OUR_FAULT;
         }
         if (error instanceof Failure failure) {
             String.valueOf(failure.getMessage()).lines().forEach(console::note);
             return failure.kind() == Failure.Kind.BAD_INPUT ? ExitStatus.BAD_INPUT : ExitStatus.UNREACHABLE;
         }
+        if (fileProblem(error)) {
+            console.note("cannot read or write a file (" + Failure.reason(error) + ")");
+            return ExitStatus.BAD_INPUT;
+        }
         console.note("internal error: " + Failure.reason(error) + (verbose ? "" : "; --verbose shows where"));
         return ExitStatus.OUR_FAULT;
+    }
+
+    /** A full disk or a missing permission is no fault of pgtremor's, even where no code expected it. */
+    private static boolean fileProblem(Throwable error) {
+        Throwable cause = error instanceof UncheckedIOException unchecked ? unchecked.getCause() : error;
+        return cause instanceof FileSystemException
+                || (cause instanceof IOException
+                        && Failure.reason(cause).matches(".*(No space left|quota exceeded|File too large).*"));
     }
 
     static final class Version implements CommandLine.IVersionProvider {

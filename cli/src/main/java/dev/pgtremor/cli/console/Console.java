@@ -16,32 +16,37 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A command's streams. Results go to standard output, and everything else to standard error. */
 public final class Console {
     private final InputStream in;
     private final PrintStream out;
     private final PrintStream err;
-    private final boolean ownsProcess;
+
+    /** Null unless the command is the whole process. */
+    private final @Nullable StandardOutput standardOutput;
 
     /** A console on a caller's streams. The command leaves the process's signals and logging alone. */
     public Console(InputStream in, PrintStream out, PrintStream err) {
-        this(in, out, err, false);
+        this(in, out, err, null);
     }
 
-    private Console(InputStream in, PrintStream out, PrintStream err, boolean ownsProcess) {
+    private Console(InputStream in, PrintStream out, PrintStream err, @Nullable StandardOutput standardOutput) {
         this.in = in;
         this.out = out;
         this.err = err;
-        this.ownsProcess = ownsProcess;
+        this.standardOutput = standardOutput;
     }
 
     /** The console of a command that is the whole process. It writes UTF-8 whatever the locale. */
     public static Console standard() {
-        System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8));
+        StandardOutput out = new StandardOutput();
+        System.setOut(new PrintStream(out, true, UTF_8));
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
-        return new Console(System.in, System.out, System.err, true);
+        return new Console(System.in, System.out, System.err, out);
     }
 
     public InputStream in() {
@@ -57,7 +62,15 @@ public final class Console {
     }
 
     public boolean ownsProcess() {
-        return ownsProcess;
+        return standardOutput != null;
+    }
+
+    /** Why results did not reach standard output, if any did not. */
+    public Optional<String> outputFailure() {
+        if (!out.checkError()) {
+            return Optional.empty();
+        }
+        return standardOutput == null ? Optional.of("the write failed") : standardOutput.failure();
     }
 
     public void note(String text) {
@@ -85,7 +98,7 @@ public final class Console {
     /** Whether standard error is a terminal. Only Linux can tell. */
     public boolean onTerminal() {
         try {
-            return ownsProcess
+            return ownsProcess()
                     && Files.readSymbolicLink(Path.of("/proc/self/fd/2"))
                             .toString()
                             .matches("/dev/(pts/|tty).*");
@@ -96,14 +109,14 @@ public final class Console {
 
     /** Ends the process by SIGINT, if that signal can have come from a terminal. */
     public void dieOfCtrlC() throws IOException, InterruptedException {
-        if (ownsProcess) {
+        if (ownsProcess()) {
             Signals.dieOfCtrlC();
         }
     }
 
     /** Calls the handler with "INT", "TERM" or "HUP" when the process gets that signal, on a new thread each time. */
     public void onStop(Consumer<String> handler) {
-        if (ownsProcess) {
+        if (ownsProcess()) {
             Signals.onStop(handler);
         }
     }

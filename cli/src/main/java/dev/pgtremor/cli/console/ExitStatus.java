@@ -5,7 +5,11 @@ import java.util.Map;
 /** The exit statuses, which scripts rely on. */
 public final class ExitStatus {
     public static final int DONE = 0;
+
+    /** A bug, or too little memory. */
     public static final int OUR_FAULT = 1;
+
+    /** Also a result that cannot be written. */
     public static final int BAD_INPUT = 2;
 
     /** A regression, or a finding that --fail-on names. */

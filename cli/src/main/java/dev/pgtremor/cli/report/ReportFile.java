@@ -5,8 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.pgtremor.core.Failure;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
 
 /** Writes a report to the file that the user named. */
 public final class ReportFile {
@@ -31,15 +37,62 @@ public final class ReportFile {
         }
     }
 
-    /** Returns the file's size. */
+    /** Returns the file's size. If it fails, as on a full disk, an earlier report in that file is left as it was. */
     public static long write(Path file, Report report) {
         byte[] html = report.html().getBytes(UTF_8);
         requireWritable(file);
         try {
-            Files.write(file, html);
+            replace(file, html);
             return html.length;
         } catch (IOException e) {
             throw Failure.badInput("cannot write " + file + " (" + Failure.reason(e) + ")", e);
+        }
+    }
+
+    /** Writes a draft beside the file and renames it, so the file has either all its old content or all the new. */
+    private static void replace(Path file, byte[] content) throws IOException {
+        boolean exists = Files.exists(file, LinkOption.NOFOLLOW_LINKS);
+        if (exists && (!Files.isRegularFile(file) || Files.size(file) == 0)) {
+            // A pipe, a device or an empty file has nothing to lose, and its reader may have it open already.
+            Files.write(file, content);
+            return;
+        }
+        Path target = exists ? file.toRealPath() : file.toAbsolutePath();
+        if (!Files.isWritable(target.resolveSibling(""))) {
+            overwrite(target, content);
+            return;
+        }
+        Path draft = target.resolveSibling(".pgtremor-" + UUID.randomUUID() + ".tmp");
+        try {
+            Files.createFile(draft);
+            if (exists) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(target));
+            }
+            Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            try {
+                Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            } catch (FileSystemException mountedOrAnotherUsers) {
+                overwrite(target, content);
+            }
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    /** For a file that cannot be replaced. It first grows to the new size, so a lack of room shows before its content is lost. */
+    private static void overwrite(Path file, byte[] content) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            int kept = (int) Math.min(out.length(), content.length);
+            try {
+                out.seek(kept);
+                out.write(content, kept, content.length - kept);
+            } catch (IOException e) {
+                out.setLength(kept);
+                throw e;
+            }
+            out.seek(0);
+            out.write(content, 0, kept);
+            out.setLength(content.length);
         }
     }
 

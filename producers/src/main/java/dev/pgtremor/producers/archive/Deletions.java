@@ -15,16 +15,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.function.Uncheck;
 
 /** Deletes runs from a home, and keeps a note of each until the pipeline has been told. */
 public final class Deletions {
     private static final String ENDING = ".json";
 
+    /** With less room than this, a small file that cannot be written is put down to a full disk. */
+    private static final long NEARLY_FULL_BYTES = 1 << 20;
+
     private final ArchiveStore store;
     private final Path folder;
+    private final IOBiConsumer<Path, byte[]> writer;
 
     Deletions(ArchiveStore store, Path folder) {
+        this(store, folder, PrivateFiles::replace);
+    }
+
+    Deletions(ArchiveStore store, Path folder, IOBiConsumer<Path, byte[]> writer) {
+        this.writer = writer;
         this.store = store;
         this.folder = folder;
     }
@@ -35,16 +45,30 @@ public final class Deletions {
         if (archives.stream().anyMatch(store::beingWritten)) {
             throw Failure.badInput("run " + start.run() + " is still going; stop it first");
         }
+        Path note = note(start.run());
+        byte[] order = Codec.encode(new Order(Order.Kind.DELETE, start.run(), start.experiment()));
+        boolean noted;
         try {
-            // The note first: after a crash in between, the run is either whole or known to be gone.
-            PrivateFiles.replace(
-                    note(start.run()), Codec.encode(new Order(Order.Kind.DELETE, start.run(), start.experiment())));
+            // The note comes first, so that after a crash in between the run is either whole or known to be gone.
+            noted = writeIfThereIsRoom(note, order);
             for (Path archive : archives) {
                 store.remove(ArchiveStore.nameOf(archive));
             }
             store.exclusions().remove(start.run());
         } catch (IOException e) {
             throw Failure.badInput("cannot delete run " + start.run() + " (" + Failure.reason(e) + ")", e);
+        }
+        if (!noted) {
+            try {
+                // On a full disk, the room for the note is what the archive has just left.
+                writer.accept(note, order);
+            } catch (IOException e) {
+                throw Failure.badInput(
+                        "the archive of run " + start.run()
+                                + " is deleted, but a pipeline that has the run keeps it, because " + note
+                                + " still cannot be written (" + Failure.reason(e) + ")",
+                        e);
+            }
         }
     }
 
@@ -60,6 +84,20 @@ public final class Deletions {
 
     public void told(Order order) {
         Uncheck.run(() -> Files.deleteIfExists(note(order.subject())));
+    }
+
+    private boolean writeIfThereIsRoom(Path note, byte[] order) throws IOException {
+        try {
+            writer.accept(note, order);
+            return true;
+        } catch (IOException e) {
+            // The message covers a quota, and the free space a message in another language.
+            if (Failure.reason(e).matches(".*(No space left|quota exceeded).*")
+                    || store.folder().toFile().getUsableSpace() < NEARLY_FULL_BYTES) {
+                return false;
+            }
+            throw e;
+        }
     }
 
     /** By their content, since a file may have been renamed or copied. */

@@ -12,11 +12,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds what a word on the command line stands for. */
 public final class InputResolver {
+    private static final Pattern TIME_IN_ID = Pattern.compile("\\d{8}-\\d{6}");
+
     private final ArchiveStore store;
 
     public InputResolver(ArchiveStore store) {
@@ -55,7 +63,7 @@ public final class InputResolver {
     }
 
     List<Path> ofExperiment(String name) {
-        return byStart().stream()
+        return byStart(new HashMap<>()).stream()
                 .filter(run -> run.start().experiment().equals(name))
                 .map(Started::file)
                 .toList();
@@ -70,9 +78,12 @@ public final class InputResolver {
         if (!byName.isEmpty()) {
             return byName;
         }
-        List<Started> runs = byStart();
-        if (word.equals("last") && !runs.isEmpty()) {
-            return List.of(runs.get(runs.size() - 1).file());
+        Map<Path, Failure> unreadable = new TreeMap<>();
+        List<Started> runs = byStart(unreadable);
+        if (word.equals("last")) {
+            Optional<Started> newest = runs.stream().reduce((earlier, later) -> later);
+            requireNoneSince(newest.map(run -> run.start().timeMs()).orElse(0L), unreadable);
+            return newest.map(Started::file).stream().toList();
         }
         return runs.stream()
                 .filter(run -> List.of(
@@ -84,13 +95,32 @@ public final class InputResolver {
                 .toList();
     }
 
-    private List<Started> byStart() {
+    /** "last" must not fall back on the run before an unreadable one: a command would show, exclude or delete the wrong run. */
+    private static void requireNoneSince(long timeMs, Map<Path, Failure> unreadable) {
+        unreadable.forEach((file, failure) -> {
+            // A live run's id begins with the second of its start. Of other archives only the file's own time is known.
+            Matcher id = TIME_IN_ID.matcher(ArchiveStore.nameOf(file));
+            boolean newer = id.lookingAt()
+                    ? id.group().compareTo(ArchiveStore.newRunId(timeMs).substring(0, id.end())) >= 0
+                    : file.toFile().lastModified() >= timeMs;
+            if (newer) {
+                throw Failure.badInput(
+                        "the last run cannot be read: "
+                                + (file.toFile().length() == 0 ? file + " is empty" : failure.getMessage())
+                                + "; name another run by its id, or remove that file once its run is over",
+                        failure);
+            }
+        });
+    }
+
+    /** The readable archives, oldest first. The others are put into {@code unreadable}. */
+    private List<Started> byStart(Map<Path, Failure> unreadable) {
         List<Started> runs = new ArrayList<>();
         for (Path file : store.archives()) {
             try {
                 runs.add(new Started(file, ArchiveReader.startOf(file)));
             } catch (Failure damaged) {
-                // It cannot be the one that is meant. 'runs' reports it.
+                unreadable.put(file, damaged);
             }
         }
         runs.sort(Comparator.comparingLong(run -> run.start().timeMs()));

@@ -124,7 +124,7 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
         for (Section section : List.of(top.section("settings"), own.section("settings"))) {
             for (RawValue key : section.keys()) {
                 String name = key.text().toLowerCase(Locale.ROOT).replace('-', '_');
-                if (!name.matches("\\w+(\\.\\w+)*")) {
+                if (!name.matches("\\w++(?:\\.\\w++)*+")) {
                     throw key.wrong("the name of a setting; write each as 'name: value'");
                 }
                 if (server instanceof Variant.Installed && OUR_SETTINGS.contains(name)) {

@@ -15,6 +15,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -25,6 +30,12 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** A YAML mapping whose keys have been checked. Errors name the line, and never quote it: it may hold a secret. */
 public final class Section {
+    /** The YAML library's own limit, which it would check only after the whole file was in memory. */
+    private static final int MOST_CHARACTERS = 3 << 20;
+
+    /** A plan needs 6 levels. The library takes stack frames for each, and has no limit of its own. */
+    private static final int MOST_LEVELS = 50;
+
     private final Path file;
     private final String place;
     private final Map<String, Node> entries = new HashMap<>();
@@ -59,21 +70,13 @@ public final class Section {
         if (!Files.exists(file)) {
             return new Section(file, null, known);
         }
-        try (Lines lines = new Lines(SavedText.open(file))) {
-            StringBuilder text = new StringBuilder();
-            for (String line = lines.next(); line != null; line = lines.next()) {
-                text.append(line).append('\n');
-            }
-            return new Section(
-                    file,
-                    new Compose(LoadSettings.builder().build())
-                            .composeString(text.toString())
-                            .orElse(null),
-                    known);
+        try {
+            String text = textOf(file);
+            LoadSettings settings = LoadSettings.builder().build();
+            requireShallow(file, new Parse(settings).parseString(text));
+            return new Section(file, new Compose(settings).composeString(text).orElse(null), known);
         } catch (MarkedYamlEngineException e) {
-            throw Failure.badInput(file
-                    + e.getProblemMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("") + ": not valid YAML: "
-                    + e.getProblem());
+            throw Failure.badInput(at(file, e.getProblemMark()) + ": not valid YAML: " + e.getProblem());
         } catch (IOException | YamlEngineException e) {
             throw Failure.badInput("cannot read " + file + " (" + Failure.reason(e) + ")", e);
         }
@@ -134,6 +137,30 @@ public final class Section {
         return node(key).map(this::at).orElse(place);
     }
 
+    private static String textOf(Path file) throws IOException {
+        try (Lines lines = new Lines(SavedText.open(file))) {
+            StringBuilder text = new StringBuilder();
+            for (String line = lines.next(); line != null; line = lines.next()) {
+                if (text.append(line).append('\n').length() > MOST_CHARACTERS) {
+                    throw Failure.badInput(file + " is larger than 3 MB, which is the limit for a YAML file");
+                }
+            }
+            return text.toString();
+        }
+    }
+
+    private static void requireShallow(Path file, Iterable<Event> events) {
+        int depth = 0;
+        for (Event event : events) {
+            if (event instanceof CollectionEndEvent) {
+                depth--;
+            } else if (event instanceof CollectionStartEvent && ++depth > MOST_LEVELS) {
+                throw Failure.badInput(at(file, event.getStartMark()) + ": lists and mappings are nested more than "
+                        + MOST_LEVELS + " deep, which is the limit");
+            }
+        }
+    }
+
     private List<Node> items(String key) {
         return node(key)
                 .map(node -> node instanceof SequenceNode list ? list.getValue() : List.of(node))
@@ -157,7 +184,10 @@ public final class Section {
     }
 
     private String at(Node node) {
-        return file
-                + node.getStartMark().map(mark -> ":" + (mark.getLine() + 1)).orElse("");
+        return at(file, node.getStartMark());
+    }
+
+    private static String at(Path file, Optional<Mark> place) {
+        return file + place.map(mark -> ":" + (mark.getLine() + 1)).orElse("");
     }
 }

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanReaderTest {
     private static final String SMALLEST = """
@@ -125,6 +126,21 @@ class PlanReaderTest {
         assertThat(plan.variants()).hasSize(variants);
         assertThat(plan.points()).hasSize(points);
         assertThat(new Schedule(plan).secondsLeft(List.of())).isBetween(60.0, 1200.0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[", "{a: ", "- ", "? "})
+    void deepNestingIsRefusedWithItsLine(String opening) {
+        assertThatThrownBy(() -> read(SMALLEST + "setup:\n  " + opening.repeat(3000)))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining(":9: lists and mappings are nested more than 50 deep");
+    }
+
+    @Test
+    void aFileOverThreeMegabytesIsRefused() {
+        assertThatThrownBy(() -> read(SMALLEST + "# a comment\n".repeat(300_000)))
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining("larger than 3 MB");
     }
 
     private Plan read(String text) throws IOException {
