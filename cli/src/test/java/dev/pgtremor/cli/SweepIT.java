@@ -65,6 +65,14 @@ class SweepIT {
                 .containsExactlyInAnyOrderElementsOf(result.get("runs").findValuesAsText("id"));
         assertThat(result.get("metric").asText()).isEqualTo("p99");
         assertThat(result.get("change_pct").isNumber()).isTrue();
+        assertThat(store.archives().get(0)).content().contains("\"criteria\":{\"metric\":\"p99\"");
+        String[] sides = {"--baseline", "protocol/prepared", "--candidate", "protocol/simple", "--json"};
+        JsonNode compared =
+                product.run(Product.words(List.of("compare"), sides)).json();
+        JsonNode byTps = product.run(Product.words(List.of("compare"), sides, "--metric", "tps"))
+                .json();
+        assertThat(compared.get("metric").asText()).isEqualTo("p99");
+        assertThat(byTps.get("metric").asText()).isEqualTo("tps");
         assertThat(Files.readAllLines(product.home.resolve("hooks.txt")).stream()
                         .distinct())
                 .containsExactlyElementsOf(slots(schedule).stream()

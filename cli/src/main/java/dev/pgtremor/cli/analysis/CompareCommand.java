@@ -29,6 +29,8 @@ import picocli.CommandLine.Option;
         description = "Says whether a difference is real. Exits with 3 on a regression.",
         footer = {
             "",
+            "For the runs of a sweep, the defaults are its plan's metric and limits.",
+            "",
             "Examples:",
             "  pgtremor compare --baseline locks/master --candidate locks/patched",
             "  pgtremor compare --baseline old-logs/ --candidate new-logs/",
@@ -93,13 +95,7 @@ public final class CompareCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Rules usual = Rules.USUAL;
-        Rules rules = new Rules(
-                percent(confidence, "--confidence", usual.confidencePct()),
-                percent(minChange, "--min-change", usual.minChangePct()),
-                percent(noChangeWithin, "--no-change-within", usual.noChangePct()),
-                metric,
-                ignored.stream().map(Parameters::name).collect(Collectors.toSet()));
+        rules(Rules.USUAL); // a mistake in an option is named before any input is read
         double skipS =
                 skip == null ? 0 : new RawValue(skip, "--skip").duration().toMillis() / 1000.0;
         if (table != null && skipS > 0) {
@@ -109,12 +105,22 @@ public final class CompareCommand extends Subcommand {
                 ? readInputs(loadHome(), skipS)
                 : Sides.ofTable(
                         table, console().in(), tables.options(List.of(baseline, candidate), metric), console()::note);
-        Comparison comparison = sides.compare(rules);
+        Comparison comparison =
+                sides.compare(rules(Rules.carriedBy(sides.candidate().runs())));
         if (format == ComparisonText.Format.CSV && !json()) {
             console().note(Figures.printable(comparison.message()));
         }
         print(comparison, () -> format.print(comparison));
         return comparison.verdict().worse() ? ExitStatus.MATCHED : ExitStatus.DONE;
+    }
+
+    private Rules rules(Rules defaults) {
+        return new Rules(
+                percent(confidence, "--confidence", defaults.confidencePct()),
+                percent(minChange, "--min-change", defaults.minChangePct()),
+                percent(noChangeWithin, "--no-change-within", defaults.noChangePct()),
+                metric == null ? defaults.metric() : metric,
+                ignored.stream().map(Parameters::name).collect(Collectors.toSet()));
     }
 
     private Sides readInputs(Home home, double skipS) {

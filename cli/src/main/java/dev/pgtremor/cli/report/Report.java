@@ -108,7 +108,7 @@ public final class Report implements RunVisitor {
                         (word, name) -> read(
                                 new Labels(Labels.DEFAULT, name, null, false, Parameters.NONE), List.of(word), tables),
                         home.notes());
-        Comparison comparison = sides.compare(Rules.USUAL);
+        Comparison comparison = sides.compare(Rules.carriedBy(sides.candidate().runs()));
         List<RunResult> runs = Stream.concat(sides.baseline().runs().stream(), sides.candidate().runs().stream())
                 .toList();
         if (table != null) {
