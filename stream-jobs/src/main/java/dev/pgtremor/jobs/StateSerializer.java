@@ -45,9 +45,6 @@ public final class StateSerializer<T> extends TypeSerializer<T> {
     /** Flink copies the state of each key that gets a record while a checkpoint is being written, and the record waits. */
     @Override
     public T copy(T from) {
-        if (from instanceof ExperimentState) {
-            return Codec.copy(from, type);
-        }
         return from instanceof RunState run ? type.cast(run.copy()) : from;
     }
 
