@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.benchbase;
 
+import java.util.Locale;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.formats.ImportTarget;
@@ -36,7 +37,7 @@ final class ResultFilesFormat implements InputFormat {
             }
             return head.lines()
                     .limit(Rows.MOST_TITLE_LINES)
-                    .filter(line -> line.contains("("))
+                    .filter(line -> line.toLowerCase(Locale.ROOT).contains("percentile") || line.toLowerCase(Locale.ROOT).contains("worker"))
                     .map(line -> Rows.isHeader(line, RawFile.COLUMNS)
                             ? RAW
                             : Rows.isHeader(line, WindowFile.SAMPLES.columns())

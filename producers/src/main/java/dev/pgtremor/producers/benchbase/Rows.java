@@ -8,6 +8,7 @@ import dev.pgtremor.core.tables.Csv;
 import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.SavedFile;
 import java.io.IOException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -18,7 +19,7 @@ final class Rows {
     /** The header may follow a few lines that someone wrote above it. */
     static final int MOST_TITLE_LINES = 10;
 
-    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d+)?([eE][-+]?\\d)?|NaN");
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,15}(\\.\\d+)?([eE][-+]?0?\\d)?|NaN");
 
     /** Takes the values of one row, in the order in which the columns were named. */
     interface Reader {
@@ -50,7 +51,7 @@ final class Rows {
                     .mapToInt(names::indexOf)
                     .toArray();
             for (String line = lines.next(); line != null; line = lines.next()) {
-                List<String> cells = new ArrayList<>(Csv.cells(line, separator));
+                List<String> cells = new ArrayList<>(cells(line, separator));
                 if (separator == ',' && cells.size() == names.size() + decimals && !line.contains(".")) {
                     for (int i = firstDecimal; i < firstDecimal + decimals; i++) {
                         cells.set(i, cells.get(i) + "." + cells.remove(i + 1));
@@ -81,9 +82,14 @@ final class Rows {
     }
 
     private static List<String> names(String header) {
-        return Csv.cells(header, separator(header)).stream()
+        return cells(header, separator(header)).stream()
                 .map(Parameters::name)
                 .toList();
+    }
+
+    /** Full-width digits and brackets become plain ones. */
+    private static List<String> cells(String line, char separator) {
+        return Csv.cells(Normalizer.normalize(line, Normalizer.Form.NFKC), separator);
     }
 
     private static char separator(String header) {
