@@ -1,5 +1,6 @@
 package dev.pgtremor.core.tables;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
@@ -17,6 +18,11 @@ public final class Csv {
     private static final CsvFactory FACTORY = new CsvFactory()
             .enable(CsvParser.Feature.TRIM_SPACES)
             .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING);
+
+    private static final Pattern FORMULA = Pattern.compile("\\s*[=+@-]");
+
+    /** One signed number, or the dash of a missing figure, which may be the first of a pair. */
+    private static final Pattern FIGURE = Pattern.compile("[-+]\\d+(\\.\\d+)?%?|-(/(-|\\d+(\\.\\d+)?))?");
 
     private Csv() {}
 
@@ -41,7 +47,7 @@ public final class Csv {
         try (CsvGenerator csv = FACTORY.createGenerator(line)) {
             csv.writeStartArray();
             for (String cell : cells) {
-                boolean formula = cell.matches("(?s)[=+@-].*") && !cell.matches("[-+\\d./%]+");
+                boolean formula = FORMULA.matcher(cell).lookingAt() && !FIGURE.matcher(cell).matches();
                 // Readers that guess the separator would split at these characters too.
                 csv.configure(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, cell.contains(";") || cell.contains("|"));
                 csv.writeString(Figures.printable(formula ? "'" + cell : cell));

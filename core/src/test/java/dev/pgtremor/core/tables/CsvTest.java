@@ -15,6 +15,12 @@ class CsvTest {
     }
 
     @Test
+    void onlyFiguresMayBeginLikeAFormula() {
+        assertThat(Csv.row(List.of("+1+1", "-2+3", "-1/2", "--1", "=1", "@a", " =1", "-2.5%", "+3", "-", "-/0.5")))
+                .isEqualTo("'+1+1,'-2+3,'-1/2,'--1,'=1,'@a,' =1,-2.5%,+3,-,-/0.5\n");
+    }
+
+    @Test
     void spacesAroundQuotesAndEmptyCellsAtTheEndsAreRead() {
         assertThat(Csv.cells("\t \"a\tb\" \t1\t", '\t')).containsExactly("", "a\tb", "1", "");
     }
