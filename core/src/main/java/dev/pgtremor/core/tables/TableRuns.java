@@ -1,5 +1,6 @@
 package dev.pgtremor.core.tables;
 
+import dev.pgtremor.core.output.Secrets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -286,7 +287,7 @@ public final class TableRuns {
         by.forEach(i -> values.put(
                 names.get(i).isEmpty() ? "point" : names.get(i),
                 numerals.parameter(row.cells().get(i))));
-        return Parameters.of(values);
+        return Secrets.hideIn(Parameters.of(values));
     }
 
     private Numerals numerals(Collection<Integer> figureColumns) {

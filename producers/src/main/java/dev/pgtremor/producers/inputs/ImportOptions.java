@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.inputs;
 
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Labels;
 
 /**
@@ -7,4 +8,8 @@ import dev.pgtremor.core.events.Labels;
  *
  * @param startMs epoch time to give a run whose lines carry none; 0 to leave it unknown
  */
-public record ImportOptions(Labels labels, double pauseFloorMs, long startMs) {}
+public record ImportOptions(Labels labels, double pauseFloorMs, long startMs) {
+    public ImportOptions {
+        labels = Secrets.hideIn(labels);
+    }
+}

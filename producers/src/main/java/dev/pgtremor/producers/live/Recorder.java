@@ -109,7 +109,7 @@ public final class Recorder {
             Secrets secrets = new Secrets(
                     benchmark.words(),
                     requireNonNullElse(
-                            sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", "")));
+                            sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", ""))).withEnvironment(benchmark.environment());
             RunStart start = new RunStart(
                     benchmark.tool().map(ToolCommand::tool).orElse(null),
                     options.labels(),

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.live;
 
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Labels;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -11,4 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param samplePeriod null for no samples
  */
 public record RunOptions(
-        Labels labels, @Nullable String database, @Nullable Duration samplePeriod, double pauseFloorMs) {}
+        Labels labels, @Nullable String database, @Nullable Duration samplePeriod, double pauseFloorMs) {
+    public RunOptions {
+        labels = Secrets.hideIn(labels);
+    }
+}

@@ -47,11 +47,11 @@ final class PgbenchParameters {
             }
         }
         values.put("script", scripts.isEmpty() ? PgbenchScripts.TPCB : String.join("+", scripts));
-        return Parameters.of(values);
+        return Secrets.hideIn(Parameters.of(values));
     }
 
     private static void define(String assignment, Map<String, String> values) {
-        String[] parts = Secrets.NONE.hide(assignment).split("=", 2);
+        String[] parts = assignment.split("=", 2);
         if (parts.length == 2) {
             values.put("define_" + parts[0], parts[1]);
         }

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.sysbench;
 
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.producers.tools.Invocation;
 import dev.pgtremor.producers.tools.ToolCommand;
@@ -89,7 +90,7 @@ public final class SysbenchCommand implements ToolCommand {
                 "script",
                 Invocation.baseName(options.getOrDefault("test", operands.isEmpty() ? "" : operands.get(0)))
                         .replaceFirst("\\.lua$", ""));
-        return Parameters.of(values);
+        return Secrets.hideIn(Parameters.of(values));
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.pgtremor.producers.live;
 
+import java.util.stream.Stream;
+import dev.pgtremor.core.events.Parameters;
+import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -74,6 +77,24 @@ class RecorderTest {
         assertThat(benchmarksErr()).containsExactly("problem");
         assertThat(List.of(run.intervals(), run.stddevMs(), run.status())).containsExactly(1L, 0.5, RunStatus.COMPLETE);
         assertThat(archive()).doesNotContain("hunter2");
+    }
+
+    @Test
+    void runsThatDifferOnlyInSecretsHaveTheSameParametersAndNoSecretInTheirArchives() throws IOException {
+        Path pgbench = Files.writeString(home.resolve("pgbench"), "#!/bin/sh\necho \"$* $AWS_SECRET_ACCESS_KEY\"; printf '" + SUMMARY + "'");
+        assertThat(pgbench.toFile().setExecutable(true)).isTrue();
+        Recorder recorder = new Recorder(new ArchiveStore(home), Optional::empty, new Terminal(out, err), Clock.systemUTC());
+
+        List<Parameters> parameters = Stream.of("hunter1", "hunter2")
+                .map(secret -> recorder.record(
+                        new Benchmark(List.of("env", "AWS_SECRET_ACCESS_KEY=a" + secret, pgbench.toString(), "-D", "pwd=b" + secret, "-Dtoken=A c" + secret), System.getenv()),
+                        new RunOptions(new Labels("e", "v", null, false, Parameters.of(Map.of("password", secret))), null, null, 75),
+                        new Recorder.Observer() {}))
+                .map(outcome -> outcome.reports().get(0).result().parameters())
+                .toList();
+
+        assertThat(parameters.get(0)).isEqualTo(parameters.get(1));
+        assertThat(archive()).contains("define_pwd").doesNotContain("hunter");
     }
 
     @Test
