@@ -127,7 +127,7 @@ public final class Secrets {
     }
 
     public static Labels hideIn(Labels labels) {
-        return labels.params().values().isEmpty() ? labels : new Labels(labels.experiment(), labels.variant(), labels.revision(), labels.asBaseline(), hideIn(labels.params()));
+        return labels.params().values().isEmpty() ? labels : new Labels(labels.experiment(), labels.variant(), labels.revision(), labels.asBaseline(), hideIn(labels.params()), labels.criteria());
     }
 
     public String hide(String text) {

@@ -36,6 +36,7 @@ public final class ArchiveStore {
     /** Where the receipts go that stand for no topic. */
     private static final String REPLAYED = "replayed";
 
+    private static final String HANDOVER = ".handover";
     private static final String BACKLOG_LOCK = ".backlog";
 
     /** A night and the day after: by then its alerts have gone out, or are of no more use. */
@@ -136,9 +137,35 @@ public final class ArchiveStore {
         return new ArchiveWriter(file, out, warnings);
     }
 
-    /** Whether a live process is still writing this archive. */
+    /** Whether a live process is still writing this archive, or a killed one's benchmark still has lines for it. */
     public boolean beingWritten(Path archive) {
-        return locked(nameOf(archive));
+        return locked(nameOf(archive)) || Files.exists(handover(nameOf(archive)));
+    }
+
+    /** The folder of the files that belong to runs which are being recorded. */
+    public Path writers() {
+        return home.resolve("writers");
+    }
+
+    /** The file in which a run's writer leaves what another process needs to complete the archive. */
+    public Path handover(String run) {
+        return writers().resolve(run + HANDOVER);
+    }
+
+    /** The runs that have a {@link #handover} file, and whose writer is dead. */
+    public List<String> abandoned() {
+        return Stream.of(requireNonNullElse(writers().toFile().list(), new String[0]))
+                .filter(name -> name.endsWith(HANDOVER))
+                .map(name -> name.substring(0, name.length() - HANDOVER.length()))
+                .filter(run -> !locked(run))
+                .sorted()
+                .toList();
+    }
+
+    /** Removes the marks that a dead writer left, so that its archive counts as finished. */
+    public void forgetWriter(String run) throws IOException {
+        Files.deleteIfExists(lockFile(run));
+        Files.deleteIfExists(handover(run));
     }
 
     private boolean locked(String name) {
@@ -193,6 +220,6 @@ public final class ArchiveStore {
     }
 
     private Path lockFile(String run) {
-        return home.resolve("writers").resolve(run + ".lock");
+        return writers().resolve(run + ".lock");
     }
 }

@@ -30,7 +30,7 @@ public final class PrivateFiles {
     }
 
     /** Readers see all of the old content or all of the new. */
-    static void replace(Path file, byte[] content) throws IOException {
+    public static void replace(Path file, byte[] content) throws IOException {
         Path draft = Files.createTempFile(folder(file.resolveSibling("")), ".new-", "");
         try {
             Files.move(Files.write(draft, content), file, StandardCopyOption.ATOMIC_MOVE);

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.live;
 
+import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -123,7 +124,7 @@ public final class Benchmark {
 
     /** Runs it on our own streams without recording it, and returns its exit status. */
     public int runUnwatched() {
-        return start(builder().inheritIO()).onExit().join().exitValue();
+        return start(builder().inheritIO(), null).process().onExit().join().exitValue();
     }
 
     /** Passes on a signal, such as "INT", as a terminal would: to the benchmark and all that it started. */
@@ -149,26 +150,38 @@ public final class Benchmark {
     }
 
     /** Starts it on subscription. Emits its lines, and last of all its end. */
-    Flux<Signal> watch(Terminal terminal, OutputBudget budget) {
+    Flux<Signal> watch(Terminal terminal, OutputBudget budget, @Nullable Standby standby) {
+        Consumer<String> spool = standby == null ? line -> {} : standby::keep;
         return Flux.defer(() -> {
             problems.forEach(terminal::note);
             if (interrupted) {
                 return Flux.just(new Signal.Ended(new RunEnd(null, true)));
             }
             if (words.isEmpty()) {
-                return new Pipe(standardInput, "", terminal::passOut, budget)
+                return new Pipe(standardInput, "", terminal::passOut, budget, spool)
                         .lines(stopped.asMono())
                         .concatWith(Mono.fromSupplier(() -> new Signal.Ended(new RunEnd(null, interrupted))));
             }
-            Process started = start(builder().redirectInput(ProcessBuilder.Redirect.INHERIT));
-            Mono<Process> exit = Mono.fromFuture(started.onExit(), true);
-            Pipe out = new Pipe(
-                    started.getInputStream(), tool.map(ToolCommand::unaskedOut).orElse(""), terminal::passOut, budget);
-            Pipe err = new Pipe(
-                    started.getErrorStream(), tool.map(ToolCommand::unaskedErr).orElse(""), terminal::passErr, budget);
+            Standby.Started started = start(builder().redirectInput(ProcessBuilder.Redirect.INHERIT), standby);
+            Mono<Process> exit = Mono.fromFuture(started.process().onExit(), true);
+            Pipe out = new Pipe(started.out(), tool.map(ToolCommand::unaskedOut).orElse(""), terminal::passOut, budget, spool);
+            Pipe err = new Pipe(started.err(), tool.map(ToolCommand::unaskedErr).orElse(""), terminal::passErr, budget, spool);
             return Flux.merge(out.lines(exit), err.lines(exit))
                     .concatWith(exit.map(ended -> new Signal.Ended(new RunEnd(ended.exitValue(), interrupted))));
         });
+    }
+
+    /** Whether another process could take over its output: it is a command, or a pipe into our own standard input. */
+    boolean canBeHandedOver() {
+        try {
+            return !words.isEmpty() || (standardInput.equals(System.in) && Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().startsWith("pipe:"));
+        } catch (IOException noProcFolder) {
+            return false;
+        }
+    }
+
+    boolean running() {
+        return Optional.ofNullable(process).filter(Process::isAlive).isPresent();
     }
 
     private ProcessBuilder builder() {
@@ -187,10 +200,10 @@ public final class Benchmark {
         return builder;
     }
 
-    private Process start(ProcessBuilder builder) {
+    private Standby.Started start(ProcessBuilder builder, @Nullable Standby standby) {
         try {
-            Process started = builder.start();
-            process = started;
+            Standby.Started started = standby == null ? Standby.Started.of(builder.start()) : standby.launch(builder);
+            process = started.process();
             return started;
         } catch (IOException e) {
             throw Failure.badInput("cannot run " + Figures.printable(words.get(0)) + ": " + Failure.reason(e), e);

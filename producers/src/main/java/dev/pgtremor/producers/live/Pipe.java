@@ -1,5 +1,8 @@
 package dev.pgtremor.producers.live;
 
+import java.util.List;
+import java.util.ArrayList;
+import java.util.function.Consumer;
 import dev.pgtremor.core.output.LineSplitter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,15 +16,17 @@ import reactor.core.scheduler.Schedulers;
 /** Drains one of the benchmark's streams on a thread of its own, shows it to the user, and emits its lines. */
 final class Pipe {
     /** Escaped as JSON, even a piece of nothing but control characters then fits into a Kafka record. */
-    private static final int LONGEST_LINE_BYTES = 64 * 1024;
+    static final int LONGEST_LINE_BYTES = 64 * 1024;
 
     private final InputStream in;
     private final LineFilter filter;
     private final ObjIntConsumer<byte[]> shown;
     private final OutputBudget budget;
+    private final Consumer<String> spool;
     private volatile long idleSinceNanos;
 
-    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, OutputBudget budget) {
+    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, OutputBudget budget, Consumer<String> spool) {
+        this.spool = spool;
         this.in = in;
         filter = new LineFilter(hiddenPrefix);
         this.shown = shown;
@@ -42,11 +47,16 @@ final class Pipe {
     }
 
     private void drain(FluxSink<Signal> sink) {
-        LineSplitter splitter = new LineSplitter(LONGEST_LINE_BYTES, line -> emit(sink, line, true));
+        List<String> lines = new ArrayList<>();
+        LineSplitter splitter = new LineSplitter(LONGEST_LINE_BYTES, lines::add);
         byte[] buffer = new byte[8192];
         for (int count = read(buffer); count >= 0; count = read(buffer)) {
-            show(filter.pass(buffer, count));
             splitter.add(buffer, count);
+            // First, so that no figure which the user has seen is lost if we are killed.
+            lines.forEach(spool);
+            show(filter.pass(buffer, count));
+            lines.forEach(line -> emit(sink, line, true));
+            lines.clear();
         }
         show(filter.held());
         emit(sink, splitter.rest(), false);

@@ -1,5 +1,8 @@
 package dev.pgtremor.producers.live;
 
+import java.util.HashSet;
+import java.util.Set;
+import dev.pgtremor.producers.spool.KilledRuns;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -76,6 +79,8 @@ public final class Recorder {
     private final Outlet publisher;
     private final Terminal terminal;
     private final Clock wall;
+    private final Set<String> warned = new HashSet<>();
+    private boolean outlived;
 
     public Recorder(ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Terminal terminal, Clock clock) {
         this(store, new LivePublisher(store, pipeline, false, terminal::note), terminal, clock);
@@ -94,6 +99,15 @@ public final class Recorder {
         return new Recorder(ownCopies, Guest.join(inbox, TIME_TO_BE_LET_IN, clock, terminal::note), terminal, clock);
     }
 
+    /**
+     * Lets each benchmark go on if this process is killed, with its output on the process's own streams. A sweep does not
+     * ask for that: its servers and its background load end with it, so the rest of the run would be worthless.
+     */
+    public Recorder outlivedByItsBenchmark() {
+        outlived = true;
+        return this;
+    }
+
     public Outcome record(Benchmark benchmark, RunOptions options, Observer observer) {
         return record(benchmark, options, null, observer);
     }
@@ -101,6 +115,8 @@ public final class Recorder {
     /** With an inbox, agents and further clients can take part, and the run ends when the last client has. */
     public Outcome record(Benchmark benchmark, RunOptions options, @Nullable Inbox inbox, Observer observer) {
         benchmark.requireProgram();
+        KilledRuns.complete(store, terminal::note);
+        KilledRuns.stillGoing(store).stream().filter(warned::add).forEach(terminal::note);
         Clock clock = new SteadyClock(wall);
         List<Mono<Void>> publishing = new ArrayList<>();
         Disposable.Composite publishers = Disposables.composite();
@@ -120,26 +136,25 @@ public final class Recorder {
                             ? null
                             : options.samplePeriod().toMillis(),
                     RunStart.Origin.LIVE);
-            Transcript transcript = new Transcript(
-                    benchmark,
-                    inbox,
-                    () -> {
-                        LiveRun run = new LiveRun(start, clock.millis(), store, observer, terminal::note);
-                        Sinks.Empty<Void> done = Sinks.empty();
-                        publishers.add(publisher
-                                .publish(run.archive(), run.id())
-                                .doFinally(how -> {
-                                    run.archive().close();
-                                    done.tryEmitEmpty();
-                                })
-                                .subscribe(null, error -> publisher.fellBehind(Failure.reason(error))));
-                        publishing.add(done.asMono());
-                        return run;
-                    },
-                    secrets,
-                    clock,
-                    terminal::note);
-            transcribe(benchmark, ticker, transcript);
+            Standby standby = outlived && benchmark.canBeHandedOver() ? Standby.start(store, benchmark, secrets, terminal::note) : null;
+            Supplier<LiveRun> newRun = () -> {
+                LiveRun run = new LiveRun(start, clock.millis(), store, observer, terminal::note);
+                if (standby != null) {
+                    standby.runBegan(run.id());
+                }
+                publishing.add(publish(run, publishers));
+                return run;
+            };
+            Transcript transcript;
+            try {
+                transcript = new Transcript(benchmark, inbox, newRun, secrets, clock, terminal::note);
+                transcribe(benchmark, ticker, transcript, standby);
+            } finally {
+                // If we fail while the benchmark runs, the standby takes over when this process exits.
+                if (standby != null && !benchmark.running()) {
+                    standby.dismiss();
+                }
+            }
             awaitPublishing(publishing);
             return transcript.outcome();
         } finally {
@@ -147,7 +162,20 @@ public final class Recorder {
         }
     }
 
-    private void transcribe(Benchmark benchmark, Ticker ticker, Transcript transcript) {
+    /** Starts to publish a run, and returns a signal of the end of that. */
+    private Mono<Void> publish(LiveRun run, Disposable.Composite publishers) {
+        Sinks.Empty<Void> done = Sinks.empty();
+        publishers.add(publisher
+                .publish(run.archive(), run.id())
+                .doFinally(how -> {
+                    run.archive().close();
+                    done.tryEmitEmpty();
+                })
+                .subscribe(null, error -> publisher.fellBehind(Failure.reason(error))));
+        return done.asMono();
+    }
+
+    private void transcribe(Benchmark benchmark, Ticker ticker, Transcript transcript, @Nullable Standby standby) {
         OutputBudget budget = new OutputBudget();
         Flux<Signal> beats = Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> new Signal.Beat());
         Flux.merge(
@@ -155,7 +183,7 @@ public final class Recorder {
                         beats,
                         ticker.ready()
                                 .thenMany(
-                                        Flux.merge(benchmark.watch(terminal, budget), transcript.besides(LOG_PERIOD))))
+                                        Flux.merge(benchmark.watch(terminal, budget, standby), transcript.besides(LOG_PERIOD))))
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(signal -> {
                     transcript.accept(signal);

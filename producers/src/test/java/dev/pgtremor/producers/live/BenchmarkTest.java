@@ -35,7 +35,7 @@ class BenchmarkTest {
 
         assertThat(benchmark.tool().map(ToolCommand::tool)).contains("pgbench");
         assertThat(benchmark
-                        .watch(Terminal.notesOnly(notes::add), new OutputBudget())
+                        .watch(Terminal.notesOnly(notes::add), new OutputBudget(), null)
                         .blockLast())
                 .isEqualTo(new Signal.Ended(new RunEnd(0, false)));
         assertThat(notes).containsExactly("the reader of broken's command line failed: a bug");

@@ -1,0 +1,80 @@
+package dev.pgtremor.producers.spool;
+
+import dev.pgtremor.core.events.RunEnd;
+import org.jspecify.annotations.Nullable;
+import dev.pgtremor.core.Digest;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.core.output.OutputParser;
+import java.nio.file.Path;
+import java.io.IOException;
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.BenchmarkTools;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Summary;
+import java.nio.file.Files;
+/**
+ * Reads a spool from its start, as {@code run} would have, and appends to the archives what they lack. If it is
+ * interrupted, doing it again doubles no interval and no run.
+ */
+final class Completion implements OutputParser.Listener {
+    private final ArchiveStore store;
+    private final ArchiveTail killed;
+    private final int killedPlace;
+    private @Nullable ArchiveTail current;
+    private int place;
+    private long nowMs;
+
+    private Completion(ArchiveStore store, ArchiveTail killed, int killedPlace) {
+        this.store = store;
+        this.killed = killed;
+        this.killedPlace = killedPlace;
+    }
+
+    static void run(ArchiveStore store, String run, Handover handover, Path spool) throws IOException {
+        Path archive = store.folder().resolve(run + ".jsonl");
+        if (!Files.exists(archive)) {
+            throw Failure.badInput("its archive has been compressed");
+        }
+        Completion completion = new Completion(store, ArchiveTail.resume(archive), handover.place());
+        OutputParser parser = handover.periodS() == null
+                ? OutputParser.ofAnyRuns(BenchmarkTools.dialects(), completion)
+                : OutputParser.ofOneRun(BenchmarkTools.dialects(), completion, handover.periodS());
+        Spool.read(spool, entry -> {
+            completion.nowMs = entry.timeMs();
+            if (entry.finished()) {
+                parser.line(entry.text());
+            } else {
+                parser.unfinishedLine(entry.text());
+            }
+        });
+        parser.finish();
+    }
+
+    @Override
+    public void payload(Payload payload) {
+        if (place >= killedPlace) {
+            archive().add(nowMs, payload);
+        }
+    }
+
+    @Override
+    public void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last) {
+        if (place >= killedPlace) {
+            archive().add(nowMs, summary);
+            // Only its parent could have seen the benchmark's exit status.
+            archive().add(nowMs, new RunEnd(null, false));
+        }
+        current = null;
+        place++;
+    }
+
+    /** A script may have begun further runs after the kill. Each gets an id that is the same at every attempt. */
+    private ArchiveTail archive() {
+        if (current == null && place > killedPlace) {
+            String suffix = new Digest().add(killed.run() + "/" + place).hex().substring(0, 6);
+            String run = ArchiveStore.newRunId(nowMs).replaceFirst("[^-]+$", suffix);
+            current = killed.sibling(store.folder().resolve(run + ".jsonl"), run, nowMs);
+        }
+        return current == null ? killed : current;
+    }
+}
