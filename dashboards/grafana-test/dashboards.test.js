@@ -172,6 +172,10 @@ test('the live board marks a pause over its own stretch of the run', async () =>
   assert.ok(regions.some(({Time, timeEnd}) => timeEnd - Time >= 900 && timeEnd - Time <= 3100), JSON.stringify(regions));
 });
 
+test('a variant whose verdict was withdrawn is not offered as a candidate', async () => {
+  assert.deepEqual((await Dashboard.open(COMPARE)).options('candidate'), [CANDIDATE]);
+});
+
 test('the history names the one revision that was slower', async () => {
   assert.deepEqual(column(await panelAt(HISTORY, 'Changes'), 'revision').values, [SLOWER_REVISION]);
 });

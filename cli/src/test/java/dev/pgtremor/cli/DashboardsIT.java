@@ -38,8 +38,9 @@ class DashboardsIT {
         product = stack.product(folder).on(server);
         String nap = product.file("nap.sql", "select pg_sleep(current_setting('nap.s')::float)");
         List<String> pgbench = List.of(server.pgbench(), "-n", "-f", nap);
-        record(BASELINE, 0.01, pgbench, "-c1", "-T1");
+        // The candidate is the baseline until the older run is replayed below, which leaves a withdrawn verdict.
         record(CANDIDATE, 0.02, pgbench, "-c1", "-T1");
+        record(BASELINE, 0.01, pgbench, "-c1", "-T1");
         record(BASELINE, 0.01, pgbench, "-c2", "-T1");
         // The last of these is an outlier, and makes its series fluctuate.
         for (double napS : List.of(0.02, 0.02, 0.2)) {
@@ -52,6 +53,12 @@ class DashboardsIT {
         Nights.archive(folder, NIGHTLY);
         product.run("replay", folder.resolve("archives").toString()).succeeds();
         product.awaitNoLag();
+        Product.eventually()
+                .untilAsserted(() -> assertThat(stack.influx.query(
+                                "SELECT current FROM verdicts WHERE experiment =~ /1[.]5[+]]$/ GROUP BY variant"))
+                        .filteredOn(row -> row.get("current").equals(true))
+                        .extracting(row -> row.get("variant"))
+                        .containsExactly(CANDIDATE));
     }
 
     @Test
