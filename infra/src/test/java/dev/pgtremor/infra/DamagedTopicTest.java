@@ -30,7 +30,9 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -82,6 +84,11 @@ class DamagedTopicTest {
         }
         assertThat(readAsASink(10)).hasSize(10);
         assertThat(lost(lastOfA)).isFalse();
+        try (TopicScan scan = new TopicScan(kafka)) {
+            List<Long> offsets = new ArrayList<>();
+            scan.before(Topic.TELEMETRY, Map.of(0, 3L, 1, 0L), record -> offsets.add(record.offset()));
+            assertThat(offsets).containsExactly(0L, 1L, 2L);
+        }
         broker.close();
         Files.delete(folder.resolve("kafka/.kafka_cleanshutdown"));
         Files.write(segment(), new byte[0]);
