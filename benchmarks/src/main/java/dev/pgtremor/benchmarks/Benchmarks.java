@@ -3,6 +3,7 @@ package dev.pgtremor.benchmarks;
 import dev.pgtremor.benchmarks.faults.FaultRun;
 import dev.pgtremor.benchmarks.performance.Performance;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs the benchmark that its first argument names. */
 public final class Benchmarks {
@@ -17,14 +18,21 @@ public final class Benchmarks {
             case "causes" -> CauseAccuracy.measure(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 10);
             case "faults" -> {
                 long seed = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1;
-                System.exit(FaultRun.measure(seed, arguments.length > 2 ? Integer.parseInt(arguments[2]) : 50) ? 0 : 1);
+                int count = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 52;
+                System.exit(
+                        FaultRun.measure(
+                                        seed,
+                                        count,
+                                        Stream.of(arguments).skip(3).toList())
+                                ? 0
+                                : 1);
             }
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
             case "history" -> HistoryAccuracy.measure();
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | causes [ROUNDS] | faults [SEED [COUNT]] | verdicts | sweeps | history");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history");
                 System.exit(2);
             }
         }

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
-import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.Finding;
@@ -15,7 +14,6 @@ import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.sinks.influx.Influx;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -35,38 +33,34 @@ final class Audit {
     /** Longer than any run, and far shorter than a step of the clock. */
     private static final Duration LONGEST_RUN = Duration.ofMinutes(10);
 
+    private static final int MOST_SHOWN = 20;
+
     private final Site site;
     private final Influx influx;
     private final List<String> problems = new ArrayList<>();
     private final Map<String, Long> counts = new LinkedHashMap<>();
 
-    Audit(Site site, Influx influx, List<Load.Run> runs) {
+    private Audit(Site site, Influx influx) {
         this.site = site;
         this.influx = influx;
-        ArchiveStore store = new ArchiveStore(site.home);
-        JsonNode analysed = site.json("analyze", store.folder().toString());
-        Map<String, List<Event>> archives = new HashMap<>();
-        store.archives()
-                .forEach(file -> ArchiveReader.forEach(
-                        file,
-                        event -> archives.computeIfAbsent(event.run(), run -> new ArrayList<>())
-                                .add(event)));
-        same("runs", runs.size(), analysed.get("runs").size());
-        for (JsonNode run : analysed.get("runs")) {
-            List<Event> events = requireNonNull(archives.get(run.get("id").asText()));
-            List<String> command = ((RunStart) events.get(0).data()).command();
-            checkArchive(
-                    runs.stream()
-                            .filter(seen -> command.contains(Load.mark(seen)))
-                            .findFirst()
-                            .orElseThrow(),
-                    run,
-                    events);
-            checkPoints(run, events);
-            checkFindings(run);
-        }
-        checkAcrossRuns(analysed.get("series"));
-        checkAlerts(analysed.get("runs"));
+    }
+
+    /** Audits some runs that have ended, while others may be going. */
+    static Audit ofRuns(Site site, Influx influx, List<Load.Run> runs) {
+        Audit audit = new Audit(site, influx);
+        audit.checkRuns(runs);
+        return audit;
+    }
+
+    /** Audits all runs of a site and what is concluded across them, when all have ended. */
+    static Audit ofSite(Site site, Influx influx, List<Load.Run> runs) {
+        Audit audit = new Audit(site, influx);
+        JsonNode analysed = audit.checkRuns(runs);
+        audit.same(
+                "archives", runs.size(), new ArchiveStore(site.home).archives().size());
+        audit.checkAcrossRuns(analysed.get("series"));
+        audit.checkOtherAlerts(analysed.get("runs"));
+        return audit;
     }
 
     List<String> problems() {
@@ -77,6 +71,28 @@ final class Audit {
         return counts;
     }
 
+    /** Returns what analyze says of the runs. */
+    private JsonNode checkRuns(List<Load.Run> runs) {
+        Map<String, Load.Run> byId = runs.stream().collect(Collectors.toMap(Load.Run::id, run -> run));
+        JsonNode analysed = site.json(
+                Stream.concat(Stream.of("analyze"), byId.keySet().stream()).toArray(String[]::new));
+        same("runs", runs.size(), analysed.get("runs").size());
+        for (JsonNode run : analysed.get("runs")) {
+            Load.Run seen = requireNonNull(byId.get(run.get("id").asText()));
+            List<Event> events = new ArrayList<>();
+            ArchiveReader.forEach(seen.archive(), events::add);
+            checkArchive(seen, run, events);
+            checkPoints(run, events);
+            checkFindings(run);
+        }
+        Set<String> due = alertsDue(analysed.get("runs"));
+        Map<String, Long> came = alertsThatCame();
+        due.stream().filter(alert -> !came.containsKey(alert)).forEach(alert -> problems.add("no alert: " + alert));
+        count("alerts due", due.size());
+        count("alerts delivered", due.stream().filter(came::containsKey).count());
+        return analysed;
+    }
+
     private void checkArchive(Load.Run seen, JsonNode run, List<Event> events) {
         String id = run.get("id").asText();
         List<Double> recorded = events.stream()
@@ -84,14 +100,21 @@ final class Audit {
                         event -> event.data() instanceof Interval interval ? Stream.of(interval.tps()) : Stream.empty())
                 .toList();
         List<Double> printed = seen.printedTps();
-        // A line is shown a moment before it is archived, and a kill may fall in between.
-        boolean lastUnarchived = seen.killed && recorded.size() == printed.size() - 1;
-        same(id + ": lines in the archive", lastUnarchived ? printed.subList(0, recorded.size()) : printed, recorded);
-        boolean serverGone = SERVER_GONE.matcher(seen.printed()).find();
+        boolean cutShort = seen.killed == Load.Killed.RUN_AND_BENCHMARK;
+        // A line is not shown and archived in the same instant, and a kill may fall in between.
+        int lines = cutShort ? Math.max(printed.size(), recorded.size()) - 1 : Integer.MAX_VALUE;
+        same(
+                id + ": lines in the archive",
+                printed.stream().limit(lines).toList(),
+                recorded.stream().limit(lines).toList());
         String status = run.get("status").asText();
-        if (!serverGone) {
-            same(id + ": status", seen.killed ? "incomplete" : "complete", status);
-            same(id + ": exit status", seen.killed ? 137 : 0, seen.exitStatus.join());
+        if (!SERVER_GONE.matcher(seen.printed()).find()) {
+            same(id + ": status", cutShort ? "incomplete" : "complete", status);
+            same(id + ": exit status", seen.killed == Load.Killed.NONE ? 0 : 137, seen.exitStatus.join());
+            same(
+                    id + ": its summary reached the user",
+                    !cutShort,
+                    seen.printed().contains("\ntps = "));
         }
         LongSummaryStatistics times = events.stream().mapToLong(Event::timeMs).summaryStatistics();
         same(id + ": its times lie together", true, times.getMax() - times.getMin() < LONGEST_RUN.toMillis());
@@ -170,19 +193,28 @@ final class Audit {
         }
     }
 
-    private void checkAlerts(JsonNode runs) {
-        Map<String, Long> came = site.alerts.stream()
+    private static Set<String> alertsDue(JsonNode runs) {
+        return runs.valueStream()
+                .flatMap(run -> run.get("findings").valueStream())
+                .flatMap(finding -> Stream.of("firing ", "resolved ")
+                        .map(status -> status + finding.get("id").asText()))
+                .collect(Collectors.toSet());
+    }
+
+    /** How often each alert about a single run has come. */
+    private Map<String, Long> alertsThatCame() {
+        return site.alerts.stream()
                 .filter(alert -> withinRun(alert.get("kind").asText()))
                 .collect(Collectors.groupingBy(
                         alert -> alert.get("status").asText() + " "
                                 + alert.get("id").asText(),
                         Collectors.counting()));
-        Set<String> due = runs.valueStream()
-                .flatMap(run -> run.get("findings").valueStream())
-                .flatMap(finding -> Stream.of("firing ", "resolved ")
-                        .map(status -> status + finding.get("id").asText()))
-                .collect(Collectors.toSet());
-        due.stream().filter(alert -> !came.containsKey(alert)).forEach(alert -> problems.add("no alert: " + alert));
+    }
+
+    /** No alert has come that was not due, and each open finding across runs has its alert. */
+    private void checkOtherAlerts(JsonNode runs) {
+        Set<String> due = alertsDue(runs);
+        Map<String, Long> came = alertsThatCame();
         came.keySet().stream()
                 .filter(alert -> !due.contains(alert))
                 .forEach(alert -> problems.add("false alert: " + alert));
@@ -191,7 +223,6 @@ final class Audit {
                 .filter(id -> site.alerts.stream()
                         .noneMatch(alert -> alert.get("id").asText().equals(id)))
                 .forEach(id -> problems.add("no alert: firing " + id));
-        count("alerts due", due.size());
         count(
                 "alerts that came twice",
                 came.values().stream().filter(times -> times > 1).count());
@@ -212,8 +243,14 @@ final class Audit {
 
     private void same(String what, Object expected, Object found) {
         if (!expected.equals(found)) {
-            problems.add(what + ": expected " + expected + ", and found " + found);
+            problems.add(what + ": expected " + brief(expected) + ", and found " + brief(found));
         }
+    }
+
+    private static String brief(Object value) {
+        return value instanceof List<?> list && list.size() > MOST_SHOWN
+                ? list.size() + " values that end with " + list.subList(list.size() - 3, list.size())
+                : value.toString();
     }
 
     private void count(String what, long more) {

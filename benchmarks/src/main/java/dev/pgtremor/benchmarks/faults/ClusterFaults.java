@@ -26,6 +26,11 @@ import java.util.stream.Stream;
 final class ClusterFaults implements AutoCloseable {
     private static final Influx.Login ADMIN = new Influx.Login("admin", "throwaway");
 
+    /** InfluxDB's first outages last this long, and the others are short. */
+    private static final Duration LONG_OUTAGE = Duration.ofMinutes(2);
+
+    private static final Duration SHORT_OUTAGE = Duration.ofSeconds(10);
+
     private final Site site;
     private final Path kafkaData;
     private final int kafkaPort = Ports.anyFree();
@@ -33,13 +38,15 @@ final class ClusterFaults implements AutoCloseable {
     private final InfluxProcess influxdb;
     private final DecliningProxy proxy;
     private final Deque<Tethered> taskManagers = new ArrayDeque<>();
+    private int longOutagesLeft;
     private Broker broker;
     private Tethered jobManager;
     private Tethered influxd;
     private Tethered sinks;
 
-    ClusterFaults(Site site, Path folder, Path influxdProgram) throws Exception {
+    ClusterFaults(Site site, Path folder, Path influxdProgram, int longOutages) throws Exception {
         this.site = site;
+        longOutagesLeft = longOutages;
         kafkaData = folder.resolve("kafka");
         flink = new FlinkProcesses(
                 folder.resolve("flink"),
@@ -70,7 +77,7 @@ final class ClusterFaults implements AutoCloseable {
         return new Influx(influxdb.url(), ADMIN);
     }
 
-    void inject(Fault fault, Duration longOutage) throws Exception {
+    void inject(Fault fault) throws Exception {
         switch (fault) {
             case TASKMANAGER_KILLED -> {
                 taskManagers.removeFirst().close();
@@ -94,7 +101,7 @@ final class ClusterFaults implements AutoCloseable {
             }
             case INFLUXDB_AWAY -> {
                 influxd.close();
-                Site.pause(longOutage);
+                Site.pause(longOutagesLeft-- > 0 ? LONG_OUTAGE : SHORT_OUTAGE);
                 influxd = influxdb.start();
             }
             default -> proxy.declineAWhile(Integer.parseInt(fault.name().replaceFirst("\\D+", "")));

@@ -1,69 +1,96 @@
 package dev.pgtremor.benchmarks.faults;
 
+import dev.pgtremor.core.Failure;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /** What can go wrong. Faults of one lane come one after another, and the lanes overlap. */
 enum Fault {
-    STACK_KILLED(Lane.LOCAL_STACK),
-    INFLUXD_KILLED(Lane.LOCAL_STACK),
-    KAFKA_AWAY_FOR_A_RUN(Lane.LOCAL_STACK),
-    KAFKA_WIPED(Lane.LOCAL_STACK),
-    UP_TWICE(Lane.LOCAL_STACK),
-    INFLUXD_ORPHANED(Lane.LOCAL_STACK),
-    UNREADABLE_RECORD(Lane.LOCAL_STACK),
-    TASKMANAGER_KILLED(Lane.CLUSTER),
-    JOBMANAGER_KILLED(Lane.CLUSTER),
-    CLUSTER_KAFKA_WIPED(Lane.CLUSTER),
-    SINKS_KILLED(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_AWAY(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_400(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_404(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_413(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_429(Lane.CLUSTERS_INFLUXDB),
-    INFLUXDB_500(Lane.CLUSTERS_INFLUXDB),
-    RUN_KILLED(Lane.RUNS),
-    POSTGRES_RESTARTED(Lane.RUNS),
-    DISK_FULL(Lane.RUNS),
-    CLOCK_STEPPED(Lane.RUNS);
+    STACK_KILLED(Lane.LOCAL_STACK, 3),
+    INFLUXD_KILLED(Lane.LOCAL_STACK, 8),
+    KAFKA_AWAY_FOR_A_RUN(Lane.LOCAL_STACK, 2),
+    KAFKA_WIPED(Lane.LOCAL_STACK, 2),
+    UP_TWICE(Lane.LOCAL_STACK, 2),
+    INFLUXD_ORPHANED(Lane.LOCAL_STACK, 2),
+    UNREADABLE_RECORD(Lane.LOCAL_STACK, 8),
+    POWER_CUT(Lane.LOCAL_STACK, 4),
+    SEGMENTS_DAMAGED(Lane.LOCAL_STACK, 3),
+    LEDGER_LOST(Lane.LOCAL_STACK, 3),
+    TASKMANAGER_KILLED(Lane.CLUSTER, 7),
+    JOBMANAGER_KILLED(Lane.CLUSTER, 5),
+    CLUSTER_KAFKA_WIPED(Lane.CLUSTER, 4),
+    SINKS_KILLED(Lane.CLUSTERS_INFLUXDB, 8),
+    INFLUXDB_AWAY(Lane.CLUSTERS_INFLUXDB, 6),
+    INFLUXDB_400(Lane.CLUSTERS_INFLUXDB, 7),
+    INFLUXDB_404(Lane.CLUSTERS_INFLUXDB, 7),
+    INFLUXDB_413(Lane.CLUSTERS_INFLUXDB, 7),
+    INFLUXDB_429(Lane.CLUSTERS_INFLUXDB, 7),
+    INFLUXDB_500(Lane.CLUSTERS_INFLUXDB, 7),
+    RUN_KILLED(Lane.KILLED_RUNS, 20),
+    RUN_AND_BENCHMARK_KILLED(Lane.KILLED_RUNS, 20),
+    POSTGRES_RESTARTED(Lane.TROUBLED_RUNS, 10),
+    DISK_FULL(Lane.TROUBLED_RUNS, 16),
+    CLOCK_STEPPED(Lane.TROUBLED_RUNS, 16),
+    REPLAY_INTERRUPTED(Lane.REPLAYS, 16);
 
     enum Lane {
         LOCAL_STACK,
         CLUSTER,
         CLUSTERS_INFLUXDB,
-        RUNS
+        KILLED_RUNS,
+        TROUBLED_RUNS,
+        REPLAYS
     }
+
+    /** Each kind comes this often before any comes more often. */
+    static final int ROUNDS = 2;
 
     final Lane lane;
 
-    Fault(Lane lane) {
+    /** How many of 200 faults are of this kind. Slow kinds are rarer, so that all lanes take about the same time. */
+    private final int share;
+
+    Fault(Lane lane, int share) {
         this.lane = lane;
+        this.share = share;
     }
 
-    /** Each kind once, then each again, then any but the long outage: as many of those as are asked for, shuffled. */
-    static List<Fault> schedule(Random random, int count) {
+    /** Each of the kinds once, then each again, then by their shares: as many as are asked for, shuffled. */
+    static List<Fault> schedule(Random random, int count, List<Fault> kinds) {
         List<Fault> faults = new ArrayList<>();
-        for (int round = 0; round < 2; round++) {
-            List<Fault> all = Arrays.asList(values());
-            Collections.shuffle(all, random);
-            faults.addAll(all);
-        }
         while (faults.size() < count) {
-            Fault any = values()[random.nextInt(values().length)];
-            if (any != INFLUXDB_AWAY) {
-                faults.add(any);
+            for (int round = 0; round < ROUNDS; round++) {
+                faults.addAll(shuffled(kinds.stream(), random));
             }
+            faults.addAll(shuffled(
+                    kinds.stream().flatMap(kind -> Collections.nCopies(kind.share - ROUNDS, kind).stream()), random));
         }
-        List<Fault> chosen = new ArrayList<>(faults.subList(0, count));
-        Collections.shuffle(chosen, random);
-        return chosen;
+        return shuffled(faults.stream().limit(count), random);
+    }
+
+    static Fault named(String label) {
+        return Stream.of(values())
+                .filter(kind -> kind.label().equals(label))
+                .findFirst()
+                .orElseThrow(() -> Failure.badInput("no fault is named " + label + "; the kinds are "
+                        + Stream.of(values()).map(Fault::label).toList()));
+    }
+
+    boolean needsCluster() {
+        return lane == Lane.CLUSTER || lane == Lane.CLUSTERS_INFLUXDB;
     }
 
     String label() {
-        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static List<Fault> shuffled(Stream<Fault> faults, Random random) {
+        List<Fault> list = new ArrayList<>(faults.toList());
+        Collections.shuffle(list, random);
+        return list;
     }
 }

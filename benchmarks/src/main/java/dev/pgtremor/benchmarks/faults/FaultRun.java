@@ -1,5 +1,7 @@
 package dev.pgtremor.benchmarks.faults;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.infra.Influxd;
@@ -7,7 +9,6 @@ import dev.pgtremor.postgres.Installation;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.ToolCache;
-import dev.pgtremor.programs.Waiting;
 import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs pgbench through a local stack and through a cluster at once, while seeded faults befall both, and then audits
@@ -30,29 +32,48 @@ import java.util.stream.Stream;
 public final class FaultRun {
     private static final int RUNS_AT_ONCE_PER_SITE = 2;
 
-    /** For a last audit to wait: a storm's digest takes 15 s, and a silent run is given up after 60. */
-    private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(75);
+    /** Each lane spreads its faults over this much time for every fault of the whole run, if it can keep up. */
+    private static final Duration PACE = Duration.ofSeconds(3);
 
     private final long beganNanos = System.nanoTime();
     private final Load load;
     private final Site local;
-    private final Site remote;
-    private final ClusterFaults cluster;
-    private final Duration longOutage;
+    private final @Nullable ClusterFaults cluster;
+    private final ReplayFaults replays;
+
+    /** One for each site. The local stack's is the first. */
+    private final List<Auditor> auditors = new ArrayList<>();
+
     private final List<String> problems = new CopyOnWriteArrayList<>();
     private final List<Fault> injected = new CopyOnWriteArrayList<>();
     private volatile boolean over;
 
-    private FaultRun(Load load, Site local, Site remote, ClusterFaults cluster, Duration longOutage) {
+    private FaultRun(Load load, Site local, Site remote, @Nullable ClusterFaults cluster) {
         this.load = load;
         this.local = local;
-        this.remote = remote;
         this.cluster = cluster;
-        this.longOutage = longOutage;
+        replays = new ReplayFaults(load);
+        auditors.add(new Auditor(
+                local, load, () -> new Influx(local.stack().orElseThrow().influxdb()), this::report));
+        if (cluster != null) {
+            auditors.add(new Auditor(remote, load, cluster::reader, this::report));
+        }
     }
 
-    /** Returns whether all held. If not, its files are kept. With too few faults for each kind twice, outages are short. */
+    /** Injects faults of all kinds. */
     public static boolean measure(long seed, int count) throws Exception {
+        return measure(seed, count, List.of());
+    }
+
+    /**
+     * Injects faults of the named kinds, or of all if none is named, and returns whether the audits found nothing. If
+     * they did, the files are kept. The cluster is started only if one of the kinds needs it.
+     */
+    public static boolean measure(long seed, int count, List<String> kindNames) throws Exception {
+        List<Fault> kinds = kindNames.isEmpty()
+                ? List.of(Fault.values())
+                : kindNames.stream().map(Fault::named).toList();
+        int longOutages = count >= Fault.ROUNDS * Fault.values().length ? Fault.ROUNDS : 0;
         Path root = Files.createTempDirectory("pgtremor-faults-");
         ToolCache tools = new ToolCache(Path.of("target/tools").toAbsolutePath(), System.err::println);
         Path influxd = Influxd.find(
@@ -65,12 +86,15 @@ public final class FaultRun {
                 Site local = new Site(root, "local");
                 Site remote = new Site(root, "cluster");
                 AutoCloseable stack = () -> local.run("down");
-                ClusterFaults cluster = new ClusterFaults(remote, root.resolve("services"), influxd)) {
+                ClusterFaults cluster = kinds.stream().anyMatch(Fault::needsCluster)
+                        ? new ClusterFaults(remote, root.resolve("services"), influxd, longOutages)
+                        : null) {
             server.initialise(1);
             local.variables.put("PGTREMOR_INFLUXD", influxd.toAbsolutePath().toString());
             local.run("up", "--detach");
-            Duration longOutage = Duration.ofSeconds(count >= 2 * Fault.values().length ? 120 : 10);
-            held = new FaultRun(new Load(server), local, remote, cluster, longOutage).run(new Random(seed), count);
+            Random random = new Random(seed);
+            held = new FaultRun(new Load(server), local, remote, cluster)
+                    .run(Fault.schedule(random, count, kinds), random);
         } finally {
             if (held) {
                 Folders.remove(root);
@@ -87,10 +111,10 @@ public final class FaultRun {
         }
     }
 
-    private boolean run(Random random, int count) throws InterruptedException {
-        List<Fault> faults = Fault.schedule(random, count);
+    private boolean run(List<Fault> faults, Random random) throws InterruptedException {
         List<Thread> background = new ArrayList<>();
-        for (Site site : List.of(local, remote)) {
+        for (Auditor auditor : auditors) {
+            Site site = auditor.site();
             for (int i = 0; i < RUNS_AT_ONCE_PER_SITE; i++) {
                 background.add(repeat(
                         random,
@@ -103,11 +127,7 @@ public final class FaultRun {
             load.lock();
         }));
         List<Thread> lanes = Stream.of(Fault.Lane.values())
-                .map(lane -> thread(
-                        random,
-                        own -> faults.stream()
-                                .filter(fault -> fault.lane == lane)
-                                .forEach(fault -> inject(fault, own))))
+                .map(lane -> thread(random, own -> runLane(lane, faults, own)))
                 .toList();
         for (Thread lane : lanes) {
             lane.join();
@@ -116,53 +136,67 @@ public final class FaultRun {
         for (Thread thread : background) {
             thread.join();
         }
-        // A fault that went wrong may have left it down.
-        local.run("up", "--detach");
-        remote.run("publish");
+        replays.awaitConsequences();
         System.out.println("\nfaults");
         injected.stream()
                 .collect(Collectors.groupingBy(fault -> fault, TreeMap::new, Collectors.counting()))
                 .forEach((fault, times) -> row(fault.label(), times));
-        audit(local, new Influx(local.stack().ready().orElseThrow().influxdb()));
-        audit(remote, cluster.reader());
-        System.out.println("\n" + Figures.count(problems.size(), "problem") + ", after " + seconds() + " s");
-
+        auditors.forEach(this::auditAtTheEnd);
+        System.out.println();
+        problems.forEach(problem -> System.out.println("PROBLEM " + problem));
+        System.out.println(Figures.count(injected.size(), "fault") + " and " + Figures.count(problems.size(), "problem")
+                + ", after " + seconds() + " s");
         return problems.isEmpty();
     }
 
+    private void runLane(Fault.Lane lane, List<Fault> all, Random random) {
+        List<Fault> faults = all.stream().filter(fault -> fault.lane == lane).toList();
+        for (int i = 0; i < faults.size(); i++) {
+            long dueS = PACE.toSeconds() * all.size() * i / faults.size();
+            Site.pause(Duration.ofSeconds(Math.max(0, dueS - seconds())).plusMillis(500 + random.nextInt(2000)));
+            inject(faults.get(i), random);
+        }
+    }
+
     private void inject(Fault fault, Random random) {
-        Site site = fault.lane == Fault.Lane.LOCAL_STACK || (fault.lane == Fault.Lane.RUNS && random.nextBoolean())
-                ? local
-                : remote;
-        // The runs' own faults are quick, and would otherwise all fall into the first minute.
-        Site.pause(Duration.ofMillis(1000 + random.nextInt(fault.lane == Fault.Lane.RUNS ? 25_000 : 3000)));
+        Site site = auditors.get(
+                        switch (fault.lane) {
+                            case LOCAL_STACK -> 0;
+                            case CLUSTER, CLUSTERS_INFLUXDB -> 1;
+                            case KILLED_RUNS, TROUBLED_RUNS, REPLAYS -> random.nextInt(auditors.size());
+                        })
+                .site();
         Site.await("a run is going", () -> load.going(site));
         long fromS = seconds();
         try {
             switch (fault.lane) {
-                case LOCAL_STACK -> new LocalFaults(local, load).inject(fault, random);
-                case CLUSTER, CLUSTERS_INFLUXDB -> cluster.inject(fault, longOutage);
-                case RUNS -> new RunFaults(load).inject(fault, site, random);
+                case LOCAL_STACK -> new LocalFaults(local, load, auditors.get(0)).inject(fault, random);
+                case CLUSTER, CLUSTERS_INFLUXDB -> requireNonNull(cluster).inject(fault);
+                case KILLED_RUNS, TROUBLED_RUNS -> new RunFaults(load).inject(fault, site, random);
+                case REPLAYS -> replays.inject(site, random);
             }
             injected.add(fault);
-            System.err.println(fromS + "-" + seconds() + " s: " + fault.label());
+            System.err.println(fromS + "-" + seconds() + " s: " + fault.label() + ", " + site.name);
         } catch (Exception e) {
             throw Failure.unreachable(fault.label() + " at " + fromS + " s: " + e, e);
         }
     }
 
-    private void audit(Site site, Influx influx) {
-        try (influx) {
-            Waiting.until(TIME_TO_SETTLE, () -> site.json("status").get("lag").asInt(-1) == 0);
-            Waiting.until(
-                    TIME_TO_SETTLE,
-                    () -> new Audit(site, influx, load.runs(site)).problems().isEmpty());
-            Audit audit = new Audit(site, influx, load.runs(site));
-            System.out.println("\n" + site.name);
-            new TreeMap<>(audit.counts()).forEach(FaultRun::row);
-            audit.problems().forEach(problem -> System.out.println("  PROBLEM " + problem));
-            problems.addAll(audit.problems());
+    private void auditAtTheEnd(Auditor auditor) {
+        Site site = auditor.site();
+        if (site.equals(local)) {
+            // A fault that went wrong may have left it down.
+            site.run("up", "--detach");
+        } else {
+            site.run("publish");
         }
+        System.out.println("\n" + site.name);
+        new TreeMap<>(auditor.auditEverything().counts()).forEach(FaultRun::row);
+    }
+
+    private void report(String problem) {
+        System.err.println(seconds() + " s: PROBLEM " + problem);
+        problems.add(problem);
     }
 
     private interface Work {
@@ -183,8 +217,7 @@ public final class FaultRun {
             try {
                 work.run(own);
             } catch (IOException | RuntimeException e) {
-                System.err.println(e.getMessage());
-                problems.add(String.valueOf(e.getMessage()));
+                report(String.valueOf(e.getMessage()));
             }
         });
         thread.start();

@@ -3,6 +3,7 @@ package dev.pgtremor.benchmarks.faults;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.RunStart;
@@ -15,17 +16,25 @@ import dev.pgtremor.producers.live.RunOptions;
 import dev.pgtremor.producers.live.Terminal;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +47,10 @@ final class Load {
     private static final Pattern PROGRESS = Pattern.compile("progress: \\S+ s, (\\S+) tps");
 
     final ThrowawayServer server;
+
+    /** A fault that needs its run to go on shares this, and a restart of the server has it alone. */
+    final ReadWriteLock serverUp = new ReentrantReadWriteLock(true);
+
     private final List<Run> runs = new CopyOnWriteArrayList<>();
     private final AtomicInteger numbers = new AtomicInteger();
 
@@ -45,7 +58,14 @@ final class Load {
         this.server = server;
     }
 
-    /** One run, as it looks from outside. Its parameter "number" ties it to its archive. */
+    /** Which processes of a run a fault killed. */
+    enum Killed {
+        NONE,
+        RUN_ALONE,
+        RUN_AND_BENCHMARK
+    }
+
+    /** One run, as it looks from outside. Its number, which its command holds, ties it to its archive. */
     static final class Run {
         final Site site;
         final int number;
@@ -56,7 +76,8 @@ final class Load {
         @Nullable
         Process process;
 
-        volatile boolean killed;
+        volatile Killed killed = Killed.NONE;
+        final AtomicBoolean audited = new AtomicBoolean();
 
         Run(Site site, int number) {
             this.site = site;
@@ -72,6 +93,18 @@ final class Load {
                     .results()
                     .map(line -> Double.valueOf(line.group(1)))
                     .toList();
+        }
+
+        Path archive() {
+            return new ArchiveStore(site.home)
+                    .archives().stream()
+                            .filter(file -> firstLine(file).contains('"' + mark(this) + '"'))
+                            .findFirst()
+                            .orElseThrow(() -> Failure.unreachable("run " + number + " has no archive: " + printed()));
+        }
+
+        String id() {
+            return ArchiveStore.nameOf(archive());
         }
 
         void awaitLines(int count) {
@@ -95,19 +128,27 @@ final class Load {
 
     Run start(Site site, String variant, int seconds) throws IOException {
         Run run = new Run(site, numbers.incrementAndGet());
-        ProcessBuilder command = site.command("run", "--experiment", site.name, "--variant", variant, "--");
-        command.command().addAll(words(run, seconds));
-        server.environment().forEach((name, value) -> {
-            if (!name.startsWith("PGTREMOR")) {
-                command.environment().put(name, value);
-            }
-        });
-        Process process = command.redirectErrorStream(true).start();
-        run.process = process;
-        follow(run, () -> {
-            process.getInputStream().transferTo(run.output);
-            return process.waitFor();
-        });
+        return launch(run, List.of("--variant", variant), words(run, seconds));
+    }
+
+    /** Records made-up output with a spike near its end. That gives a finding and its alerts without any waiting. */
+    Run recordMadeUp(Site site, String variant, int intervals, double intervalSeconds) throws IOException {
+        Run run = new Run(site, numbers.incrementAndGet());
+        Random random = new Random(run.number);
+        StringBuilder text = new StringBuilder();
+        for (int i = 1; i <= intervals; i++) {
+            boolean paused = i == intervals - 10;
+            text.append(String.format(
+                    Locale.ROOT,
+                    "progress: %.2f s, %d.0 tps, lat %s\n",
+                    i * intervalSeconds,
+                    (paused ? 2000 : 4000) + random.nextInt(50),
+                    paused ? "2.000 ms stddev 22.000" : "1.000 ms stddev 0.200"));
+        }
+        text.append("tps = 4000.0 (without initial connection time)\n");
+        Path log = Files.writeString(site.home.resolve("made-up-" + run.number + ".log"), text);
+        launch(run, List.of("--variant", variant, "--sample", "off"), List.of("env", mark(run), "cat", log.toString()));
+        run.awaitEnd();
         return run;
     }
 
@@ -156,6 +197,33 @@ final class Load {
         return Stream.of(List.of("env", mark(run), server.pgbench()), PGBENCH, List.of(String.valueOf(seconds)))
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    private Run launch(Run run, List<String> options, List<String> benchmark) throws IOException {
+        ProcessBuilder command = run.site.command("run", "--experiment", run.site.name);
+        Stream.of(options, List.of("--"), benchmark).forEach(command.command()::addAll);
+        server.environment().forEach((name, value) -> {
+            if (!name.startsWith("PGTREMOR")) {
+                command.environment().put(name, value);
+            }
+        });
+        // Java closes a process's pipe when the process dies, but the output of a killed run must go on arriving.
+        List<Process> pipeline =
+                ProcessBuilder.startPipeline(List.of(command.redirectErrorStream(true), new ProcessBuilder("cat")));
+        run.process = pipeline.get(0);
+        follow(run, () -> {
+            pipeline.get(1).getInputStream().transferTo(run.output);
+            return pipeline.get(0).waitFor();
+        });
+        return run;
+    }
+
+    private static String firstLine(Path file) {
+        try (Stream<String> lines = Files.lines(file)) {
+            return lines.findFirst().orElse("");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void follow(Run run, Callable<Integer> toItsEnd) {

@@ -6,11 +6,17 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.transport.Cluster;
+import dev.pgtremor.transport.Group;
 import dev.pgtremor.transport.KafkaSettings;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -19,9 +25,12 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import reactor.core.publisher.Flux;
 
 /** The faults of a local stack. Each returns once the stack is back. */
-record LocalFaults(Site site, Load load) {
+record LocalFaults(Site site, Load load, Auditor auditor) {
+    /** Runs that are recorded before the segments are cut, and again while the stack is away. */
+    private static final int RUNS_AROUND_A_CUT = 3;
+
     void inject(Fault fault, Random random) throws IOException {
-        StackAddress before = site.stack().ready().orElseThrow();
+        StackAddress before = site.stack().orElseThrow();
         ProcessHandle stack = ProcessHandle.of(before.pid()).orElseThrow();
         switch (fault) {
             case STACK_KILLED -> {
@@ -40,10 +49,14 @@ record LocalFaults(Site site, Load load) {
                 up();
             }
             case KAFKA_WIPED -> {
+                auditor.auditEndedRuns("before " + fault.label());
                 kill(stack);
-                Folders.remove(site.stack().root().resolve("kafka"));
+                Folders.remove(site.stackFolder().resolve("kafka"));
                 up();
             }
+            case POWER_CUT -> cutSegments(fault, stack, 0.75);
+            case SEGMENTS_DAMAGED -> cutSegments(fault, stack, 0.5);
+            case LEDGER_LOST -> loseLedger(stack, random.nextBoolean());
             case UP_TWICE -> {
                 kill(stack);
                 CompletableFuture<String> rival =
@@ -72,6 +85,60 @@ record LocalFaults(Site site, Load load) {
 
     String up() {
         return site.run("up", "--detach");
+    }
+
+    /** The jobs' checkpoints then lie past the end of the log, and new runs take the offsets that were cut off. */
+    private void cutSegments(Fault fault, ProcessHandle stack, double shareKept) throws IOException {
+        recordRunsWithAFinding(RUNS_AROUND_A_CUT);
+        awaitCheckpoint();
+        kill(stack);
+        try (Stream<Path> files = Files.walk(site.stackFolder().resolve("kafka"))) {
+            for (Path segment :
+                    files.filter(file -> file.toString().endsWith(".log")).toList()) {
+                truncate(segment, shareKept);
+            }
+        }
+        recordRunsWithAFinding(RUNS_AROUND_A_CUT);
+        up();
+        auditor.auditEndedRuns("after " + fault.label());
+    }
+
+    /** The ledger is deleted or cut in half while alerts wait for the receiver. */
+    private void loseLedger(ProcessHandle stack, boolean deleted) throws IOException {
+        site.webhookAway = true;
+        try {
+            recordRunsWithAFinding(1);
+            awaitCheckpoint();
+            kill(stack);
+        } finally {
+            site.webhookAway = false;
+        }
+        Path ledger = site.home.resolve("alerts/webhook.json");
+        if (deleted) {
+            Files.delete(ledger);
+        } else {
+            truncate(ledger, 0.5);
+        }
+        up();
+        auditor.auditEndedRuns("after " + Fault.LEDGER_LOST.label());
+    }
+
+    private void recordRunsWithAFinding(int count) throws IOException {
+        for (int i = 0; i < count; i++) {
+            load.recordMadeUp(site, "made-up", 60, 1);
+        }
+    }
+
+    private void awaitCheckpoint() {
+        try (Cluster cluster = new Cluster(site.pipeline().orElseThrow())) {
+            Site.await("the spike job has a checkpoint", cluster.caughtUpToNow(Group.SPIKE_JOB));
+        }
+    }
+
+    private static void truncate(Path file, double shareKept) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            channel.truncate((long) (channel.size() * shareKept));
+        }
     }
 
     private void sendJunk(StackAddress stack, Topic topic, Random random) {

@@ -15,23 +15,31 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
 
 /** The faults that befall a run itself, or its server. */
 record RunFaults(Load load) {
     private static final int SECONDS = 12;
 
     void inject(Fault fault, Site site, Random random) throws IOException, SQLException {
+        Lock turn = fault == Fault.POSTGRES_RESTARTED ? load.serverUp.writeLock() : load.serverUp.readLock();
+        turn.lock();
+        try {
+            injectNow(fault, site, random);
+        } finally {
+            turn.unlock();
+        }
+    }
+
+    private void injectNow(Fault fault, Site site, Random random) throws IOException, SQLException {
         switch (fault) {
             case RUN_KILLED -> {
-                Load.Run run = load.start(site, "killed", 60);
-                run.awaitLines(3 + random.nextInt(8));
-                Process process = requireNonNull(run.process);
-                List<ProcessHandle> benchmark = process.descendants().toList();
-                run.killed = true;
-                process.toHandle().destroyForcibly();
-                run.awaitEnd();
-                benchmark.forEach(ProcessHandle::destroy);
+                kill(load.start(site, "orphaned", SECONDS), Load.Killed.RUN_ALONE, random);
+                // The next command completes the archive.
+                site.run("runs");
             }
+            case RUN_AND_BENCHMARK_KILLED ->
+                kill(load.start(site, "killed", 60), Load.Killed.RUN_AND_BENCHMARK, random);
             case POSTGRES_RESTARTED -> restartPostgres();
             case DISK_FULL -> fillDisk(load.start(site, "full", SECONDS));
             case CLOCK_STEPPED -> {
@@ -44,6 +52,18 @@ record RunFaults(Load load) {
             }
             default -> throw new IllegalArgumentException(fault.label());
         }
+    }
+
+    private static void kill(Load.Run run, Load.Killed which, Random random) {
+        run.awaitLines(2 + random.nextInt(6));
+        ProcessHandle process = requireNonNull(run.process).toHandle();
+        List<ProcessHandle> benchmark = process.descendants().toList();
+        run.killed = which;
+        process.destroyForcibly();
+        if (which == Load.Killed.RUN_AND_BENCHMARK) {
+            benchmark.forEach(ProcessHandle::destroyForcibly);
+        }
+        run.awaitEnd();
     }
 
     /** A limit on the size of its files makes its writes fail as a full disk does, and needs no root. */

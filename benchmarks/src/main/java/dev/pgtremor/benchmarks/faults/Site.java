@@ -36,6 +36,9 @@ final class Site implements AutoCloseable {
     /** Every alert as it came. */
     final List<JsonNode> alerts = new CopyOnWriteArrayList<>();
 
+    /** While this is set, the webhook answers 503 and keeps nothing. */
+    volatile boolean webhookAway;
+
     private final HttpServer webhook;
 
     Site(Path root, String name) throws IOException {
@@ -45,6 +48,10 @@ final class Site implements AutoCloseable {
         webhook = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         webhook.createContext("/", exchange -> {
             try (exchange) {
+                if (webhookAway) {
+                    exchange.sendResponseHeaders(503, -1);
+                    return;
+                }
                 new ObjectMapper()
                         .readTree(exchange.getRequestBody())
                         .path("alerts")
@@ -72,6 +79,17 @@ final class Site implements AutoCloseable {
         return Programs.run(command(arguments)).orFail(String.join(" ", arguments) + " in " + name);
     }
 
+    Process startSilently(String... arguments) {
+        try {
+            return command(arguments)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** A command's JSON, whatever its exit status. */
     JsonNode json(String... arguments) {
         try {
@@ -83,13 +101,18 @@ final class Site implements AutoCloseable {
         }
     }
 
-    StackFolder stack() {
-        return new StackFolder(home.resolve("stack"));
+    Path stackFolder() {
+        return home.resolve("stack");
+    }
+
+    /** The local stack, if it is ready. Asking takes a file lock, which only one thread of a JVM may hold. */
+    synchronized Optional<StackAddress> stack() {
+        return new StackFolder(stackFolder()).ready();
     }
 
     Optional<KafkaSettings> pipeline() {
         return Optional.ofNullable(variables.get("PGTREMOR_KAFKA"))
-                .or(() -> stack().ready().map(StackAddress::kafka))
+                .or(() -> stack().map(StackAddress::kafka))
                 .map(KafkaSettings::new);
     }
 
