@@ -29,7 +29,8 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
     /** Runs that are recorded before the segments are cut, and again while the stack is away. */
     private static final int RUNS_AROUND_A_CUT = 3;
 
-    void inject(Fault fault, Random random) throws IOException {
+    /** {@code number} counts the earlier faults of this kind. A kind with two forms takes them in turn. */
+    void inject(Fault fault, long number, Random random) throws IOException {
         StackAddress before = site.stack().orElseThrow();
         ProcessHandle stack = ProcessHandle.of(before.pid()).orElseThrow();
         switch (fault) {
@@ -54,9 +55,9 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
                 Folders.remove(site.stackFolder().resolve("kafka"));
                 up();
             }
-            case POWER_CUT -> cutSegments(fault, stack, 0.75);
-            case SEGMENTS_DAMAGED -> cutSegments(fault, stack, 0.5);
-            case LEDGER_LOST -> loseLedger(stack, random.nextBoolean());
+            case POWER_CUT -> cutSegments(fault, stack, 0.75, number % 2 == 1);
+            case SEGMENTS_DAMAGED -> cutSegments(fault, stack, 0.5, number % 2 == 0);
+            case LEDGER_LOST -> loseLedger(stack, number % 2 == 1);
             case UP_TWICE -> {
                 kill(stack);
                 CompletableFuture<String> rival =
@@ -87,15 +88,21 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
         return site.run("up", "--detach");
     }
 
-    /** The jobs' checkpoints then lie past the end of the log, and new runs take the offsets that were cut off. */
-    private void cutSegments(Fault fault, ProcessHandle stack, double shareKept) throws IOException {
+    /**
+     * The jobs' checkpoints then lie past the end of the log, and new runs take the offsets that were cut off. If the
+     * metadata log is cut too, the broker may forget its topics, which is a different fault and easier to notice.
+     */
+    private void cutSegments(Fault fault, ProcessHandle stack, double shareKept, boolean metadataToo) throws IOException {
+        auditor.auditEndedRuns("before " + fault.label());
         recordRunsWithAFinding(RUNS_AROUND_A_CUT);
         awaitCheckpoint();
         kill(stack);
         try (Stream<Path> files = Files.walk(site.stackFolder().resolve("kafka"))) {
             for (Path segment :
                     files.filter(file -> file.toString().endsWith(".log")).toList()) {
-                truncate(segment, shareKept);
+                if (metadataToo || !segment.toString().contains("__cluster_metadata")) {
+ truncate(segment, shareKept);
+}
             }
         }
         recordRunsWithAFinding(RUNS_AROUND_A_CUT);
