@@ -154,7 +154,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:MetaspaceSize=256m</argLine>
+            <!-- Many tests mostly wait, and every later module waits for them. -->
+            <forkCount>2</forkCount>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
             </systemPropertyVariables>

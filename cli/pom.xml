@@ -99,7 +99,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:MetaspaceSize=256m</argLine>
           <systemPropertyVariables>
             <pgtremor.launcher>${project.build.directory}/app/bin/pgtremor</pgtremor.launcher>
             <org.slf4j.simpleLogger.defaultLogLevel>error</org.slf4j.simpleLogger.defaultLogLevel>
@@ -108,6 +108,8 @@
             <!-- Test classes run side by side, so that one's waiting is another's time to work. See Shared. -->
             <configurationParameters>
               jqwik.database=
+              junit.jupiter.extensions.autodetection.enabled=true
+              junit.jupiter.testclass.order.default=dev.pgtremor.cli.DemoFirst
               junit.jupiter.execution.parallel.enabled=true
               junit.jupiter.execution.parallel.mode.classes.default=concurrent
               junit.jupiter.execution.parallel.config.strategy=fixed

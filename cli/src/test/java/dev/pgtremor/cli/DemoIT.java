@@ -6,9 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.parallel.Isolated;
 
-@Isolated("a busy machine could hide the demo's short lock")
+/** A busy machine could hide the demo's short lock, so {@link DemoFirst} keeps the other classes waiting until then. */
 class DemoIT {
     @Test
     void theDemoShowsItsFindingAndStopsItsStack(@TempDir Path home) throws IOException {
@@ -16,7 +15,13 @@ class DemoIT {
         // It alone chooses its ports as a new user's stack does.
         product.environment.keySet().removeIf(name -> name.matches("PGTREMOR_.*_PORT"));
         try {
-            assertThat(product.start("demo").succeeds().out())
+            Product.Started demo = product.start("demo");
+            Product.eventually()
+                    .until(() -> demo.out().contains(" holds, for run ")
+                            || !demo.process().isAlive());
+            DemoFirst.letTheOthersStart();
+
+            assertThat(demo.succeeds().out())
                     .containsPattern("through Kafka and Flink: spike at .* paused \\d+ ms")
                     .containsPattern("progress +1\\d points")
                     .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has")
@@ -25,6 +30,7 @@ class DemoIT {
             assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");
             assertThat(product.run("runs").succeeds().out()).contains("demo-lock", "complete");
         } finally {
+            DemoFirst.letTheOthersStart();
             product.down();
         }
     }

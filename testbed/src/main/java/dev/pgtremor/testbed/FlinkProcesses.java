@@ -114,6 +114,9 @@ public final class FlinkProcesses {
                         "-XX:TieredStopAtLevel=1",
                         "-XX:+UseSerialGC",
                         "-Xmx512m",
+                        // A start is mostly the loading of classes. These spare it their checks, and full collections.
+                        "-XX:-BytecodeVerificationRemote",
+                        "-XX:MetaspaceSize=256m",
                         "-Dpekko.scheduler.tick-duration=100ms",
                         "--add-opens=java.base/java.util=ALL-UNNAMED",
                         "-cp",

@@ -171,7 +171,9 @@ public final class FaultRun {
         long fromS = seconds();
         try {
             switch (fault.lane) {
-                case LOCAL_STACK -> new LocalFaults(local, load, auditors.get(0)).inject(fault, Collections.frequency(injected, fault), random);
+                case LOCAL_STACK ->
+                    new LocalFaults(local, load, auditors.get(0))
+                            .inject(fault, Collections.frequency(injected, fault), random);
                 case CLUSTER, CLUSTERS_INFLUXDB -> requireNonNull(cluster).inject(fault);
                 case KILLED_RUNS, TROUBLED_RUNS -> new RunFaults(load).inject(fault, site, random);
                 case REPLAYS -> replays.inject(site, random);

@@ -92,7 +92,8 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
      * The jobs' checkpoints then lie past the end of the log, and new runs take the offsets that were cut off. If the
      * metadata log is cut too, the broker may forget its topics, which is a different fault and easier to notice.
      */
-    private void cutSegments(Fault fault, ProcessHandle stack, double shareKept, boolean metadataToo) throws IOException {
+    private void cutSegments(Fault fault, ProcessHandle stack, double shareKept, boolean metadataToo)
+            throws IOException {
         auditor.auditEndedRuns("before " + fault.label());
         recordRunsWithAFinding(RUNS_AROUND_A_CUT);
         awaitCheckpoint();
@@ -101,8 +102,8 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
             for (Path segment :
                     files.filter(file -> file.toString().endsWith(".log")).toList()) {
                 if (metadataToo || !segment.toString().contains("__cluster_metadata")) {
- truncate(segment, shareKept);
-}
+                    truncate(segment, shareKept);
+                }
             }
         }
         recordRunsWithAFinding(RUNS_AROUND_A_CUT);
