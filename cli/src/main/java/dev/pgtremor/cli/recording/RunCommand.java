@@ -133,7 +133,8 @@ public final class RunCommand extends Subcommand {
                         terminal,
                         Clock.systemUTC());
         passSignals(benchmark);
-        Recorder.Outcome outcome = recorder.outlivedByItsBenchmark().record(benchmark, options, inbox, new Announcer(terminal::note));
+        Recorder.Outcome outcome =
+                recorder.outlivedByItsBenchmark().record(benchmark, options, inbox, new Announcer(terminal::note));
         outcome.reports()
                 .forEach(report -> (join == null
                                 ? RunText.summary(report)

@@ -1,19 +1,19 @@
 package dev.pgtremor.core.output;
 
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
 import dev.pgtremor.core.events.Labels;
-import java.util.stream.Stream;
-import java.util.BitSet;
-import java.util.regex.Matcher;
-import java.util.Locale;
-import java.util.function.Consumer;
 import dev.pgtremor.core.events.Parameters;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hides passwords, tokens and keys in a command line, in parameters, and in whatever repeats them. Every secret becomes
@@ -35,7 +35,8 @@ public final class Secrets {
             Pattern.compile("^no_|_(?:file|path|dir|encryption|method|type|count|length|size|timeout|ttl)$");
 
     /** Every form has one of these, and few other lines do, so most need no closer look. */
-    private static final List<String> HINTS = List.of("pass", "pw", "secret", "token", "credential", "auth", "key", "@", "identified");
+    private static final List<String> HINTS =
+            List.of("pass", "pw", "secret", "token", "credential", "auth", "key", "@", "identified");
 
     private static final String NAME = "(?<![\\w.-])(?<name>[\\w.-]{1,100}+)";
     private static final String QUOTED = "'(?:[^'\\\\]|\\\\.|'')*+'?|\"(?:[^\"\\\\]|\\\\.)*+\"?";
@@ -69,10 +70,12 @@ public final class Secrets {
             .toList();
 
     /** One whole argument that sets a name, perhaps behind an option as in --define=NAME=VALUE. Its value may hold anything. */
-    private static final Pattern ASSIGNMENT = Pattern.compile("(?s)(?:--(?:define|param|env|set|variable)=)?(?<name>[^\\s=:/]+)=(?<value>.+)");
+    private static final Pattern ASSIGNMENT =
+            Pattern.compile("(?s)(?:--(?:define|param|env|set|variable)=)?(?<name>[^\\s=:/]+)=(?<value>.+)");
 
     /** One whole argument that is a URL. Its password may hold spaces. */
-    private static final Pattern URL = Pattern.compile("(?s)(?:[\\w-]+=)?[\\w+:]+://[^\\s:/]*:(?!\\d{1,5}[/?,\\s])(?<value>[^@]+)@.*");
+    private static final Pattern URL =
+            Pattern.compile("(?s)(?:[\\w-]+=)?[\\w+:]+://[^\\s:/]*:(?!\\d{1,5}[/?,\\s])(?<value>[^@]+)@.*");
 
     /** Knows no secret, and hides them by their form alone. */
     public static final Secrets NONE = new Secrets(List.of(), null);
@@ -89,7 +92,7 @@ public final class Secrets {
                 .map(secret -> secret.replaceAll("^['\"]|['\"]$", ""))
                 .filter(secret -> secret.length() >= SHORTEST_KNOWN)
                 .distinct()
-                                .toList();
+                .toList();
     }
 
     /** Knows exactly these secrets, as {@link #known} gave them. */
@@ -127,7 +130,15 @@ public final class Secrets {
     }
 
     public static Labels hideIn(Labels labels) {
-        return labels.params().values().isEmpty() ? labels : new Labels(labels.experiment(), labels.variant(), labels.revision(), labels.asBaseline(), hideIn(labels.params()), labels.criteria());
+        return labels.params().values().isEmpty()
+                ? labels
+                : new Labels(
+                        labels.experiment(),
+                        labels.variant(),
+                        labels.revision(),
+                        labels.asBaseline(),
+                        hideIn(labels.params()),
+                        labels.criteria());
     }
 
     public String hide(String text) {
@@ -158,7 +169,8 @@ public final class Secrets {
             String word = command.get(i);
             String before = i == 0 ? "" : command.get(i - 1);
             boolean afterOption = before.matches("--[\\w-]+") && isSecretName(before);
-            if (afterOption || (before.equals("-p") && i > 1 && command.get(i - 2).endsWith("sshpass"))) {
+            if (afterOption
+                    || (before.equals("-p") && i > 1 && command.get(i - 2).endsWith("sshpass"))) {
                 found.accept(word);
                 shown.add(HIDDEN);
             } else if (before.endsWith("sshpass") && word.matches("(?s)-p.+")) {
@@ -188,7 +200,8 @@ public final class Secrets {
         if (HINTS.stream().noneMatch(text.toLowerCase(Locale.ROOT)::contains)) {
             return;
         }
-        for (Pattern form : Stream.concat(NAMED_FORMS.stream(), PLAIN_FORMS.stream()).toList()) {
+        for (Pattern form :
+                Stream.concat(NAMED_FORMS.stream(), PLAIN_FORMS.stream()).toList()) {
             for (Matcher match = form.matcher(text); match.find(); ) {
                 if (PLAIN_FORMS.contains(form) || isSecretName(match.group("name"))) {
                     found.accept(match.group("value"));

@@ -1,6 +1,5 @@
 package dev.pgtremor.core.tables;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
@@ -12,6 +11,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads and writes single lines of CSV. */
 public final class Csv {
@@ -47,7 +47,8 @@ public final class Csv {
         try (CsvGenerator csv = FACTORY.createGenerator(line)) {
             csv.writeStartArray();
             for (String cell : cells) {
-                boolean formula = FORMULA.matcher(cell).lookingAt() && !FIGURE.matcher(cell).matches();
+                boolean formula = FORMULA.matcher(cell).lookingAt()
+                        && !FIGURE.matcher(cell).matches();
                 // Readers that guess the separator would split at these characters too.
                 csv.configure(CsvGenerator.Feature.ALWAYS_QUOTE_STRINGS, cell.contains(";") || cell.contains("|"));
                 csv.writeString(Figures.printable(formula ? "'" + cell : cell));

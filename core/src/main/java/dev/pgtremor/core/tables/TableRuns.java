@@ -1,11 +1,11 @@
 package dev.pgtremor.core.tables;
 
-import dev.pgtremor.core.output.Secrets;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;

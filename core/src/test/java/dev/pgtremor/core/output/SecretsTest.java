@@ -1,13 +1,13 @@
 package dev.pgtremor.core.output;
 
-import dev.pgtremor.core.events.Parameters;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgtremor.core.events.Parameters;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SecretsTest {
@@ -70,13 +70,29 @@ class SecretsTest {
         Secrets secrets = new Secrets(List.of("-D", "token=one two", "--api-key", "three"), null)
                 .withEnvironment(Map.of("DB_PASS", "four", "PWD", "/five", "DATABASE_URL", "postgres://me:seven@db"));
 
-        assertThat(secrets.hide("token=one two, three, four, /five, seven")).isEqualTo("token=***, ***, ***, /five, ***");
+        assertThat(secrets.hide("token=one two, three, four, /five, seven"))
+                .isEqualTo("token=***, ***, ***, /five, ***");
     }
 
     @Test
     void parametersAreHiddenByTheirKindOfName() {
-        assertThat(Secrets.hideIn(Parameters.of(Map.of("password", "a b", "define_pwd", "1", "hot_key", "7", "passes", "3", "bypass", "on", "db", "pg://me:x@db", "script", "sha256:ab@3"))))
-                .hasToString("bypass=on db=pg://me:***@db define_pwd=*** hot_key=7 passes=3 password=*** script=sha256:ab@3");
+        assertThat(Secrets.hideIn(Parameters.of(Map.of(
+                        "password",
+                        "a b",
+                        "define_pwd",
+                        "1",
+                        "hot_key",
+                        "7",
+                        "passes",
+                        "3",
+                        "bypass",
+                        "on",
+                        "db",
+                        "pg://me:x@db",
+                        "script",
+                        "sha256:ab@3"))))
+                .hasToString(
+                        "bypass=on db=pg://me:***@db define_pwd=*** hot_key=7 passes=3 password=*** script=sha256:ab@3");
     }
 
     @Test

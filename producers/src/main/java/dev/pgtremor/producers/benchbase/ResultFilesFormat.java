@@ -1,6 +1,5 @@
 package dev.pgtremor.producers.benchbase;
 
-import java.util.Locale;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.producers.formats.ImportTarget;
@@ -12,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,7 +37,8 @@ final class ResultFilesFormat implements InputFormat {
             }
             return head.lines()
                     .limit(Rows.MOST_TITLE_LINES)
-                    .filter(line -> line.toLowerCase(Locale.ROOT).contains("percentile") || line.toLowerCase(Locale.ROOT).contains("worker"))
+                    .filter(line -> line.toLowerCase(Locale.ROOT).contains("percentile")
+                            || line.toLowerCase(Locale.ROOT).contains("worker"))
                     .map(line -> Rows.isHeader(line, RawFile.COLUMNS)
                             ? RAW
                             : Rows.isHeader(line, WindowFile.SAMPLES.columns())

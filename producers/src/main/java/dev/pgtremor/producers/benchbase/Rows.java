@@ -82,9 +82,7 @@ final class Rows {
     }
 
     private static List<String> names(String header) {
-        return cells(header, separator(header)).stream()
-                .map(Parameters::name)
-                .toList();
+        return cells(header, separator(header)).stream().map(Parameters::name).toList();
     }
 
     /** Full-width digits and brackets become plain ones. */

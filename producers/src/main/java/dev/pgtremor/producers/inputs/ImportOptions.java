@@ -1,7 +1,7 @@
 package dev.pgtremor.producers.inputs;
 
-import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.output.Secrets;
 
 /**
  * What a log does not say about itself.

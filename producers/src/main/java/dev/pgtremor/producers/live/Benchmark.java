@@ -1,6 +1,5 @@
 package dev.pgtremor.producers.live;
 
-import java.util.function.Consumer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -164,8 +164,10 @@ public final class Benchmark {
             }
             Standby.Started started = start(builder().redirectInput(ProcessBuilder.Redirect.INHERIT), standby);
             Mono<Process> exit = Mono.fromFuture(started.process().onExit(), true);
-            Pipe out = new Pipe(started.out(), tool.map(ToolCommand::unaskedOut).orElse(""), terminal::passOut, budget, spool);
-            Pipe err = new Pipe(started.err(), tool.map(ToolCommand::unaskedErr).orElse(""), terminal::passErr, budget, spool);
+            Pipe out = new Pipe(
+                    started.out(), tool.map(ToolCommand::unaskedOut).orElse(""), terminal::passOut, budget, spool);
+            Pipe err = new Pipe(
+                    started.err(), tool.map(ToolCommand::unaskedErr).orElse(""), terminal::passErr, budget, spool);
             return Flux.merge(out.lines(exit), err.lines(exit))
                     .concatWith(exit.map(ended -> new Signal.Ended(new RunEnd(ended.exitValue(), interrupted))));
         });
@@ -174,7 +176,11 @@ public final class Benchmark {
     /** Whether another process could take over its output: it is a command, or a pipe into our own standard input. */
     boolean canBeHandedOver() {
         try {
-            return !words.isEmpty() || (standardInput.equals(System.in) && Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().startsWith("pipe:"));
+            return !words.isEmpty()
+                    || (standardInput.equals(System.in)
+                            && Files.readSymbolicLink(Path.of("/proc/self/fd/0"))
+                                    .toString()
+                                    .startsWith("pipe:"));
         } catch (IOException noProcFolder) {
             return false;
         }

@@ -1,12 +1,12 @@
 package dev.pgtremor.producers.live;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.function.Consumer;
 import dev.pgtremor.core.output.LineSplitter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.FluxSink;
@@ -25,7 +25,12 @@ final class Pipe {
     private final Consumer<String> spool;
     private volatile long idleSinceNanos;
 
-    Pipe(InputStream in, String hiddenPrefix, ObjIntConsumer<byte[]> shown, OutputBudget budget, Consumer<String> spool) {
+    Pipe(
+            InputStream in,
+            String hiddenPrefix,
+            ObjIntConsumer<byte[]> shown,
+            OutputBudget budget,
+            Consumer<String> spool) {
         this.spool = spool;
         this.in = in;
         filter = new LineFilter(hiddenPrefix);

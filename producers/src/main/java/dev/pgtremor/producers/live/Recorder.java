@@ -1,8 +1,5 @@
 package dev.pgtremor.producers.live;
 
-import java.util.HashSet;
-import java.util.Set;
-import dev.pgtremor.producers.spool.KilledRuns;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -22,13 +19,16 @@ import dev.pgtremor.producers.publishing.LivePublisher;
 import dev.pgtremor.producers.publishing.Outlet;
 import dev.pgtremor.producers.sampling.SteadyClock;
 import dev.pgtremor.producers.sampling.Ticker;
+import dev.pgtremor.producers.spool.KilledRuns;
 import dev.pgtremor.producers.tools.ToolCommand;
 import dev.pgtremor.transport.KafkaSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
@@ -123,9 +123,10 @@ public final class Recorder {
         Sampling sampling = Sampling.of(benchmark, options, clock, terminal::note);
         try (Ticker ticker = sampling.ticker()) {
             Secrets secrets = new Secrets(
-                    benchmark.words(),
-                    requireNonNullElse(
-                            sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", ""))).withEnvironment(benchmark.environment());
+                            benchmark.words(),
+                            requireNonNullElse(
+                                    sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", "")))
+                    .withEnvironment(benchmark.environment());
             RunStart start = new RunStart(
                     benchmark.tool().map(ToolCommand::tool).orElse(null),
                     options.labels(),
@@ -136,7 +137,9 @@ public final class Recorder {
                             ? null
                             : options.samplePeriod().toMillis(),
                     RunStart.Origin.LIVE);
-            Standby standby = outlived && benchmark.canBeHandedOver() ? Standby.start(store, benchmark, secrets, terminal::note) : null;
+            Standby standby = outlived && benchmark.canBeHandedOver()
+                    ? Standby.start(store, benchmark, secrets, terminal::note)
+                    : null;
             Supplier<LiveRun> newRun = () -> {
                 LiveRun run = new LiveRun(start, clock.millis(), store, observer, terminal::note);
                 if (standby != null) {
@@ -182,8 +185,8 @@ public final class Recorder {
                         ticker.samples(transcript::zeroMs).map(Signal.Sampled::new),
                         beats,
                         ticker.ready()
-                                .thenMany(
-                                        Flux.merge(benchmark.watch(terminal, budget, standby), transcript.besides(LOG_PERIOD))))
+                                .thenMany(Flux.merge(
+                                        benchmark.watch(terminal, budget, standby), transcript.besides(LOG_PERIOD))))
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(signal -> {
                     transcript.accept(signal);

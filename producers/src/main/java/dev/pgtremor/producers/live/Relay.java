@@ -1,16 +1,17 @@
 package dev.pgtremor.producers.live;
 
-import java.util.stream.Stream;
-import java.io.FileOutputStream;
-import java.nio.file.Path;
-import java.io.IOException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+
+import dev.pgtremor.core.output.LineSplitter;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.producers.spool.Spool;
-import dev.pgtremor.core.output.LineSplitter;
 import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Base64;
+import java.util.stream.Stream;
 
 /**
  * The program that {@link Standby} starts for each of the benchmark's streams once {@code run} is dead. It passes its
@@ -23,17 +24,23 @@ final class Relay {
     private Relay() {}
 
     static String encode(Secrets secrets) {
-        return secrets.known().stream().map(secret -> Base64.getEncoder().encodeToString(secret.getBytes(UTF_8))).collect(joining(" "));
+        return secrets.known().stream()
+                .map(secret -> Base64.getEncoder().encodeToString(secret.getBytes(UTF_8)))
+                .collect(joining(" "));
     }
 
     /** The arguments are the spool, and how the lines begin that the user did not ask for. */
     public static void main(String[] args) throws IOException {
-        Spool spool = new Spool(Path.of(args[0]), Secrets.knowing(Stream.of(System.getenv().getOrDefault(SECRETS, "").split(" ", -1))
-                .map(secret -> new String(Base64.getDecoder().decode(secret), UTF_8))
-                .toList()));
+        Spool spool = new Spool(
+                Path.of(args[0]),
+                Secrets.knowing(
+                        Stream.of(System.getenv().getOrDefault(SECRETS, "").split(" ", -1))
+                                .map(secret -> new String(Base64.getDecoder().decode(secret), UTF_8))
+                                .toList()));
         LineFilter filter = new LineFilter(args[1]);
         LineSplitter splitter = new LineSplitter(Pipe.LONGEST_LINE_BYTES, line -> spool.add(line, true));
-        Terminal terminal = new Terminal(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
+        Terminal terminal =
+                new Terminal(new FileOutputStream(FileDescriptor.out), new FileOutputStream(FileDescriptor.err));
         byte[] buffer = new byte[8192];
         for (int count = System.in.read(buffer); count >= 0; count = System.in.read(buffer)) {
             splitter.add(buffer, count);

@@ -1,7 +1,7 @@
 package dev.pgtremor.producers.live;
 
-import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.output.Secrets;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

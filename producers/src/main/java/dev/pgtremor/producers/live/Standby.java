@@ -1,28 +1,29 @@
 package dev.pgtremor.producers.live;
 
-import dev.pgtremor.producers.archive.ArchiveStore;
-import java.io.InputStream;
-import java.util.Optional;
-import dev.pgtremor.producers.archive.PrivateFiles;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.pgtremor.core.Failure;
-import java.io.RandomAccessFile;
-import dev.pgtremor.core.output.Secrets;
-import dev.pgtremor.producers.spool.Spool;
-import org.jspecify.annotations.Nullable;
-import dev.pgtremor.producers.tools.ToolCommand;
 import static java.util.Objects.requireNonNull;
-import java.io.IOException;
-import java.io.File;
-import java.util.function.Consumer;
-import java.util.UUID;
-import java.nio.file.Files;
+
+import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.output.Secrets;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.PrivateFiles;
 import dev.pgtremor.producers.spool.Handover;
+import dev.pgtremor.producers.spool.Spool;
+import dev.pgtremor.producers.tools.ToolCommand;
+import java.io.File;
 import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets a benchmark outlive {@code kill -9} of this process.
@@ -79,15 +80,31 @@ final class Standby {
         spoolFile = store.writers().resolve(UUID.randomUUID() + ".spool").toAbsolutePath();
         spool = new Spool(spoolFile, secrets);
         boolean piped = benchmark.words().isEmpty();
-        String out = piped ? "/proc/" + ProcessHandle.current().pid() + "/fd/0" : pipes.resolve("out").toString();
+        String out = piped
+                ? "/proc/" + ProcessHandle.current().pid() + "/fd/0"
+                : pipes.resolve("out").toString();
         String err = pipes.resolve("err").toString();
-        if (new ProcessBuilder("mkfifo", pipes.resolve("out").toString(), err).start().onExit().join().exitValue() != 0) {
+        if (new ProcessBuilder("mkfifo", pipes.resolve("out").toString(), err)
+                        .start()
+                        .onExit()
+                        .join()
+                        .exitValue()
+                != 0) {
             throw new IOException("mkfifo failed in " + pipes);
         }
         ProcessBuilder builder = new ProcessBuilder(
-                        "/bin/sh", "-c", SCRIPT, "pgtremor-standby", pipes.toString(), spoolFile.toString(),
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(), Relay.class.getName(), out, err,
-                        tool.map(ToolCommand::unaskedOut).orElse(""), tool.map(ToolCommand::unaskedErr).orElse(""))
+                        "/bin/sh",
+                        "-c",
+                        SCRIPT,
+                        "pgtremor-standby",
+                        pipes.toString(),
+                        spoolFile.toString(),
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Relay.class.getName(),
+                        out,
+                        err,
+                        tool.map(ToolCommand::unaskedOut).orElse(""),
+                        tool.map(ToolCommand::unaskedErr).orElse(""))
                 .redirectOutput(Redirect.INHERIT)
                 .redirectError(Redirect.INHERIT);
         builder.environment().put(Relay.SECRETS, Relay.encode(secrets));
@@ -106,7 +123,8 @@ final class Standby {
             return new Standby(store, benchmark, secrets, pipes);
         } catch (IOException e) {
             FileUtils.deleteQuietly(pipes == null ? null : pipes.toFile());
-            notes.accept("the benchmark will end if pgtremor is killed, because its output cannot be kept open (" + Failure.reason(e) + ")");
+            notes.accept("the benchmark will end if pgtremor is killed, because its output cannot be kept open ("
+                    + Failure.reason(e) + ")");
             return null;
         }
     }
@@ -116,7 +134,8 @@ final class Standby {
         File out = pipes.resolve("out").toFile();
         File err = pipes.resolve("err").toFile();
         // While these two are open, opening either end of a pipe does not wait for the other end.
-        try (RandomAccessFile holdOut = new RandomAccessFile(out, "rw"); RandomAccessFile holdErr = new RandomAccessFile(err, "rw")) {
+        try (RandomAccessFile holdOut = new RandomAccessFile(out, "rw");
+                RandomAccessFile holdErr = new RandomAccessFile(err, "rw")) {
             InputStream outStream = new FileInputStream(out);
             InputStream errStream = new FileInputStream(err);
             Process process = builder.redirectOutput(out).redirectError(err).start();
@@ -157,7 +176,8 @@ final class Standby {
             if (!Files.exists(spoolFile)) {
                 PrivateFiles.replace(spoolFile, new byte[0]);
             }
-            new Handover(String.valueOf(spoolFile.getFileName()), shell.pid(), benchmarkPid, place, periodS).write(store.handover(requireNonNull(run)));
+            new Handover(String.valueOf(spoolFile.getFileName()), shell.pid(), benchmarkPid, place, periodS)
+                    .write(store.handover(requireNonNull(run)));
         } catch (IOException diskFull) {
             // The archive warns of that. The benchmark would still outlive us, but its archive would stay incomplete.
         }

@@ -1,26 +1,27 @@
 package dev.pgtremor.producers.spool;
 
-import dev.pgtremor.core.events.RunEnd;
-import java.util.List;
-import dev.pgtremor.core.events.Interval;
-import dev.pgtremor.core.runs.Numbering;
-import dev.pgtremor.producers.archive.PrivateFiles;
-import java.nio.file.Path;
-import dev.pgtremor.core.events.RunStart;
-import java.io.ByteArrayOutputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.StandardOpenOption;
-import java.util.Arrays;
-import dev.pgtremor.producers.archive.ArchiveReader;
-import java.io.UncheckedIOException;
 import dev.pgtremor.core.codec.Codec;
-import java.io.IOException;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostInfo;
-import java.util.ArrayList;
+import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
-import java.nio.file.Files;
+import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.runs.Numbering;
+import dev.pgtremor.producers.archive.ArchiveReader;
+import dev.pgtremor.producers.archive.PrivateFiles;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
 /** Goes on with an archive whose writer is dead, from the event at which it stopped. */
 final class ArchiveTail {
     private final Path file;
@@ -95,7 +96,8 @@ final class ArchiveTail {
     }
 
     private static byte[] line(Event like, String run, long seq, long timeMs) {
-        byte[] json = Codec.encode(new Event(run, seq, timeMs, like.source(), like.experiment(), like.variant(), like.data()));
+        byte[] json = Codec.encode(
+                new Event(run, seq, timeMs, like.source(), like.experiment(), like.variant(), like.data()));
         byte[] line = Arrays.copyOf(json, json.length + 1);
         line[json.length] = '\n';
         return line;

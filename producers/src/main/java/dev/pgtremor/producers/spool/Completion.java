@@ -1,17 +1,18 @@
 package dev.pgtremor.producers.spool;
 
-import dev.pgtremor.core.events.RunEnd;
-import org.jspecify.annotations.Nullable;
 import dev.pgtremor.core.Digest;
-import dev.pgtremor.producers.archive.ArchiveStore;
-import dev.pgtremor.core.output.OutputParser;
-import java.nio.file.Path;
-import java.io.IOException;
 import dev.pgtremor.core.Failure;
-import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.output.OutputParser;
+import dev.pgtremor.producers.BenchmarkTools;
+import dev.pgtremor.producers.archive.ArchiveStore;
+import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads a spool from its start, as {@code run} would have, and appends to the archives what they lack. If it is
  * interrupted, doing it again doubles no interval and no run.

@@ -1,24 +1,26 @@
 package dev.pgtremor.producers.spool;
 
-import java.util.List;
-import dev.pgtremor.core.output.Line;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pgtremor.core.output.Dialect;
+import dev.pgtremor.core.output.Line;
+import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SavedLine;
 import dev.pgtremor.core.output.Secrets;
-import dev.pgtremor.producers.BenchmarkTools;
-import java.nio.file.StandardOpenOption;
-import java.util.regex.Matcher;
-import java.util.Deque;
-import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SummaryDraft;
-import java.io.IOException;
-import java.util.ArrayDeque;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.util.regex.Pattern;
+import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.text.Lines;
-import dev.pgtremor.core.output.Dialect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /**
  * A file of a benchmark's lines, each with its time, for its owner alone and with secrets hidden. Several processes may
  * append to it. Writing never fails: on a full disk, the lines that matter wait in memory until there is room.
@@ -60,11 +62,16 @@ public final class Spool {
 
     public synchronized void add(String line, boolean finished) {
         boolean matters = OutputParser.means(line);
-        if (!line.isBlank() && waiting.size() < MOST_WAITING_LINES && (matters || (waiting.isEmpty() && otherBytes < MOST_OTHER_BYTES))) {
+        if (!line.isBlank()
+                && waiting.size() < MOST_WAITING_LINES
+                && (matters || (waiting.isEmpty() && otherBytes < MOST_OTHER_BYTES))) {
             otherBytes += matters ? 0 : line.length();
             // A password such as "1234" or "pgbench" must not spoil the figures, which reach the archive in any case.
-            String text = (matters && hasFigures(line) ? Secrets.NONE : secrets).hide(line).replace(MARK, " ");
-            waiting.add(("\n" + System.currentTimeMillis() + " " + text + MARK + (finished ? WHOLE : UNFINISHED)).getBytes(UTF_8));
+            String text = (matters && hasFigures(line) ? Secrets.NONE : secrets)
+                    .hide(line)
+                    .replace(MARK, " ");
+            waiting.add(("\n" + System.currentTimeMillis() + " " + text + MARK + (finished ? WHOLE : UNFINISHED))
+                    .getBytes(UTF_8));
             flush();
         }
     }
@@ -87,7 +94,10 @@ public final class Spool {
             for (String line = lines.next(); line != null; line = lines.next()) {
                 Matcher parts = record.matcher(line);
                 if (parts.matches()) {
-                    action.accept(new Entry(Long.parseLong(parts.group(1)), parts.group(2), parts.group(3).charAt(0) == WHOLE));
+                    action.accept(new Entry(
+                            Long.parseLong(parts.group(1)),
+                            parts.group(2),
+                            parts.group(3).charAt(0) == WHOLE));
                 }
             }
         }
@@ -98,7 +108,10 @@ public final class Spool {
         try {
             return dialects.stream()
                     .map(dialect -> dialect.read(text, new SummaryDraft()))
-                    .anyMatch(read -> read instanceof Line.Progress || read instanceof Line.ProcessProgress || read instanceof Line.Fact || read instanceof Line.Banner);
+                    .anyMatch(read -> read instanceof Line.Progress
+                            || read instanceof Line.ProcessProgress
+                            || read instanceof Line.Fact
+                            || read instanceof Line.Banner);
         } catch (RuntimeException faultyDialect) {
             // The parser reports it.
             return false;

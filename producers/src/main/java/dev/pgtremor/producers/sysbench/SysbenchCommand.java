@@ -1,7 +1,7 @@
 package dev.pgtremor.producers.sysbench;
 
-import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.producers.tools.Invocation;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.util.ArrayList;

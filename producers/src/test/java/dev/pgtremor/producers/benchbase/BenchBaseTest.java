@@ -61,7 +61,8 @@ class BenchBaseTest {
 
     @Test
     void numbersAsALocaleOrASpreadsheetWritesThemGiveTheSameRun() {
-        assertThat(runs(RESULTS.replace("40.000", "4.00E+01").replace('(', '\uff08'))).isEqualTo(runs(RESULTS));
+        assertThat(runs(RESULTS.replace("40.000", "4.00E+01").replace('(', '\uff08')))
+                .isEqualTo(runs(RESULTS));
         assertThat(runs(RESULTS.replace('.', ','))).isEqualTo(runs(RESULTS));
         assertThat(runs("My run\r\n" + RESULTS.replace(',', ';').replace('.', ',') + ";;;\n"))
                 .isEqualTo(runs(RESULTS));

@@ -1,8 +1,5 @@
 package dev.pgtremor.producers.live;
 
-import java.util.stream.Stream;
-import dev.pgtremor.core.events.Parameters;
-import java.util.Map;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -20,8 +18,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -81,14 +81,28 @@ class RecorderTest {
 
     @Test
     void runsThatDifferOnlyInSecretsHaveTheSameParametersAndNoSecretInTheirArchives() throws IOException {
-        Path pgbench = Files.writeString(home.resolve("pgbench"), "#!/bin/sh\necho \"$* $AWS_SECRET_ACCESS_KEY\"; printf '" + SUMMARY + "'");
+        Path pgbench = Files.writeString(
+                home.resolve("pgbench"), "#!/bin/sh\necho \"$* $AWS_SECRET_ACCESS_KEY\"; printf '" + SUMMARY + "'");
         assertThat(pgbench.toFile().setExecutable(true)).isTrue();
-        Recorder recorder = new Recorder(new ArchiveStore(home), Optional::empty, new Terminal(out, err), Clock.systemUTC());
+        Recorder recorder =
+                new Recorder(new ArchiveStore(home), Optional::empty, new Terminal(out, err), Clock.systemUTC());
 
         List<Parameters> parameters = Stream.of("hunter1", "hunter2")
                 .map(secret -> recorder.record(
-                        new Benchmark(List.of("env", "AWS_SECRET_ACCESS_KEY=a" + secret, pgbench.toString(), "-D", "pwd=b" + secret, "-Dtoken=A c" + secret), System.getenv()),
-                        new RunOptions(new Labels("e", "v", null, false, Parameters.of(Map.of("password", secret))), null, null, 75),
+                        new Benchmark(
+                                List.of(
+                                        "env",
+                                        "AWS_SECRET_ACCESS_KEY=a" + secret,
+                                        pgbench.toString(),
+                                        "-D",
+                                        "pwd=b" + secret,
+                                        "-Dtoken=A c" + secret),
+                                System.getenv()),
+                        new RunOptions(
+                                new Labels("e", "v", null, false, Parameters.of(Map.of("password", secret))),
+                                null,
+                                null,
+                                75),
                         new Recorder.Observer() {}))
                 .map(outcome -> outcome.reports().get(0).result().parameters())
                 .toList();
