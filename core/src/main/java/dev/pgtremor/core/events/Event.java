@@ -15,6 +15,8 @@ public record Event(String run, long seq, long timeMs, String source, String exp
 
     public static final String SERVER = "server";
     public static final String HOST = "host";
+    /** The server's log, as the run's own writer reads it. */
+    public static final String SERVER_LOG = "server-log";
     /** Samples of the database and its host, from an agent there. */
     public static final String AGENT = "agent";
     /** What {@link #HOST} becomes once an agent shows that the database is elsewhere. */

@@ -17,6 +17,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = ServerSample.class, name = "server"),
     @JsonSubTypes.Type(value = WaitSample.class, name = "waits"),
     @JsonSubTypes.Type(value = HostSample.class, name = "host"),
+    @JsonSubTypes.Type(value = ServerLog.class, name = "server_log"),
     @JsonSubTypes.Type(value = Heartbeat.class, name = "heartbeat"),
     @JsonSubTypes.Type(value = RunEnd.class, name = "end")
 })
@@ -32,5 +33,6 @@ public sealed interface Payload
                 ServerSample,
                 WaitSample,
                 HostSample,
+                ServerLog,
                 Heartbeat,
                 RunEnd {}

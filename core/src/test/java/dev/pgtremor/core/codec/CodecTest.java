@@ -9,12 +9,14 @@ import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Heartbeat;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.ServerLog;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CodecTest {
@@ -41,6 +43,19 @@ class CodecTest {
 
         assertThat(Codec.decode(json.getBytes(UTF_8), Event.class))
                 .isEqualTo(new Event("r", 3, 9, "s", "e", "w", new Heartbeat()));
+    }
+
+    @ParameterizedTest
+    @EnumSource(ServerLog.Kind.class)
+    void anEntryOfTheServersLogComesBackUnchanged(ServerLog.Kind kind) throws UnreadableException {
+        ServerLog entry = new ServerLog(kind, "LOG", "a \"b\"\n\tc", "d", null, 7, 1.5, null);
+        Event event = new Event("r", 3, 9, Event.SERVER_LOG, "e", "w", entry);
+        byte[] json = Codec.encode(event);
+
+        assertThat(new String(json, UTF_8))
+                .contains("\"type\":\"server_log\"", "\"kind\":\"" + kind.label() + "\"", "\"duration_ms\":1.5");
+        assertThat(Codec.decode(json, Event.class)).isEqualTo(event);
+        assertThat(entry.line()).isEqualTo("LOG: a \"b\" c DETAIL: d");
     }
 
     @Test
