@@ -27,8 +27,7 @@ import java.util.stream.Stream;
 
 /** Reads runs from a table: long, with a column "variant"; or wide, with a column for each variant. */
 public final class TableRuns {
-    private static final String VARIANT = "variant";
-    private static final Pattern REPEAT = Pattern.compile("run|run_(no|nr|id|number)|repeat|iteration|");
+    private static final String VARIANT = Columns.VARIANT;
     private static final Pattern TOTAL = Pattern.compile("(?i)(avg|average|mean|geomean|median|total|sum)[.:]?");
     private static final Map<Metric, List<String>> METRIC_COLUMNS = Map.of(
             Metric.TPS,
@@ -42,12 +41,14 @@ public final class TableRuns {
     private final TableOptions options;
     private final Consumer<Warning> warnings;
     private final List<String> names;
+    private final Columns columns;
 
     private TableRuns(Table table, TableOptions options, Consumer<Warning> warnings) {
         this.table = table;
         this.options = options;
         this.warnings = warnings;
         names = table.header().cells();
+        columns = new Columns(names, table.rows(), options.byRevision());
     }
 
     /** One arm for each of the sides that the options name, or for each variant; nothing if the text holds no table. */
@@ -77,26 +78,25 @@ public final class TableRuns {
         return arms;
     }
 
+    private List<Integer> givenParameters() {
+        return options.by().stream()
+                .map(table::column)
+                .filter(i -> i != columns.revision)
+                .toList();
+    }
+
     private List<Arm> wide() {
         List<Integer> named = options.sides().stream().map(table::column).toList();
         List<Integer> by = !options.by().isEmpty()
-                ? options.by().stream().map(table::column).toList()
-                : IntStream.range(0, names.size())
-                        .filter(i -> !names.get(i).isEmpty()
-                                || table.rows().stream()
-                                        .anyMatch(row -> !row.cells().get(i).isEmpty()))
-                        .limit(1)
-                        .filter(i -> !named.contains(i) && !isRepeat(i))
-                        .boxed()
-                        .toList();
+                ? givenParameters()
+                : columns.leading(named.stream().min(Integer::compare).orElse(Math.max(1, names.size() - 1)));
         List<Integer> sides = !named.isEmpty()
                 ? named
                 : IntStream.range(0, names.size())
                         .filter(i -> !by.contains(i)
-                                && !isRepeat(i)
-                                && table.rows().stream()
-                                        .anyMatch(row -> Numerals.looksNumeric(
-                                                row.cells().get(i))))
+                                && i > columns.revision
+                                && !columns.isRepeat(i)
+                                && columns.hasFigures(i))
                         .boxed()
                         .toList();
         Numerals numerals = numerals(sides);
@@ -111,13 +111,26 @@ public final class TableRuns {
                                 .map(row -> {
                                     double value = numerals.figure(row.cells().get(side), row.line(), names.get(side));
                                     return run(
-                                            table.source() + ":" + row.line(),
+                                            row,
                                             names.get(side),
                                             parameters(row, by, numerals),
-                                            Map.of(requireNonNullElse(options.metric(), Metric.TPS), value));
+                                            Map.of(metricOf(side), value));
                                 })
                                 .toList()))
                 .toList();
+    }
+
+    /** Unless the user says what the cells are, a column called "latency" is not taken for throughput. */
+    private Metric metricOf(int column) {
+        return requireNonNullElse(
+                options.metric(),
+                METRIC_COLUMNS.keySet().stream()
+                        .filter(metric -> options.sides().isEmpty()
+                                && METRIC_COLUMNS
+                                        .getOrDefault(metric, List.of())
+                                        .contains(Parameters.name(names.get(column))))
+                        .findFirst()
+                        .orElse(Metric.TPS));
     }
 
     private List<Arm> tall() {
@@ -131,9 +144,12 @@ public final class TableRuns {
             figures.put(Metric.TPS, table.column("tps"));
         }
         List<Integer> by = !options.by().isEmpty()
-                ? options.by().stream().map(table::column).toList()
+                ? givenParameters()
                 : IntStream.range(0, names.size())
-                        .filter(i -> i != variant && !figures.containsValue(i) && !isRepeat(i))
+                        .filter(i -> i != variant
+                                && !figures.containsValue(i)
+                                && !columns.isRepeat(i)
+                                && !columns.describesRevision(i))
                         .boxed()
                         .toList();
         Numerals numerals = numerals(figures.values());
@@ -173,11 +189,7 @@ public final class TableRuns {
                                     });
                                     return values.isEmpty()
                                             ? Stream.empty()
-                                            : Stream.of(run(
-                                                    table.source() + ":" + row.line(),
-                                                    side,
-                                                    parameters(row, by, numerals),
-                                                    values));
+                                            : Stream.of(run(row, side, parameters(row, by, numerals), values));
                                 })
                                 .toList()))
                 .toList();
@@ -224,7 +236,8 @@ public final class TableRuns {
         IntStream.range(0, options.by().isEmpty() ? firstSide : 0)
                 .filter(i -> !by.contains(i)
                         && !sides.contains(i)
-                        && !isRepeat(i)
+                        && !columns.describesRevision(i)
+                        && !columns.isRepeat(i)
                         && groups.values().stream()
                                 .anyMatch(group -> group.stream()
                                                 .map(row -> row.cells().get(i))
@@ -277,9 +290,16 @@ public final class TableRuns {
         return cell.matches("[-–—]?");
     }
 
-    private boolean isRepeat(int column) {
-        return REPEAT.matcher(Parameters.name(names.get(column))).matches()
-                && !(column == 0 && names.get(0).isEmpty() && Table.indexOf(names, VARIANT) < 0);
+    private RunResult run(Row row, String variant, Parameters parameters, Map<Metric, Double> values) {
+        RunResult run = run(table.source() + ":" + row.line(), variant, parameters, values);
+        if (columns.revision < 0) {
+            return run;
+        }
+        String revision = row.cells().get(columns.revision);
+        if (revision.isEmpty()) {
+            throw Failure.badInput(table.source() + ":" + row.line() + ": this row names no revision");
+        }
+        return Relabelling.of(run, run.experiment(), variant, revision);
     }
 
     private Parameters parameters(Row row, List<Integer> by, Numerals numerals) {

@@ -76,7 +76,7 @@ class TableRunsTest {
 
     @Test
     void rowsThatAreLeftOutOrPooledInDoubtAreWarnedOf() {
-        read("idle active old new\n0 1 5 6\n0 48 500 600\n\nand then some more of them\n100 1 4 6\n");
+        read("idle other old new\n0 7 5 6\n0 480 500 600\n\nand then some more of them\n100 1 4 6\n");
 
         assertThat(warnings).extracting(Warning::line).containsExactly(6L, 1L);
     }
