@@ -27,12 +27,13 @@ public final class Benchmarks {
                                 ? 0
                                 : 1);
             }
+            case "detection" -> DetectionAccuracy.measure(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1);
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
             case "history" -> HistoryAccuracy.measure();
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history");
                 System.exit(2);
             }
         }

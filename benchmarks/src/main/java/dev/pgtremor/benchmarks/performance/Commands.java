@@ -7,6 +7,7 @@ import dev.pgtremor.core.events.Event;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.programs.Folders;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,6 +78,42 @@ final class Commands {
                 "`runs`, by archives in a home",
                 200,
                 runs -> archived(bench, madeUp, runs).pgtremor("runs"));
+    }
+
+    /** A sampled day with a pause every ten seconds, and a tenth of it. */
+    static void day(Bench bench) throws IOException {
+        Path usage = bench.home.resolve("usage");
+        for (int seconds : List.of(86_400, 8640)) {
+            Path archive = bench.home.resolve(seconds + ".jsonl");
+            try (Writer out = Files.newBufferedWriter(archive)) {
+                MadeUpRun run = new MadeUpRun("day", "study", 1_700_000_000_000L, new MadeUp());
+                write(run.start(), out);
+                while (run.second() < seconds) {
+                    write(List.of(run.progress(run.second() % 10 == 9)), out);
+                    write(run.samples(), out);
+                }
+                write(run.end(), out);
+            }
+            for (ProcessBuilder command : List.of(
+                    bench.pgtremor("analyze", archive.toString()),
+                    bench.pgtremor("report", archive.toString(), "-o", "day.html"))) {
+                String name = command.command().get(1);
+                Bench.time(Bench.before(command, "time", "-q", "-f", "%U %S %M", "-o", usage.toString()));
+                String[] figures = Files.readString(usage).strip().split(" ", -1);
+                bench.row(
+                        "`%s` of %,d sampled seconds, with a pause in every tenth | %.1f CPU s, %d MB |",
+                        name,
+                        seconds,
+                        Double.parseDouble(figures[0]) + Double.parseDouble(figures[1]),
+                        Long.parseLong(figures[2]) / 1024);
+            }
+        }
+    }
+
+    private static void write(List<Event> events, Writer out) throws IOException {
+        for (Event event : events) {
+            out.write(new String(Codec.encode(event), UTF_8) + "\n");
+        }
     }
 
     private static void tenfold(Bench bench, String what, int size, Job job) throws IOException {

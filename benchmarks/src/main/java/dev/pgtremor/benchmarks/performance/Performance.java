@@ -32,13 +32,14 @@ public final class Performance {
         parts.put("revisions", BigStudies::revisions);
         parts.put("start", Commands::start);
         parts.put("growth", Commands::growth);
+        parts.put("day", Commands::day);
         List<String> chosen = names.isEmpty() ? List.copyOf(parts.keySet()) : names;
         if (!parts.keySet().containsAll(chosen)) {
             throw Failure.badInput("the parts are " + String.join(", ", parts.keySet()));
         }
         List<String> missing = Stream.concat(
                         chosen.contains("log") ? Stream.of("mawk", "duckdb", "taskset") : Stream.empty(),
-                        chosen.contains("growth") ? Stream.of("time") : Stream.empty())
+                        chosen.contains("growth") || chosen.contains("day") ? Stream.of("time") : Stream.empty())
                 .filter(program -> Programs.onPath(program).isEmpty())
                 .toList();
         if (!missing.isEmpty()) {
