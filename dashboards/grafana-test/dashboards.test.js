@@ -111,6 +111,14 @@ testPanels('a table has room for its heading and a row', ['table'], ({json}) => 
   assert.ok(json.gridPos.h * (gridRowPx + gridGapPx) - gridGapPx - titleAndPaddingPx >= 2 * tableRowPx);
 });
 
+test('a recurring finding stands for its parts, and opens up to them', async () => {
+  const [link] = linksOf(column(await panelAt(FINDINGS, 'Recurring'), 'message'));
+  const parts = await panelAt(link, 'Parts of a recurring finding');
+  assert.deepEqual(column(parts, 'from_s').values, [58, 48, 38, 28, 18, 8]);
+  const alone = column(await panelAt(FINDINGS, 'Within runs'), 'run').values;
+  assert.ok(alone.length > 0 && !alone.includes(column(parts, 'run').values[0]));
+});
+
 test('no two panels overlap', () => {
   const apart = (a, b) => a.x + a.w <= b.x || a.y + a.h <= b.y;
   for (const {panels} of DEFINITIONS) {

@@ -50,6 +50,9 @@ class DashboardsIT {
         product.run("runs", "include", "last").succeeds();
         product.run(Product.words(labelled("replay", BASELINE), new String[] {spikesOfTwoMinutesAgo()}))
                 .succeeds();
+        String pauses = product.file("pauses.log", ProgressLog.pausingSince(System.currentTimeMillis() / 1000 - 100));
+        product.run(Product.words(labelled("replay", BASELINE), new String[] {pauses}))
+                .succeeds();
         Nights.archive(folder, NIGHTLY);
         product.run("replay", folder.resolve("archives").toString()).succeeds();
         product.awaitNoLag();

@@ -42,6 +42,20 @@ class PageIT {
     }
 
     @Test
+    void aRecurringFindingLeadsAndOpensUpToItsParts() throws IOException {
+        assertRenders(
+                "recurring",
+                "pauses of about 400 ms, every 10 s, 6 times",
+                true,
+                product.file("pauses.log", ProgressLog.pausingSince(1_700_000_000)));
+        assertThat(browser.script("return document.body.innerText")).asString().doesNotContain("58–59 s");
+
+        browser.script("document.querySelector('summary').click()");
+
+        browser.awaitText("58–59 s");
+    }
+
+    @Test
     void aSweepsReportShowsItsVerdictAndItsCurve() throws IOException {
         assertRenders(
                 "sweep",

@@ -4,12 +4,22 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.stream.IntStream;
 
-/** Made-up output of a pgbench run of ten seconds. */
+/** Made-up output of pgbench. */
 final class ProgressLog {
     private ProgressLog() {}
 
     static String steady(int tps) {
         return inHalves(tps, tps);
+    }
+
+    /** A run of a minute that pauses for 400 ms every ten seconds, and began at this Unix time. */
+    static String pausingSince(long startS) {
+        return IntStream.rangeClosed(1, 60)
+                .mapToObj(i -> "progress: " + (startS + i) + ".000 s, "
+                        + (i % 10 == 9
+                                ? "6000.0 tps, lat 0.667 ms stddev 10.300\n"
+                                : "10000.0 tps, lat 0.400 ms stddev 0.200\n"))
+                .collect(joining());
     }
 
     static String inHalves(int earlyTps, int lateTps) {

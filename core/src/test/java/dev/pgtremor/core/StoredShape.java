@@ -9,6 +9,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -31,8 +33,12 @@ public final class StoredShape {
         String shape =
                 new StoredShape(List.of(ownVersion)).lines("", state).sorted().collect(joining("\n", "", "\n"));
         try (InputStream pinned = StoredShape.class.getResourceAsStream("/" + file)) {
+            if (pinned == null && System.getProperty("shapes.pin") != null) {
+                Files.writeString(Path.of("src/test/resources", file), shape);
+                return;
+            }
             assertThat(pinned)
-                    .withFailMessage("A new version needs the test resource %s, holding:%n%s", file, shape)
+                    .withFailMessage("A new version needs the test resource %s, which -Dshapes.pin writes", file)
                     .isNotNull();
             assertThat(shape)
                     .as("The stored form of %s has changed. Raise its version and migrate; never edit %s", name, file)

@@ -31,9 +31,13 @@ final class Board {
         } else if (snapshot instanceof Exclusion exclusion) {
             keep(exclusions, exclusion, MOST_RUNS);
         } else if (snapshot instanceof Finding finding && finding.kind().withinRun()) {
-            episodesByRun
-                    .computeIfAbsent(requireNonNullElse(finding.run(), ""), absent -> new HashSet<>())
-                    .add(finding.id());
+            Set<String> shown =
+                    episodesByRun.computeIfAbsent(requireNonNullElse(finding.run(), ""), absent -> new HashSet<>());
+            if (finding.partOf() == null) {
+                shown.add(finding.id());
+            } else {
+                shown.remove(finding.id());
+            }
             dropOldest(episodesByRun, MOST_RUNS);
         } else {
             keep(conclusions, (Conclusion) snapshot, MOST_CONCLUSIONS);

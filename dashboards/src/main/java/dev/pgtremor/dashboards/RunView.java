@@ -15,12 +15,12 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One run as the front end draws it, built up from its events. Safe to read while it is fed. */
@@ -43,14 +43,19 @@ public final class RunView {
     private boolean over;
     private boolean joined;
 
-    /** A finding, short enough to be there by the thousand. */
+    /**
+     * A finding, short enough to be there by the thousand.
+     *
+     * @param partOf the index of the recurring finding that it is a part of
+     */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record Mark(
             Finding.Kind kind,
             @Nullable Double fromS,
             @Nullable Double toS,
             String message,
-            @Nullable String cause) {}
+            @Nullable String cause,
+            @Nullable Integer partOf) {}
 
     /** The run as it stands. */
     public record Picture(
@@ -134,15 +139,7 @@ public final class RunView {
     public synchronized Picture picture(int runs) {
         int buckets = Math.max(20, Math.min(Trace.FINEST, 2 * Trace.FINEST / runs));
         RunReport report = over ? analysis.finish() : analysis.soFar();
-        List<Finding> findings = report.findings();
-        List<Mark> marks = IntStream.range(0, findings.size())
-                .mapToObj(i -> new Mark(
-                        findings.get(i).kind(),
-                        findings.get(i).fromS(),
-                        findings.get(i).toS(),
-                        i < MESSAGES_PER_BUCKET * buckets ? findings.get(i).message() : "",
-                        findings.get(i).cause()))
-                .toList();
+        List<Mark> marks = marks(report, MESSAGES_PER_BUCKET * buckets);
         DoubleUnaryOperator elapsed =
                 timeMs -> (timeMs - zeroMs) / 1000 * report.result().course().speed();
         return new Picture(
@@ -153,6 +150,26 @@ public final class RunView {
                 wal.columns(buckets, elapsed),
                 cpu.columns(buckets / 2, elapsed),
                 percentiles.columns(buckets / 2, seconds -> seconds));
+    }
+
+    /** Parts come last, so that it is their messages that are left out. */
+    private static List<Mark> marks(RunReport report, int messages) {
+        List<Finding> findings = new ArrayList<>(report.withoutParts());
+        Map<String, Integer> indexes = new HashMap<>();
+        findings.forEach(finding -> indexes.put(finding.id(), indexes.size()));
+        report.findings().stream().filter(finding -> finding.partOf() != null).forEach(findings::add);
+        List<Mark> marks = new ArrayList<>();
+        for (Finding finding : findings) {
+            String message = marks.size() < messages ? finding.message() : "";
+            marks.add(new Mark(
+                    finding.kind(),
+                    finding.fromS(),
+                    finding.toS(),
+                    message,
+                    finding.cause(),
+                    indexes.get(finding.partOf())));
+        }
+        return marks;
     }
 
     private void add(Interval interval, long timeMs) {

@@ -114,7 +114,7 @@ function drawMarks(plot, marks, labelled) {
   ctx.font = `600 ${11 * devicePixelRatio}px system-ui, sans-serif`;
   ctx.textAlign = 'left';
   ctx.textBaseline = 'bottom';
-  const colours = {shift: colourOf('--warn'), improvement: colourOf('--good'), other: colourOf('--bad')};
+  const colours = {shift: colourOf('--warn'), sag: colourOf('--warn'), improvement: colourOf('--good'), other: colourOf('--bad')};
   for (const [kind, fromS, toS] of marks) {
     const left = Math.max(bbox.left, plot.valToPos(fromS, 'x', true));
     const right = Math.min(bbox.left + bbox.width, plot.valToPos(toS, 'x', true));

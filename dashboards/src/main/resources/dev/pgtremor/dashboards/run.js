@@ -2,10 +2,17 @@
 
 const MOST_WAIT_EVENTS = 6;
 const MOST_FINDINGS_LISTED = 200;
+/** These span most of a run, and would shade out all else. The parts of a recurring finding are marked instead. */
+const UNMARKED_KINDS = ['drift', 'recurring', 'behind-rate'];
+/** The recurring findings whose parts are shown. The live page is built anew at each update. */
+const openedFindings = new Set();
+
+const isPart = finding => finding[5] != null;
 
 function runView(picture, overview, id) {
   if (!picture) return [el('h1', id), el('p.faint', 'Waiting for this run. One that is older than the topics shows after a replay.')];
-  const {result, findings} = picture;
+  const {result} = picture;
+  const findings = picture.findings.filter(finding => !isPart(finding));
   // Only the pipeline knows that a silent run was given up.
   const row = overview.runs.find(run => run.id === result.id);
   const status = result.status === 'running' && row?.status === 'incomplete' ? row.status : result.status;
@@ -27,8 +34,7 @@ function runView(picture, overview, id) {
 }
 
 function runCharts({result, findings, progress, percentiles, waits, wal, cpu}, colour) {
-  // A drift spans the whole run, and would shade out all else.
-  const marks = findings.filter(([kind]) => kind !== 'drift');
+  const marks = findings.filter(([kind]) => !UNMARKED_KINDS.includes(kind)).sort((a, b) => a[1] - b[1]);
   const endS = Math.max(result.elapsed_s, ...[waits, wal, cpu].map(trace => trace.t.at(-1) ?? 0));
   const chart = (trace, title, note, lines, more) => {
     const present = lines.filter(([, column]) => trace.columns[column]);
@@ -51,7 +57,7 @@ function runCharts({result, findings, progress, percentiles, waits, wal, cpu}, c
       [['mean', 'latency', colour], ['stddev', 'stddev', '--c4'], ['percentile', 'percentile', colour]], {stepped: true}),
     chart(percentiles, 'Latency percentiles', 'ms, from the log of pgbench -l',
       [['p50', 'p50', colour], ['p95', 'p95', '--c2'], ['p99', 'p99', '--c3'], ['p99.9', 'p99.9', '--c1'], ['max', 'max', '--c4']], {stepped: true, byDecades: true}),
-    findingsCard(findings),
+    findingsCard(findings, result.id),
     chart(byEvent, 'What the backends did', 'active backends by wait event',
       Object.keys(byEvent.columns).map((name, i) => [name, name, name === 'CPU' ? '--c2' : ['--c1', '--c3', '--c4', '--c0', '--c5', '--c6', '--c7'][i]]),
       {stacked: true, stepped: true}),
@@ -72,14 +78,26 @@ function foldedWaits({t, columns}) {
   return {t, columns: CPU ? {...folded, CPU} : folded};
 }
 
-function findingsCard(findings) {
-  const note = findings.length > MOST_FINDINGS_LISTED && `the first ${MOST_FINDINGS_LISTED}; the charts mark them all`;
-  return findings.length > 0 && card('Findings', note, table(findings.slice(0, MOST_FINDINGS_LISTED), [
+function findingsCard(findings, run) {
+  const listed = some => some.length > MOST_FINDINGS_LISTED && `the first ${MOST_FINDINGS_LISTED}; the charts mark them all`;
+  const list = some => table(some.slice(0, MOST_FINDINGS_LISTED), [
     ['kind', '.whole', ([kind]) => badge(kind)],
     ['when', '.whole', ([, fromS, toS]) => `${figure(fromS)}–${figure(toS)} s`],
     ['cause', '.whole', finding => finding[4] ?? ''],
-    ['what happened', '', finding => finding[3]],
-  ]));
+    ['what happened', '', finding => finding[0] === 'recurring' ? withParts(finding) : finding[3]],
+  ]);
+  const withParts = whole => {
+    const index = findings.indexOf(whole);
+    const parts = findings.filter(finding => finding[5] === index);
+    if (!parts.length) return whole[3];
+    const key = `${run} ${whole[1]}`;
+    const details = el('details', openedFindings.has(key) && {open: ''}, el('summary', whole[3]),
+      listed(parts) && el('p.faint', listed(parts)), list(parts));
+    details.addEventListener('toggle', () => details.open ? openedFindings.add(key) : openedFindings.delete(key));
+    return details;
+  };
+  const wholes = findings.filter(finding => !isPart(finding));
+  return wholes.length > 0 && card('Findings', listed(wholes), list(wholes));
 }
 
 function circumstancesCard({tool, tool_version: version, revision, server, host}) {

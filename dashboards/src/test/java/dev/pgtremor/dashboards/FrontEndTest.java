@@ -12,6 +12,7 @@ import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.runs.Numbering;
 import java.util.List;
@@ -40,7 +41,13 @@ class FrontEndTest {
         }
         RunView.Picture picture = view.picture(1);
 
-        assertThat(picture.findings()).hasSize(4320);
+        assertThat(picture.findings())
+                .filteredOn(mark -> mark.kind() == Finding.Kind.SPIKE)
+                .hasSize(4320);
+        assertThat(picture.findings())
+                .filteredOn(mark -> mark.partOf() == null)
+                .extracting(RunView.Mark::kind)
+                .containsExactly(Finding.Kind.RECURRING);
         assertThat(picture.progress().columns().get("stddev"))
                 .hasSizeLessThan(12_000)
                 .filteredOn(stddevMs -> stddevMs > 1)

@@ -22,6 +22,10 @@ final class Announcer implements Recorder.Observer {
     @Override
     public void finding(Finding finding) {
         Finding previous = recent.get(finding.id());
+        // The recurring finding speaks for its parts.
+        if (finding.partOf() != null) {
+            return;
+        }
         boolean ends =
                 previous != null && previous.state() == Finding.State.OPEN && finding.state() != Finding.State.OPEN;
         if (previous == null

@@ -38,7 +38,7 @@ public final class RunText {
         RunResult run = report.result();
         return List.of(
                 "run " + run.id() + " " + figures(run),
-                counted(report.findings())
+                counted(report.withoutParts())
                         + (report.findings().isEmpty() ? "" : "; 'pgtremor analyze " + run.id() + "' lists them"));
     }
 
@@ -76,7 +76,7 @@ public final class RunText {
         if (!run.parameters().values().isEmpty()) {
             lines.add("  " + Figures.printable(run.parameters().toString()));
         }
-        report.findings().forEach(finding -> lines.add("  " + finding.describe()));
+        report.withoutParts().forEach(finding -> lines.add("  " + finding.describe()));
         if (report.findings().isEmpty()) {
             lines.add(run.intervals() == 0 ? "  no progress lines to look for spikes in" : "  no findings");
         }
@@ -96,7 +96,7 @@ public final class RunText {
                     excluded.contains(run.id()) ? "excluded" : run.status().label(),
                     requireNonNullElse(run.parameters().get("clients"), "-"),
                     run.tps() == null ? "-" : Figures.rounded(run.tps()),
-                    String.valueOf(report.findings().size()));
+                    String.valueOf(report.withoutParts().size()));
         }
         return table.text();
     }

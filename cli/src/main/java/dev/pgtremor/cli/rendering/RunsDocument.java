@@ -105,7 +105,11 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
             @Nullable Double toS,
             @Nullable Long pauseMs,
             @Nullable String cause,
-            String message) {
+            String message,
+            @Nullable String partOf,
+            @Nullable Long count,
+            @Nullable Double periodS,
+            @Nullable Double lostPct) {
         static FindingEntry of(Finding finding) {
             return new FindingEntry(
                     finding.id(),
@@ -115,7 +119,11 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                     finding.toS(),
                     finding.pauseMs(),
                     finding.cause(),
-                    finding.message());
+                    finding.message(),
+                    finding.partOf(),
+                    finding.count(),
+                    finding.periodS(),
+                    finding.lostPct());
         }
     }
 }

@@ -152,7 +152,7 @@ public final class Report implements RunVisitor {
                 .forEach(report -> rows.add(Overview.Row.of(
                         report.result(),
                         excluded.contains(report.result().id()),
-                        report.findings().size())));
+                        report.withoutParts().size())));
         read.add(past);
         return past;
     }

@@ -1,5 +1,6 @@
 package dev.pgtremor.core.course;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.causes.Blame;
 import dev.pgtremor.core.detection.Detector;
@@ -28,7 +29,8 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
             double buffers,
             double sampledS,
             int absorbedShifts,
-            boolean slowedByCheckpoint) {}
+            boolean slowedByCheckpoint,
+            double writingS) {}
 
     private int begun;
     private boolean running;
@@ -36,6 +38,9 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
     private double latestS;
     private double buffers;
     private double sampledS;
+    /** When a checkpoint was last seen to write. */
+    private double writingS;
+
     private int absorbedShifts;
     private boolean slowedByCheckpoint;
 
@@ -52,7 +57,10 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
 
     @Override
     public boolean absorbs(Finding episode, boolean better) {
-        return episode.kind() == Finding.Kind.SHIFT && absorbs(Blame.CHECKPOINT.equals(episode.cause()), better);
+        if (episode.kind() == Finding.Kind.SHIFT) {
+            absorbs(Blame.CHECKPOINT.equals(episode.cause()), better);
+        }
+        return false;
     }
 
     /** Takes a sample from so many seconds into the run. */
@@ -69,9 +77,10 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
             latestS = Math.max(0, atS - 1);
         }
         running = written > 0;
+        writingS = running ? atS : writingS;
     }
 
-    /** Whether a shift repeats the fall or the recovery of an earlier checkpoint. It is then counted, and not reported. */
+    /** Whether a shift repeats the fall or the recovery of an earlier checkpoint. It is then counted. */
     public boolean absorbs(boolean blamedOnCheckpoint, boolean better) {
         boolean repeat = better ? slowedByCheckpoint : blamedOnCheckpoint && begun > 1;
         slowedByCheckpoint = !better && blamedOnCheckpoint;
@@ -93,13 +102,14 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
         } else {
             return Optional.empty();
         }
-        double toS = Math.max(firstS + 1, begun == 1 ? 0 : Math.min(elapsedS, Figures.thousandths(latestS + 1)));
+        double toS = Math.max(firstS + 1, Math.min(elapsedS, Figures.thousandths(Math.max(writingS, latestS + 1))));
         return Optional.of(new Remark(Finding.Kind.CHECKPOINT, false, firstS, toS, message));
     }
 
     @Override
     public State state() {
-        return new State(begun, running, firstS, latestS, buffers, sampledS, absorbedShifts, slowedByCheckpoint);
+        return new State(
+                begun, running, firstS, latestS, buffers, sampledS, absorbedShifts, slowedByCheckpoint, writingS);
     }
 
     @Override
@@ -112,5 +122,19 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
         sampledS = state.sampledS();
         absorbedShifts = state.absorbedShifts();
         slowedByCheckpoint = state.slowedByCheckpoint();
+        writingS = state.writingS();
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
+    public boolean migrate(int version, ObjectNode state) {
+        state.put(
+                "writing_s",
+                state.path("running").asBoolean() ? state.path("sampled_s").asDouble() : 0);
+        return true;
     }
 }

@@ -1,5 +1,8 @@
 package dev.pgtremor.core.course;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a warm-up and a drift in a run's throughput, which it keeps in at most 120 buckets. */
 public final class Trend implements Detector, Stateful<Trend.State> {
@@ -46,11 +50,17 @@ public final class Trend implements Detector, Stateful<Trend.State> {
         }
     }
 
-    record State(List<Bucket> buckets, int intervalsPerBucket, boolean steppedUp) {}
+    record State(
+            List<Bucket> buckets,
+            int intervalsPerBucket,
+            boolean steppedUp,
+            @Nullable Double firstFallS) {}
 
     private final List<Bucket> buckets = new ArrayList<>();
     private int intervalsPerBucket = 1;
     private boolean steppedUp;
+    /** When the first sag or shift for the worse began. */
+    private @Nullable Double firstFallS;
 
     /** It reports only at the end, since a run that was cut short may yet go on. */
     @Override
@@ -61,10 +71,17 @@ public final class Trend implements Detector, Stateful<Trend.State> {
         return event.data() instanceof RunEnd ? remarks() : List.of();
     }
 
-    /** After a shift for the better, the slow time before it is not reported again as a warm-up. */
+    /** What an episode has told is not told again: its intervals are no warm-up, and its fall is no drift. */
     @Override
     public boolean absorbs(Finding episode, boolean better) {
+        double fromS = requireNonNullElse(episode.fromS(), 0.0);
+        double toS = requireNonNullElse(episode.toS(), fromS);
         steppedUp |= better;
+        if (episode.kind() == Finding.Kind.SPIKE || episode.kind() == Finding.Kind.STALL) {
+            buckets.removeIf(bucket -> bucket.fromS() >= fromS && bucket.toS() <= toS);
+        } else if (!better && firstFallS == null) {
+            firstFallS = fromS;
+        }
         return false;
     }
 
@@ -98,7 +115,7 @@ public final class Trend implements Detector, Stateful<Trend.State> {
     public List<Remark> remarks() {
         int cold = coldBuckets();
         List<Remark> remarks = new ArrayList<>();
-        if (cold > 0 && !steppedUp) {
+        if (cold > 0 && !steppedUp && !fellBack(cold)) {
             double settledS = buckets.get(cold - 1).toS();
             String message = "it took " + Figures.rounded(settledS) + " s to settle: tps from "
                     + Figures.rounded(buckets.get(0).tps()) + " to "
@@ -106,8 +123,20 @@ public final class Trend implements Detector, Stateful<Trend.State> {
                     + "; compare with --skip " + (long) Math.ceil(settledS) + "s";
             remarks.add(new Remark(Finding.Kind.WARM_UP, false, 0, settledS, message));
         }
-        drift(buckets.subList(cold, buckets.size())).ifPresent(remarks::add);
+        if (firstFallS == null) {
+            drift(buckets.subList(cold, buckets.size())).ifPresent(remarks::add);
+        }
         return remarks;
+    }
+
+    /** A slow start is the first tooth of a saw, and no warm-up, if the run falls within it or later falls as low again. */
+    private boolean fellBack(int cold) {
+        if (firstFallS == null) {
+            return false;
+        }
+        double coldLevel = level(buckets.subList(cold / 2, cold));
+        return firstFallS < buckets.get(cold - 1).toS()
+                || buckets.stream().skip(cold).anyMatch(bucket -> StrictMath.log(bucket.tps()) < coldLevel);
     }
 
     /** How many buckets pass before the run first holds the level of its second half; 0 if that is no warm-up. */
@@ -119,7 +148,7 @@ public final class Trend implements Detector, Stateful<Trend.State> {
         double noise = noise(secondHalf());
         int cold = 0;
         while (cold < buckets.size() / 2
-                && level(buckets.subList(cold, cold + 1)) < level - Math.max(WARM_UP_LOSS / 3, noise)) {
+                && level(buckets.subList(cold, cold + 1)) < level - Math.max(tolerance(cold), noise)) {
             cold++;
         }
         // A ramp that only just reaches the level by half-time, or goes on after it, is a drift.
@@ -133,6 +162,13 @@ public final class Trend implements Detector, Stateful<Trend.State> {
                         && level - level(buckets.subList(0, (cold + 1) / 2)) > Math.max(WARM_UP_LOSS, SIGMAS * noise)
                 ? cold
                 : 0;
+    }
+
+    /** An episode leaves a gap. The warm-up goes on past it only if the run is still clearly cold. */
+    private double tolerance(int bucket) {
+        boolean afterAGap = bucket > 0
+                && buckets.get(bucket).fromS() > buckets.get(bucket - 1).toS();
+        return afterAGap ? WARM_UP_LOSS : WARM_UP_LOSS / 3;
     }
 
     private static Optional<Remark> drift(List<Bucket> run) {
@@ -180,7 +216,7 @@ public final class Trend implements Detector, Stateful<Trend.State> {
 
     @Override
     public State state() {
-        return new State(List.copyOf(buckets), intervalsPerBucket, steppedUp);
+        return new State(List.copyOf(buckets), intervalsPerBucket, steppedUp, firstFallS);
     }
 
     @Override
@@ -188,5 +224,16 @@ public final class Trend implements Detector, Stateful<Trend.State> {
         buckets.addAll(state.buckets());
         intervalsPerBucket = state.intervalsPerBucket();
         steppedUp = state.steppedUp();
+        firstFallS = state.firstFallS();
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    @Override
+    public boolean migrate(int version, ObjectNode state) {
+        return true;
     }
 }

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,10 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline) {
                     .filter(finding -> baseline == null || !RELATIVE_TO_BASELINE.contains(finding.kind()))
                     .forEach(findings::add);
         }
-        findings.removeIf(finding -> !failOn.contains(finding.kind()));
+        findings.removeIf(finding -> !finding.matches(failOn));
+        // A recurring finding that matches speaks for its parts.
+        Set<String> matched = findings.stream().map(Finding::id).collect(Collectors.toSet());
+        findings.removeIf(finding -> matched.contains(finding.partOf()));
         return new Outcome(comparison, findings);
     }
 

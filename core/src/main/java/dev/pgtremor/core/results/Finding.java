@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Culprit;
+import java.util.Collection;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fromS seconds since the run began
  * @param pauseMs set where one pause of all clients explains the episode
+ * @param partOf the id of the {@code recurring} finding that tells of this one and its like
+ * @param count of a {@code recurring} finding, its episodes
+ * @param periodS of a {@code recurring} finding, the typical distance between them
+ * @param lostPct of a {@code recurring} finding, the share of the run's transactions that they cost
+ * @param partKinds of a {@code recurring} finding, their kinds
+ * @param log the lines of the server's log that fall into the episode
  */
 public record Finding(
         String id,
@@ -28,7 +37,14 @@ public record Finding(
         @Nullable Double toS,
         @Nullable Long pauseMs,
         @Nullable String cause,
-        String message)
+        String message,
+        @Nullable String partOf,
+        @Nullable Long count,
+        @Nullable Double periodS,
+        @Nullable Double lostPct,
+        @Nullable List<Kind> partKinds,
+        @Nullable Culprit culprit,
+        @Nullable List<String> log)
         implements Conclusion {
     public enum State implements Labelled {
         OPEN,
@@ -49,12 +65,19 @@ public record Finding(
         REGRESSION,
         IMPROVEMENT,
         RUNNING_SLOW,
-        COLLAPSE;
+        COLLAPSE,
+        SAG,
+        RECURRING,
+        BEHIND_RATE,
+        OLD_SNAPSHOT,
+        BUSY_HOST,
+        CLIENT_BOUND;
 
         /** Whether it is a stretch of one run, and not a conclusion from several. */
         public boolean withinRun() {
             return switch (this) {
                 case SPIKE, STALL, SHIFT, DRIFT, WARM_UP, CLIENTS_LOST, CONNECT_TIME, CHECKPOINT -> true;
+                case SAG, RECURRING, BEHIND_RATE, OLD_SNAPSHOT, BUSY_HOST, CLIENT_BOUND -> true;
                 default -> false;
             };
         }
@@ -79,6 +102,46 @@ public record Finding(
         requireNonNull(message, "message is missing");
     }
 
+    /** A finding that is neither {@code recurring} nor a part of one. */
+    public Finding(
+            String id,
+            long version,
+            State state,
+            Kind kind,
+            String experiment,
+            String variant,
+            @Nullable String run,
+            long timeMs,
+            @Nullable Long endMs,
+            @Nullable Double fromS,
+            @Nullable Double toS,
+            @Nullable Long pauseMs,
+            @Nullable String cause,
+            String message) {
+        this(
+                id,
+                version,
+                state,
+                kind,
+                experiment,
+                variant,
+                run,
+                timeMs,
+                endMs,
+                fromS,
+                toS,
+                pauseMs,
+                cause,
+                message,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
+    }
+
     /** An open finding that has no version or time yet. */
     public static Finding acrossRuns(
             String id, Kind kind, String experiment, String variant, @Nullable String run, String message) {
@@ -87,17 +150,60 @@ public record Finding(
 
     @Override
     public Finding stamped(long version, long timeMs) {
-        return with(version, state, timeMs);
+        return with(version, state, timeMs, partOf, culprit, log);
     }
 
     @Override
     public Finding withdrawn() {
-        return with(version, State.CLOSED, timeMs);
+        return with(version, State.CLOSED, timeMs, partOf, culprit, log);
     }
 
-    private Finding with(long version, State state, long timeMs) {
+    public Finding asPartOf(@Nullable String whole) {
+        return with(version, state, timeMs, whole, culprit, log);
+    }
+
+    public Finding withEvidence(@Nullable Culprit who, List<String> lines) {
+        return with(version, state, timeMs, partOf, who, lines.isEmpty() ? null : List.copyOf(lines));
+    }
+
+    /**
+     * Whether someone who asked for these kinds means this finding. Lists of kinds that were written before {@code sag} and
+     * {@code recurring} keep their meaning: a sag is also a shift, and a recurring finding is also of its parts' kinds.
+     */
+    public boolean matches(Collection<Kind> kinds) {
+        return Stream.concat(Stream.of(kind), Stream.ofNullable(partKinds).flatMap(List::stream))
+                .anyMatch(own -> kinds.contains(own) || (own == Kind.SAG && kinds.contains(Kind.SHIFT)));
+    }
+
+    private Finding with(
+            long version,
+            State state,
+            long timeMs,
+            @Nullable String partOf,
+            @Nullable Culprit culprit,
+            @Nullable List<String> log) {
         return new Finding(
-                id, version, state, kind, experiment, variant, run, timeMs, endMs, fromS, toS, pauseMs, cause, message);
+                id,
+                version,
+                state,
+                kind,
+                experiment,
+                variant,
+                run,
+                timeMs,
+                endMs,
+                fromS,
+                toS,
+                pauseMs,
+                cause,
+                message,
+                partOf,
+                count,
+                periodS,
+                lostPct,
+                partKinds,
+                culprit,
+                log);
     }
 
     /** One line for a person, such as "spike at 31-32 s: paused 505 ms; ...". */

@@ -2,6 +2,7 @@ package dev.pgtremor.core.runs;
 
 import dev.pgtremor.core.detection.RunClock;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.recurrence.Recurrences;
 import dev.pgtremor.core.results.Finding;
 import java.util.List;
 
@@ -18,6 +19,7 @@ record AnalysisState(
         RunClock.State clock,
         Episodes.State episodes,
         Detectors.State detectors,
+        Recurrences.State recurrences,
         List<Finding> openFindings) {
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 }

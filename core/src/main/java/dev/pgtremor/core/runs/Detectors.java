@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgtremor.core.course.Attendance;
+import dev.pgtremor.core.course.BehindRate;
 import dev.pgtremor.core.course.CheckpointCycles;
 import dev.pgtremor.core.course.ConnectTime;
 import dev.pgtremor.core.course.Trend;
@@ -16,6 +17,8 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.spikes.LockDetector;
+import dev.pgtremor.core.spikes.SagDetector;
 import dev.pgtremor.core.spikes.SpikeDetector;
 import dev.pgtremor.core.spikes.TailDetector;
 import java.util.ArrayList;
@@ -33,6 +36,9 @@ final class Detectors {
     static final List<Member> ALL = List.of(
             new Member("spike", Interval.class, start -> new SpikeDetector(start.pauseFloorMs())),
             new Member("p99", Latencies.class, start -> new TailDetector(start.pauseFloorMs())),
+            new Member("sag", Interval.class, start -> new SagDetector()),
+            new Member("lock", null, start -> new LockDetector(start.pauseFloorMs())),
+            new Member("rate", null, start -> new BehindRate()),
             new Member("connect-time", null, start -> new ConnectTime()),
             new Member("trend", null, start -> new Trend()),
             new Member("checkpoints", null, start -> new CheckpointCycles()),

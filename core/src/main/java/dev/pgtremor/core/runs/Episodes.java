@@ -107,7 +107,7 @@ final class Episodes {
     }
 
     private Entry judged(String detector, Episode episode, RunContext run) {
-        Double pauseMs = episode.kind() == Finding.Kind.SHIFT
+        Double pauseMs = lasting(episode)
                 ? null
                 : Double.valueOf(Math.max(run.start().pauseFloorMs(), requireNonNullElse(episode.pauseMs(), 0L)));
         RunClock clock = run.clock();
@@ -126,10 +126,21 @@ final class Episodes {
         return entry.detector().equals(detector) && entry.episode().fromS() == episode.fromS();
     }
 
-    /** Sources report on grids of their own, so one pause can fall into spans that only touch. */
+    private static boolean lasting(Episode episode) {
+        return episode.kind() == Finding.Kind.SHIFT || episode.kind() == Finding.Kind.SAG;
+    }
+
+    /**
+     * Sources report on grids of their own, so one pause can fall into spans that only touch. A sag leaves room for any other
+     * episode, and a lasting change is not told by the spike at its start.
+     */
     private static boolean overlaps(Entry other, String detector, Episode episode, RunClock clock) {
         double slackS = clock.periodS() / 2;
-        return !other.detector().equals(detector)
+        boolean alike = (episode.kind() == Finding.Kind.SAG || other.episode().kind() == Finding.Kind.SAG)
+                ? episode.kind() == other.episode().kind()
+                : lasting(other.episode()) || !lasting(episode);
+        return alike
+                && !other.detector().equals(detector)
                 && episode.fromS() < other.episode().toS() + slackS
                 && other.episode().fromS() < episode.toS() + slackS;
     }

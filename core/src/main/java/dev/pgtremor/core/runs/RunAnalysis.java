@@ -12,6 +12,8 @@ import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.recurrence.Recurrence;
+import dev.pgtremor.core.recurrence.Recurrences;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -24,6 +26,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.DoubleAdder;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +42,7 @@ public final class RunAnalysis {
     private final ResultBuilder result = new ResultBuilder();
     private final RunClock clock = new RunClock();
     private final Episodes episodes = new Episodes();
+    private final Recurrences recurrences;
 
     /** By id. The run's end closes them all, even those of a detector that has been switched off. */
     private final Map<String, Finding> openFindings = new TreeMap<>();
@@ -57,6 +61,7 @@ public final class RunAnalysis {
         }
         this.first = first;
         detectors = new Detectors(members);
+        recurrences = new Recurrences(first.run());
     }
 
     RunAnalysis(AnalysisState state, List<Detectors.Member> members, Detectors.Binder binder) {
@@ -66,6 +71,7 @@ public final class RunAnalysis {
         result.restore(state.result());
         clock.restore(state.clock());
         episodes.restore(state.episodes());
+        recurrences.restore(state.recurrences());
         detectors.restore(state.detectors(), start(), binder);
         state.openFindings().forEach(finding -> openFindings.put(finding.id(), finding));
     }
@@ -88,6 +94,7 @@ public final class RunAnalysis {
                 clock.state(),
                 episodes.state(),
                 detectors.state(),
+                recurrences.state(),
                 List.copyOf(openFindings.values()));
     }
 
@@ -107,13 +114,18 @@ public final class RunAnalysis {
         if (event.data() instanceof Interval interval) {
             clock.add(interval, event.timeMs(), start().origin());
         } else {
-            episodes.observe(event, run).forEach(entry -> publish(finding(entry), changed));
+            episodes.observe(event, run)
+                    .forEach(entry ->
+                            sorted(recurrences, finding(entry), entry.episode()).forEach(one -> publish(one, changed)));
         }
         detectors.forEvent(event, run, (origin, detector) -> {
             for (Detection found : detector.accept(event, run)) {
                 report(origin, found, changed);
             }
         });
+        if (event.data() instanceof Interval interval && event.source().equals(Event.CLIENT)) {
+            recurrences.accept(interval).forEach(pattern -> publish(finding("", pattern, null), changed));
+        }
         if (event.data() instanceof RunStart || result.stages() > stagesBefore) {
             changed.add(running());
         } else if (event.data() instanceof RunEnd) {
@@ -160,16 +172,27 @@ public final class RunAnalysis {
         detectors.forEach(
                 (other, detector) -> absorbed.compareAndSet(false, detector.absorbs(finding, episode.better())));
         if (!absorbed.get()) {
-            publish(finding, changed);
+            sorted(recurrences, finding, episode).forEach(one -> publish(one, changed));
             return;
         }
         episodes.suppress(entry);
         if (before != null) {
-            publish(finding(before).withdrawn(), changed);
+            sorted(recurrences, finding(before).withdrawn(), before.episode()).forEach(one -> publish(one, changed));
         }
     }
 
+    /** An episode's finding with its place in a pattern, and the other findings that it changes. */
+    private List<Finding> sorted(Recurrences patterns, Finding finding, Episode episode) {
+        Recurrences.Sorted sorted = patterns.sort(finding, episode, clock.elapsedS());
+        return Stream.concat(
+                        sorted.findings().stream().map(one -> one.stamped(nextSeq - 1, one.timeMs())),
+                        sorted.patterns().stream().map(pattern -> finding("", pattern, null)))
+                .toList();
+    }
+
+    /** One event gives one version of a finding, which is its last. */
     private void publish(Finding finding, List<Snapshot> changed) {
+        changed.removeIf(earlier -> earlier.id().equals(finding.id()));
         changed.add(finding);
         openFindings.compute(finding.id(), (id, before) -> finding.state() == Finding.State.OPEN ? finding : null);
     }
@@ -178,21 +201,22 @@ public final class RunAnalysis {
         RunContext run = context();
         Map<String, Finding> closed = new TreeMap<>(openFindings);
         DoubleAdder stalledS = new DoubleAdder();
+        Recurrences patterns = new Recurrences(first.run());
+        patterns.restore(recurrences.state());
         detectors.forEach((origin, detector) -> {
             for (Detection found : detector.ending(run)) {
-                Blame blame = null;
+                List<Finding> findings = List.of(finding(origin, found, null));
                 if (found instanceof Episode episode) {
                     Episodes.Entry entry = episodes.preview(origin, episode, run);
-                    if (entry.suppressed()) {
-                        continue;
-                    }
-                    blame = entry.blame();
-                    stalledS.add(episode.stalledS());
+                    findings = entry.suppressed() ? List.of() : sorted(patterns, finding(entry), episode);
+                    stalledS.add(entry.suppressed() ? 0 : episode.stalledS());
                 }
-                Finding finding = finding(origin, found, blame);
-                closed.put(finding.id(), finding);
+                findings.forEach(finding -> closed.put(finding.id(), finding));
             }
         });
+        patterns.ending(clock.elapsedS()).stream()
+                .map(pattern -> finding("", pattern, null))
+                .forEach(whole -> closed.put(whole.id(), whole));
         List<Snapshot> last = new ArrayList<>();
         closed.values()
                 .forEach(finding ->
@@ -209,7 +233,8 @@ public final class RunAnalysis {
 
     private Finding finding(String origin, Detection found, @Nullable Blame blame) {
         Double speed = start().origin().speed();
-        String id = found.kind().label();
+        Recurrence pattern = found instanceof Recurrence recurrence ? recurrence : null;
+        String id = pattern == null ? found.kind().label() : pattern.name();
         long timeMs = found.fromS() == 0 ? first.timeMs() : clock.epochMs(found.fromS());
         if (found instanceof Episode episode) {
             id = origin + "." + Math.round(episode.fromS() * 1000);
@@ -228,8 +253,15 @@ public final class RunAnalysis {
                 found.fromS(),
                 found.toS(),
                 found instanceof Episode episode ? episode.pauseMs() : null,
-                blame == null ? null : blame.cause(),
-                found.message() + (blame == null || blame.evidence().isEmpty() ? "" : "; " + blame.evidence()));
+                pattern != null ? pattern.cause() : blame == null ? null : blame.cause(),
+                found.message() + (blame == null || blame.evidence().isEmpty() ? "" : "; " + blame.evidence()),
+                null,
+                pattern == null ? null : pattern.count(),
+                pattern == null ? null : pattern.periodS(),
+                pattern == null ? null : pattern.lostPct(),
+                pattern == null ? null : pattern.partKinds(),
+                null,
+                null);
     }
 
     private RunContext context() {

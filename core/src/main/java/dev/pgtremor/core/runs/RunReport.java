@@ -9,4 +9,9 @@ public record RunReport(RunResult result, List<Finding> findings) {
     public RunReport {
         findings = List.copyOf(findings);
     }
+
+    /** The findings that a reader is shown: all but the parts of recurring ones. */
+    public List<Finding> withoutParts() {
+        return findings.stream().filter(finding -> finding.partOf() == null).toList();
+    }
 }

@@ -38,6 +38,12 @@ final class StateMigration {
         if (version < 2) {
             fromVersion1(state);
         }
+        if (version < 3) {
+            ObjectNode recurrences = state.putObject("recurrences");
+            recurrences.putArray("loose");
+            recurrences.putArray("patterns");
+            recurrences.putObject("swings").putArray("swings");
+        }
     }
 
     /** Version 1 was the private fields of the analysis, by name. Its earliest states lack the parts that came later. */

@@ -20,9 +20,7 @@ record Judge(Normal normal, Thresholds thresholds) {
     boolean skippedTicks(Reading reading) {
         double periods = reading.spanS() / normal.periodS();
         boolean onGrid = Math.abs(periods - Math.rint(periods)) < 0.05;
-        return normal.periodS() > 0
-                && periods >= Thresholds.SKIPPED_TICK_PERIODS
-                && (!onGrid || reading.tps() < 0.75 * normal.tps.median());
+        return periods >= Thresholds.SKIPPED_TICK_PERIODS && (!onGrid || reading.tps() < 0.75 * normal.tps.median());
     }
 
     boolean disturbed(Reading reading) {
@@ -30,7 +28,22 @@ record Judge(Normal normal, Thresholds thresholds) {
     }
 
     boolean stillDisturbed(Reading reading) {
-        return paused(reading) || slow(reading, Thresholds.LINGERING_RISE) || (!reading.mean() && dipped(reading));
+        return paused(reading)
+                || slow(reading, Thresholds.LINGERING_RISE)
+                || (!reading.mean() && (dipped(reading) || stillLow(reading)));
+    }
+
+    /** Whether it is nearer to a spike than to the normal, as the intervals of a run that is warming up are. */
+    boolean slowerThanUsual(Reading reading) {
+        return reading.rateLimited()
+                ? normal.latency.rise(reading.latencyMs()) > Thresholds.SPIKE_RISE
+                : -normal.tps.rise(reading.tps()) > Thresholds.LINGERING_DIP;
+    }
+
+    private boolean stillLow(Reading reading) {
+        double fall = -normal.tps.rise(reading.tps());
+        return reading.threads() >= normal.threads()
+                && fall > Math.max(Thresholds.LINGERING_DIP, normal.tpsNoise(reading));
     }
 
     boolean paused(Reading reading) {

@@ -35,6 +35,11 @@ final class Level {
         return count == 0 ? 0 : Sample.medianOfSorted(sorted, count);
     }
 
+    /** 0 if there is no value. */
+    double highest() {
+        return count == 0 ? 0 : sorted[count - 1];
+    }
+
     /** The standard deviation of the figure's logarithm, estimated from the MAD: 0.05 is about 5%. */
     double noise() {
         if (count > 0 && Double.isNaN(noise)) {

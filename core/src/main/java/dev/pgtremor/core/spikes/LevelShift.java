@@ -1,10 +1,16 @@
 package dev.pgtremor.core.spikes;
 
+import dev.pgtremor.core.stats.Sample;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Finds a change of level that is too small to be a spike, or is for the better, but that stays. */
 final class LevelShift {
+    /** A step is measured between the medians of this many intervals on either side. */
+    private static final int SIDE = 3;
+
     private LevelShift() {}
 
     /** Rules out most stretches without sorting anything: half of the earlier readings must lie beyond all later ones. */
@@ -42,6 +48,22 @@ final class LevelShift {
         double typical = steps[steps.length / 2];
         double smallest = typical > 0 ? steps[0] : -steps[steps.length - 1];
         return Math.abs(typical) > threshold && smallest > threshold * 2 / 3;
+    }
+
+    /** Whether the level changed from one interval to the next, somewhere in or just before the later readings. */
+    static boolean sudden(Normal before, List<Reading> all) {
+        double[] slowdowns = all.stream()
+                .skip(Math.max(0, all.size() - 2L * Thresholds.SHIFT_INTERVALS))
+                .mapToDouble(reading -> reading.rateLimited()
+                        ? before.latency.rise(reading.latencyMs())
+                        : -before.tps.rise(reading.tps()))
+                .toArray();
+        double change = Sample.median(
+                Arrays.stream(slowdowns, slowdowns.length - Thresholds.SHIFT_INTERVALS, slowdowns.length));
+        return IntStream.rangeClosed(SIDE, slowdowns.length - SIDE)
+                .mapToDouble(at -> Sample.median(Arrays.stream(slowdowns, at, at + SIDE))
+                        - Sample.median(Arrays.stream(slowdowns, at - SIDE, at)))
+                .anyMatch(step -> step / change >= Thresholds.SUDDEN_SHARE);
     }
 
     /** At full speed, latency and throughput must agree: when clients leave, only one of them moves that way. */

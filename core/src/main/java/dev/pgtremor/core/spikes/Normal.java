@@ -41,6 +41,30 @@ final class Normal {
         return readings;
     }
 
+    /**
+     * What the next interval is held against: this, or only its latest intervals if the level has moved on. A slower level
+     * must hold in all of them, or the aftermath of one disturbance would hide the next.
+     */
+    Normal current() {
+        int count = Math.min(Thresholds.RECENT_INTERVALS, Math.max(Thresholds.ARMED_AFTER, readings.size() / 2));
+        if (readings.size() <= count) {
+            return this;
+        }
+        List<Reading> recent = readings.subList(readings.size() - count, readings.size());
+        boolean byLatency = recent.get(0).rateLimited();
+        double usual = byLatency ? latency.median() : 1 / tps.median();
+        int faster = 0;
+        int slower = 0;
+        for (Reading reading : recent) {
+            double ratio = (byLatency ? reading.latencyMs() : 1 / reading.tps()) / usual;
+            faster += ratio < 1 / Thresholds.MOVED_ON ? 1 : 0;
+            slower += ratio > Thresholds.MOVED_ON ? 1 : 0;
+        }
+        return 2 * faster > count || (slower == count && count == Thresholds.RECENT_INTERVALS)
+                ? new Normal(recent)
+                : this;
+    }
+
     /** Whether there are enough intervals to look for spikes. */
     boolean armed() {
         return readings.size() >= Thresholds.ARMED_AFTER;
@@ -62,8 +86,9 @@ final class Normal {
         return Math.max(1, clients.median());
     }
 
+    /** No tool reports more often than once a second, though the first interval of a log may be shorter. */
     double periodS() {
-        return span.median();
+        return Math.max(1, span.median());
     }
 
     int threads() {

@@ -1,5 +1,7 @@
 package dev.pgtremor.core.spikes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
 import java.util.ArrayList;
@@ -10,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class OpenEpisode {
     /** Beyond this many intervals with high latency, no single pause explains the episode. */
     private static final int MOST_INTERVALS_OF_A_PAUSE = 2;
+    /** A queue is worked off while more arrive, which makes all waits up to this many times those of the pause alone. */
+    private static final double MOST_QUEUE_STRETCH = 4;
 
     record State(
             long timeMs,
@@ -19,7 +23,31 @@ final class OpenEpisode {
             double skippedS,
             double pauseMs,
             int slowIntervals,
-            @Nullable Reading worst) {}
+            @Nullable Reading worst,
+            Sums sums) {}
+
+    /**
+     * What its intervals add up to.
+     *
+     * @param lowestTps null until one has a transaction
+     * @param waitedMs the sum of the latencies above the usual mean
+     * @param waitedSquares the sum of their squares
+     */
+    record Sums(double transactions, @Nullable Double lowestTps, double waitedMs, double waitedSquares) {
+        Sums plus(Reading reading, Normal normal) {
+            double usualMs = normal.latency.median();
+            double scatter = reading.mean()
+                    ? reading.scatterAbout(usualMs) - normal.scatter().median()
+                    : 0;
+            return new Sums(
+                    transactions + reading.transactions(),
+                    reading.silent()
+                            ? lowestTps
+                            : Double.valueOf(Math.min(reading.tps(), requireNonNullElse(lowestTps, reading.tps()))),
+                    waitedMs + reading.transactions() * Math.max(0, reading.latencyMs() - usualMs),
+                    waitedSquares + reading.transactions() * Math.max(0, scatter));
+        }
+    }
 
     private final long timeMs;
     private final double fromS;
@@ -29,6 +57,7 @@ final class OpenEpisode {
     private double pauseMs;
     private int slowIntervals;
     private @Nullable Reading worst;
+    private Sums sums = new Sums(0, null, 0, 0);
 
     OpenEpisode(long timeMs, double fromS) {
         this.timeMs = timeMs;
@@ -43,6 +72,7 @@ final class OpenEpisode {
         pauseMs = state.pauseMs();
         slowIntervals = state.slowIntervals();
         worst = state.worst();
+        sums = state.sums();
     }
 
     void addSilence(double untilS, double lengthS) {
@@ -50,7 +80,13 @@ final class OpenEpisode {
         silentS += lengthS;
     }
 
+    /** Takes the interval in which a pause began, or one that another episode has taken, without judging it. */
+    void count(Reading reading, Normal normal) {
+        sums = sums.plus(reading, normal);
+    }
+
     void add(Reading reading, Judge judge) {
+        count(reading, judge.normal());
         toS = reading.toS();
         slowIntervals++;
         if (judge.skippedTicks(reading)) {
@@ -71,9 +107,15 @@ final class OpenEpisode {
         return silentS + skippedS > 0;
     }
 
+    /** Whether all clients stood still at some point, and for long enough to be told apart from a slow stretch. */
+    boolean stoodStill(Thresholds thresholds) {
+        return stall() || pauseMs >= thresholds.innerPauseFloorMs();
+    }
+
     Episode describe(Normal normal, boolean open) {
-        Long pause =
-                pauseMs > 0 && slowIntervals <= MOST_INTERVALS_OF_A_PAUSE ? Long.valueOf(Math.round(pauseMs)) : null;
+        Long pause = onePauseMs(normal);
+        double usualTps = normal.tps.median();
+        double lowestTps = silentS > 0 ? 0 : requireNonNullElse(sums.lowestTps(), worst == null ? 0 : worst.tps());
         List<String> parts = new ArrayList<>();
         if (pause != null) {
             parts.add("paused " + pause + " ms");
@@ -93,10 +135,31 @@ final class OpenEpisode {
             if (pause == null && worst.mean()) {
                 parts.add("stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             }
-            parts.add("tps " + change(normal.tps.median(), worst.tps()));
+            parts.add("tps " + change(usualTps, lowestTps));
+        }
+        if (pause == null && pauseMs > 0 && !stall()) {
+            parts.add("the longest pause took " + Math.round(pauseMs) + " ms");
         }
         Finding.Kind kind = stall() ? Finding.Kind.STALL : Finding.Kind.SPIKE;
-        return new Episode(kind, open, timeMs, fromS, toS, pause, silentS + skippedS, String.join("; ", parts));
+        Loss loss = new Loss(usualTps, lowestTps, Math.max(0, toS - fromS - sums.transactions() / usualTps));
+        return new Episode(
+                kind, open, timeMs, fromS, toS, pause, silentS + skippedS, String.join("; ", parts), false, loss);
+    }
+
+    /**
+     * The length of the pause, if one explains the episode. Under a rate limit, the transactions that queue up behind a pause
+     * p wait for anything from p down to nothing, so p is 3/2 of the sum of their squared waits over the sum of their waits.
+     */
+    private @Nullable Long onePauseMs(Normal normal) {
+        if (worst == null || !worst.rateLimited()) {
+            return pauseMs > 0 && slowIntervals <= MOST_INTERVALS_OF_A_PAUSE ? Long.valueOf(Math.round(pauseMs)) : null;
+        }
+        double lengthMs = 1.5 * sums.waitedSquares() / sums.waitedMs();
+        double stretch = sums.waitedMs() / (normal.tps.median() / 1000 * lengthMs * lengthMs / 2);
+        boolean explained = stretch >= 1 / MOST_QUEUE_STRETCH
+                && (stretch <= MOST_QUEUE_STRETCH
+                        || (silentS > 0 && lengthMs <= (silentS + 2 * normal.periodS()) * 1000));
+        return explained && Double.isFinite(stretch) ? Long.valueOf(Math.round(lengthMs)) : null;
     }
 
     /** The same episode, now that it turned out to be the new level. */
@@ -111,7 +174,10 @@ final class OpenEpisode {
             message += "; stddev " + change(before.stddevMs(), now.stddevMs()) + " ms";
         }
         boolean better = now.betterThan(before, last.rateLimited());
-        return new Episode(Finding.Kind.SHIFT, false, timeMs, fromS, last.toS(), null, 0, message, better);
+        double share = last.rateLimited() ? 1 : now.tps.median() / before.tps.median();
+        Loss loss = new Loss(
+                before.tps.median(), share * before.tps.median(), Math.max(0, (last.toS() - fromS) * (1 - share)));
+        return new Episode(Finding.Kind.SHIFT, false, timeMs, fromS, last.toS(), null, 0, message, better, loss);
     }
 
     private static String latencyName(Reading reading) {
@@ -123,6 +189,6 @@ final class OpenEpisode {
     }
 
     State state() {
-        return new State(timeMs, fromS, toS, silentS, skippedS, pauseMs, slowIntervals, worst);
+        return new State(timeMs, fromS, toS, silentS, skippedS, pauseMs, slowIntervals, worst, sums);
     }
 }

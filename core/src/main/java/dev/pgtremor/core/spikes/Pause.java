@@ -19,6 +19,8 @@ record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInte
     /** A low bar, since the pause must also be longer than the floor. */
     private static final double SCATTER_SIGMAS = 3;
 
+    /** In a jittery run it is enough to be half as long again as the longest pause of the normal. */
+    private static final double BEYOND_THE_HIGHEST = 1.5;
     /** So far the mean of a few transactions may stray without counting as scatter. */
     private static final double STRAY_SIGMAS = 5;
 
@@ -41,12 +43,20 @@ record Pause(double lengthMs, double surelyMs, boolean odd, boolean explainsInte
         if (excess <= 0) {
             return NONE;
         }
-        double leastRise = Math.max(LEAST_SCATTER_RISE, SCATTER_SIGMAS * usualScatter.noise());
+        double leastRise = SCATTER_SIGMAS * usualScatter.noise();
+        double chanceMs = slowestByChanceMs(reading, normal) - usualMs;
+        if (!normal.few(reading) && normal.readings().size() >= Thresholds.RECENT_INTERVALS) {
+            // So many transactions have shown what this run does by chance.
+            double beyond = BEYOND_THE_HIGHEST * BEYOND_THE_HIGHEST * usualScatter.highest();
+            leastRise = Math.min(leastRise, usualScatter.rise(beyond));
+            chanceMs = Math.min(
+                    chanceMs, Math.sqrt(reading.transactions() * (usualScatter.highest() - usualScatter.median())));
+        }
+        leastRise = Math.max(LEAST_SCATTER_RISE, leastRise);
         double oddScatter = usualScatter.median() * StrictMath.exp(leastRise);
         double mostStray = normal.few(reading) ? StrictMath.exp(STRAY_SIGMAS * normal.latencyNoise(reading)) : 1;
         double stray = Math.max(1, Math.min(reading.latencyMs() / usualMs, mostStray));
         boolean odd = reading.scatterAbout(usualMs * stray) > oddScatter * stray * stray;
-        double chanceMs = slowestByChanceMs(reading, normal) - usualMs;
         double sureExcess = Math.max(0, excess - chanceMs * chanceMs);
         if (reading.rateLimited()) {
             return new Pause(queuedMs(excess, normal), queuedMs(sureExcess, normal), odd, false);

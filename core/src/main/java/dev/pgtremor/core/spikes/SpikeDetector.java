@@ -1,5 +1,6 @@
 package dev.pgtremor.core.spikes;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.pgtremor.core.detection.Detector;
 import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.detection.Stateful;
@@ -22,7 +23,9 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
             double silentS,
             boolean shifted,
             @Nullable Reading suspect,
-            OpenEpisode.@Nullable State episode) {}
+            OpenEpisode.@Nullable State episode,
+            OpenEpisode.@Nullable State inner,
+            double earlyUntilS) {}
 
     private final double pauseFloorMs;
     private Normal normal = new Normal(List.of());
@@ -35,6 +38,10 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
     private @Nullable Reading suspect;
 
     private @Nullable OpenEpisode episode;
+    /** A stall inside the open episode, where that is a slow stretch. */
+    private @Nullable OpenEpisode inner;
+    /** The intervals up to this time came before the detector was armed, and are still to be judged. */
+    private double earlyUntilS;
 
     public SpikeDetector(double pauseFloorMs) {
         this.pauseFloorMs = pauseFloorMs;
@@ -59,11 +66,17 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
             }
             return List.of();
         }
-        Judge judge = new Judge(normal, new Thresholds(pauseFloorMs));
+        Judge judge = new Judge(normal.current(), new Thresholds(pauseFloorMs));
+        silentS = reading.silent() ? silentS + reading.spanS() : 0;
+        if (episode != null && (inner != null || (slow.size() > 1 && !episode.stoodStill(judge.thresholds())))) {
+            List<Episode> inside = insideASlowStretch(episode, reading, judge);
+            if (!inside.isEmpty() || reading.silent()) {
+                return inside;
+            }
+        }
         if (reading.silent()) {
             return onSilence(reading, judge);
         }
-        silentS = 0;
         return episode == null ? whileCalm(reading, judge) : whileDisturbed(episode, reading, judge);
     }
 
@@ -74,23 +87,58 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
 
     /** The open episode as it would stand if the run ended here. Changes nothing. */
     public List<Episode> ending() {
-        return episode == null ? List.of() : List.of(episode.describe(normal, false));
+        List<Episode> open = new ArrayList<>();
+        if (episode != null) {
+            open.add(episode.describe(normal.current(), false));
+        }
+        if (inner != null) {
+            open.add(inner.describe(new Normal(slow), false));
+        }
+        return open;
+    }
+
+    /** A stall or a long pause inside a slow stretch is an episode of its own, and is held against that stretch. */
+    private List<Episode> insideASlowStretch(OpenEpisode stretch, Reading reading, Judge outer) {
+        Normal level = new Normal(slow);
+        Judge judge = new Judge(level, new Thresholds(outer.thresholds().innerPauseFloorMs()));
+        OpenEpisode found = inner;
+        if (reading.silent()) {
+            if (found == null && !judge.stalled(silentS, reading.rateLimited())) {
+                return List.of();
+            }
+            double lengthS = found == null ? silentS : reading.spanS();
+            double beforeS = lengthS - reading.spanS();
+            inner = found != null
+                    ? found
+                    : new OpenEpisode(reading.timeMs() - Math.round(beforeS * 1000), reading.fromS() - beforeS);
+            inner.addSilence(reading.toS(), lengthS);
+            return List.of(inner.describe(level, true));
+        }
+        if (found == null) {
+            if (!judge.paused(reading) || !Pause.in(reading, level).explainsInterval()) {
+                return List.of();
+            }
+            found = new OpenEpisode(reading.timeMs(), reading.fromS());
+        }
+        inner = null;
+        found.add(reading, judge);
+        stretch.count(reading, outer.normal());
+        return List.of(found.describe(level, false));
     }
 
     private List<Episode> onSilence(Reading reading, Judge judge) {
-        silentS += reading.spanS();
         slow.clear();
         if (episode != null && episode.stall()) {
             episode.addSilence(reading.toS(), reading.spanS());
         } else if (judge.stalled(silentS, reading.rateLimited())) {
-            begin(reading).addSilence(reading.toS(), silentS);
+            begin(reading, judge).addSilence(reading.toS(), silentS);
         } else {
             if (suspect == null && episode == null) {
                 suspect = reading;
             }
             return List.of();
         }
-        return List.of(begin(reading).describe(normal, true));
+        return List.of(begin(reading, judge).describe(judge.normal(), true));
     }
 
     private List<Episode> whileCalm(Reading reading, Judge judge) {
@@ -98,16 +146,16 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
         if (suspect != null && !suspect.silent() && !suspect.mean() && reading.threads() >= suspect.threads()) {
             // The run went on, so the dip was no partial last interval. Without a stddev, no more evidence will come.
             Reading dip = suspect;
-            OpenEpisode begun = begin(dip);
+            OpenEpisode begun = begin(dip, judge);
             begun.add(dip, judge);
             slow.add(dip);
             return whileDisturbed(begun, reading, judge);
         }
         if (judge.skippedTicks(reading) || (normal.armed() && judge.disturbed(reading))) {
-            OpenEpisode begun = begin(reading);
+            OpenEpisode begun = begin(reading, judge);
             begun.add(reading, judge);
             slow.add(reading);
-            return List.of(begun.describe(normal, true));
+            return List.of(begun.describe(judge.normal(), true));
         }
         if (suspect != null && !suspect.silent()) {
             normal.add(suspect);
@@ -116,34 +164,49 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
         if (dipped) {
             return List.of();
         }
+        earlyUntilS = normal.armed() || shifted ? earlyUntilS : Math.max(earlyUntilS, reading.toS());
         normal.add(reading);
-        return smallShift();
+        List<Episode> early = judgeEarlyIntervals(judge.thresholds());
+        return early.isEmpty() ? smallShift() : early;
+    }
+
+    private List<Episode> judgeEarlyIntervals(Thresholds thresholds) {
+        if (earlyUntilS == 0 || normal.readings().size() <= Thresholds.ARMED_AFTER) {
+            return List.of();
+        }
+        List<Reading> readings = new ArrayList<>(normal.readings());
+        List<Episode> found = EarlyIntervals.takeEpisodes(readings, earlyUntilS, thresholds);
+        earlyUntilS = readings.size() < Thresholds.EARLY_UNTIL ? earlyUntilS : 0;
+        normal = new Normal(readings);
+        return found;
     }
 
     private List<Episode> whileDisturbed(OpenEpisode current, Reading reading, Judge judge) {
         if (!judge.skippedTicks(reading) && !judge.stillDisturbed(reading)) {
             episode = null;
             slow.clear();
-            List<Episode> changed = new ArrayList<>(List.of(current.describe(normal, false)));
+            List<Episode> changed = new ArrayList<>(List.of(current.describe(judge.normal(), false)));
             changed.addAll(whileCalm(reading, judge));
             return changed;
         }
         current.add(reading, judge);
         if (!reading.rateLimited()
-                || reading.tps() < Thresholds.CATCHING_UP * normal.tps.median()
+                || reading.tps() < Thresholds.CATCHING_UP * judge.normal().tps.median()
                 || !current.stall()) {
             slow.add(reading);
         }
         if (slow.size() < Thresholds.SHIFT_INTERVALS) {
-            return List.of(current.describe(normal, true));
+            return List.of(current.describe(judge.normal(), true));
         }
-        // After a stall the first slow interval is still the stall's, and the new level is an episode of its own.
+        // After a stall or a pause the first slow interval is still its own, and the new level is an episode of its
+        // own.
         Reading second = slow.get(1);
-        List<Episode> changed = current.stall()
+        Normal before = judge.normal();
+        List<Episode> changed = current.stoodStill(judge.thresholds())
                 ? List.of(
-                        current.describe(normal, false),
-                        new OpenEpisode(second.timeMs(), second.fromS()).asShift(normal, slow))
-                : List.of(current.asShift(normal, slow));
+                        current.describe(before, false),
+                        new OpenEpisode(second.timeMs(), second.fromS()).asShift(before, slow))
+                : List.of(current.asShift(before, slow));
         rebase(slow);
         return changed;
     }
@@ -157,7 +220,7 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
         }
         Normal before = new Normal(calm.subList(0, split));
         List<Reading> after = List.copyOf(calm.subList(split, calm.size()));
-        if (!LevelShift.between(before, after)) {
+        if (!LevelShift.between(before, after) || !LevelShift.sudden(before, calm)) {
             return List.of();
         }
         boolean better = new Normal(after).betterThan(before, after.get(0).rateLimited());
@@ -169,10 +232,13 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
                 : List.of(new OpenEpisode(after.get(0).timeMs(), after.get(0).fromS()).asShift(before, after));
     }
 
-    private OpenEpisode begin(Reading reading) {
+    private OpenEpisode begin(Reading reading, Judge judge) {
         if (episode == null) {
             Reading first = suspect == null ? reading : suspect;
             episode = new OpenEpisode(first.timeMs(), first.fromS());
+            if (!first.equals(reading)) {
+                episode.count(first, judge.normal());
+            }
             suspect = null;
         }
         return episode;
@@ -183,6 +249,7 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
         slow.clear();
         episode = null;
         shifted = true;
+        earlyUntilS = 0;
     }
 
     @Override
@@ -194,7 +261,9 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
                 silentS,
                 shifted,
                 suspect,
-                episode == null ? null : episode.state());
+                episode == null ? null : episode.state(),
+                inner == null ? null : inner.state(),
+                earlyUntilS);
     }
 
     @Override
@@ -206,5 +275,21 @@ public final class SpikeDetector implements Detector, Stateful<SpikeDetector.Sta
         shifted = state.shifted();
         suspect = state.suspect();
         episode = state.episode() == null ? null : new OpenEpisode(state.episode());
+        inner = state.inner() == null ? null : new OpenEpisode(state.inner());
+        earlyUntilS = state.earlyUntilS();
+    }
+
+    @Override
+    public int stateVersion() {
+        return 2;
+    }
+
+    /** Version 1 had no sums, so an episode that was open then is taken to have had no transaction until now. */
+    @Override
+    public boolean migrate(int version, ObjectNode state) {
+        if (state.get("episode") instanceof ObjectNode open) {
+            open.putObject("sums");
+        }
+        return true;
     }
 }

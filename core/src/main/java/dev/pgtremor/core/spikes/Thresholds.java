@@ -10,6 +10,12 @@ record Thresholds(double pauseFloorMs) {
     static final int ARMED_AFTER = 5;
     /** Long enough for steady medians, and short enough to follow a drifting run. */
     static final int NORMAL_INTERVALS = 40;
+    /** Once the level has moved on, this many of the latest intervals are the normal. */
+    static final int RECENT_INTERVALS = 10;
+    /** It has moved on when they differ from the median of all by this factor. Less makes no difference to a spike. */
+    static final double MOVED_ON = 1.15;
+    /** The first intervals are judged again with each new one, until the normal has this many. */
+    static final int EARLY_UNTIL = 12;
     /** A level that has held for this long is the new normal. */
     static final int SHIFT_INTERVALS = 10;
     /** A run that gets faster this early is warming up. */
@@ -31,7 +37,11 @@ record Thresholds(double pauseFloorMs) {
     /** Healthy runs on shared machines have single seconds up to some 1.7 times slower than their neighbours. */
     static final double SPIKE_RISE = StrictMath.log(2);
     /** An episode goes on down to this rise, so that one that hovers near the threshold stays one episode. */
-    static final double LINGERING_RISE = StrictMath.log(1.6);
+    static final double LINGERING_RISE = StrictMath.log(1.5);
+    /** The same for a dip. */
+    static final double LINGERING_DIP = -StrictMath.log(0.75);
+    /** A busy scheduler makes short pauses of its own, so one inside a slow stretch must be this many times the floor. */
+    static final double INNER_PAUSE_FLOORS = 3;
     /** Half idle, a server answers several times slower whenever its cores must first wake up. */
     static final double RATE_LIMITED_FACTOR = 3;
     /** A low threshold, since the rise must also be large. */
@@ -49,6 +59,12 @@ record Thresholds(double pauseFloorMs) {
     static final double WANDER_SIGMAS = 15;
     /** Neighbouring intervals are correlated, so ten of them are hardly surer than one. */
     static final double STEP_SIGMAS = 4;
+    /** A step makes this share of its change at once. Anything slower is a ramp: a sag, or a recovery. */
+    static final double SUDDEN_SHARE = 0.6;
     /** Latency at a fixed rate moves far more than latency at full speed. */
     static final double RATE_LIMITED_STEP = StrictMath.log(3);
+
+    double innerPauseFloorMs() {
+        return INNER_PAUSE_FLOORS * pauseFloorMs;
+    }
 }

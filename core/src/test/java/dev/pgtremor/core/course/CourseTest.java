@@ -1,6 +1,7 @@
 package dev.pgtremor.core.course;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pgtremor.core.Recordings;
 import dev.pgtremor.core.SampledRun;
@@ -132,9 +133,42 @@ class CourseTest {
         }
 
         assertThat(run.findings())
+                .filteredOn(finding -> finding.partOf() == null)
+                .extracting(
+                        Finding::kind,
+                        Finding::cause,
+                        finding -> finding.message().split(",")[1])
+                .containsExactlyInAnyOrder(
+                        tuple(Finding.Kind.CHECKPOINT, null, " one every 60 s"),
+                        tuple(Finding.Kind.RECURRING, "checkpoint", " every 60 s"));
+    }
+
+    @Test
+    void aCheckpointThatWritesThroughTheRunSpansIt() {
+        run.steady(2)
+                .seeing(CHECKPOINT_BEGINS)
+                .steady(1)
+                .seeing("buffers_checkpoint_per_s=5000")
+                .steady(30);
+
+        assertThat(run.findings())
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.toS()).isBetween(32.0, 33.0));
+    }
+
+    @Test
+    void theFirstToothOfASawIsNoWarmUp() {
+        assertThat(run.at(500, second -> 3000 + Math.min(5000, 50 * (second % 300)))
+                        .findings())
                 .extracting(Finding::kind)
-                .containsExactly(Finding.Kind.CHECKPOINT, Finding.Kind.SHIFT);
-        assertThat(run.findings().get(0).message()).startsWith("5 checkpoints began, one every 60 s");
+                .containsExactly(Finding.Kind.SHIFT);
+    }
+
+    @Test
+    void aFaultAfterTwoColdSecondsIsNoWarmUp() {
+        assertThat(run.at(2, 8500).at(4, 2000).steady(50).findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.SPIKE, 2.0, 6.0));
     }
 
     private static void assertOnly(SampledRun run, Finding.Kind kind, String words) {

@@ -22,8 +22,11 @@ import dev.pgtremor.core.results.Snapshot;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -33,6 +36,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StoredAnalysisTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final List<Event> EVENTS = EventfulRun.events();
+
+    private static final int PINNED_AT_S = 164;
 
     private final List<String> warnings = new ArrayList<>();
 
@@ -77,7 +82,37 @@ class StoredAnalysisTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void aPinnedStateOfEveryDetectorCarriesOn(int version) throws UnreadableException {
-        assertCarriesOn(read(Recordings.resource("/states/analysis-" + version + ".json")), EVENTS);
+        RunAnalysis stored = read(Recordings.resource("/states/analysis-" + version + ".json"));
+        RunAnalysis kept = new RunAnalysis(EVENTS.get(0));
+        EVENTS.stream().limit(stored.running().version() + 1).forEach(kept::accept);
+
+        List<Snapshot> expected = rest(kept, EVENTS);
+
+        assertThat(rest(stored, EVENTS))
+                .hasSizeGreaterThan(1)
+                .usingElementComparator(
+                        Comparator.comparing(said -> version < 3 ? withoutLowestTps(said) : said.toString()))
+                .containsExactlyElementsOf(version < 3 ? withoutPatterns(expected) : expected);
+        assertThat(warnings).isEmpty();
+    }
+
+    /** Before version 3 an open episode did not keep its lowest throughput, so that too is counted from the upgrade on. */
+    private static String withoutLowestTps(Snapshot said) {
+        return said.toString().replaceAll("(tps from [\\d,]+ to) [\\d,]+", "$1");
+    }
+
+    /** Before version 3 a state held no earlier episodes, so in such a run a pattern is counted from the upgrade on. */
+    private static List<Snapshot> withoutPatterns(List<Snapshot> said) {
+        Set<String> gathered = said.stream()
+                .filter(snapshot ->
+                        snapshot instanceof Finding finding && finding.partOf() != null && finding.toS() < PINNED_AT_S)
+                .map(Snapshot::id)
+                .collect(Collectors.toSet());
+        return said.stream()
+                .filter(snapshot ->
+                        !gathered.contains(snapshot.id()) && !snapshot.id().contains(".recurring."))
+                .map(snapshot -> snapshot instanceof Finding finding ? finding.asPartOf(null) : snapshot)
+                .toList();
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.pgtremor.core.spikes;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.pgtremor.core.Recordings;
@@ -91,11 +90,34 @@ class SimulatedRunsTest {
     }
 
     @Test
-    void aPauseUnderARateLimitIsFoundButNotMeasured() {
-        assertThat(Recordings.findings(
-                        new Simulation(5, 40, 4, 1, 0.4).pause(20.2, 300).atRate(1000)))
-                .extracting(Finding::kind, Finding::pauseMs)
-                .containsExactly(tuple(Finding.Kind.SPIKE, null));
+    void aShortPauseInAJitteryRunIsFound() {
+        Simulation run = new Simulation(5, 60, 4, 0.3, 0.4).pause(45.4, 130);
+        SplittableRandom random = new SplittableRandom(5);
+        for (int second = 0; second < 60; second++) {
+            run.pause(second + 0.1, 65 * Math.pow(random.nextDouble(), 2));
+        }
+
+        assertThat(Recordings.findings(run.atFullSpeed()))
+                .extracting(Finding::fromS)
+                .containsExactly(45.0);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"300, 1", "900, 2", "2500, 1"})
+    void aPauseUnderARateLimitIsMeasuredHoweverBusyTheServerIs(long pauseMs, double latencyMs) {
+        assertThat(Recordings.findings(new Simulation(5, 40, 4, latencyMs, 0.4)
+                        .pause(20.2, pauseMs)
+                        .atRate(1000)))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.pauseMs()).isCloseTo(pauseMs, withinPercentage(15)));
+    }
+
+    @Test
+    void aRateThatTheServerCannotKeepIsOneFindingOfItsOwn() {
+        assertThat(Recordings.findings(new Simulation(5, 300, 4, 5, 0.2).atRate(1000)))
+                .extracting(Finding::kind)
+                .containsOnlyOnce(Finding.Kind.BEHIND_RATE)
+                .hasSizeLessThanOrEqualTo(2);
     }
 
     @Test

@@ -133,7 +133,7 @@ final class Simulation {
                             null,
                             null,
                             rateLimited,
-                            null,
+                            rateLimited && count[i] > 0 ? printed(Math.max(0, meanMs - latencyMs)) : null,
                             null,
                             null,
                             null,

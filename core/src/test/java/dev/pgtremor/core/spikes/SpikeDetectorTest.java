@@ -149,6 +149,67 @@ class SpikeDetectorTest {
     }
 
     @Test
+    void aFallIsHeldAgainstTheLevelThatTheRunHasClimbedTo() {
+        IntStream.range(0, 40).forEach(i -> steady(1, i < 25 ? 20_000 : 20_000 + 1800 * (i - 24)));
+        steady(4, 12_000).steady(5, 47_000);
+
+        assertThat(findings())
+                .filteredOn(finding -> finding.kind() == Finding.Kind.SPIKE)
+                .extracting(Finding::fromS, Finding::toS)
+                .containsExactly(tuple(40.0, 44.0));
+    }
+
+    @Test
+    void aStallInsideASlowStretchKeepsItsOwnTimeAndPause() {
+        steady(20, 10_000)
+                .steady(3, 3000)
+                .silent(2)
+                .add(3000, 4, Math.sqrt(4 * 2000.0 * 2000 / 3000))
+                .steady(2, 3000)
+                .steady(5, 10_000);
+
+        assertThat(findings())
+                .extracting(Finding::kind, Finding::fromS, Finding::toS)
+                .containsExactly(tuple(Finding.Kind.SPIKE, 20.0, 28.0), tuple(Finding.Kind.STALL, 23.0, 26.0));
+        assertThat(findings().get(1).pauseMs()).isCloseTo(2000, within(50L));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 4})
+    void aPauseInTheFirstIntervalsIsFoundOnceThereIsANormal(int second) {
+        steady(second, 10_000).paused(400).steady(7 - second, 10_000);
+
+        assertThat(findings())
+                .extracting(Finding::fromS, Finding::pauseMs)
+                .containsExactly(tuple((double) second, 400L));
+    }
+
+    @Test
+    void aPartialFirstSecondDoesNotMakeWholeOnesLookSkipped() {
+        run.add(Interval.of(0.8, 1, 10_000, 0.4, 0.2));
+
+        assertThat(steady(30, 10_000).findings()).isEmpty();
+    }
+
+    @Test
+    void aDropThatHoversAtTheThresholdIsOneShift() {
+        IntStream.range(0, 80).forEach(i -> sysbench(i < 40 ? 3900 : i % 3 == 0 ? 2450 : 2200));
+
+        assertThat(findings()).extracting(Finding::kind).containsExactly(Finding.Kind.SHIFT);
+    }
+
+    @Test
+    void aSpikeQuotesItsLowestThroughput() {
+        steady(20, 590).add(21.3, 7, 3).add(472, 16, 60).steady(3, 150).steady(3, 590);
+
+        assertThat(findings())
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .contains("tps from 590 to 21.3");
+    }
+
+    @Test
     void recordedFaultsAreFoundOnceEach() throws IOException {
         int found = 0;
         int wrong = 0;

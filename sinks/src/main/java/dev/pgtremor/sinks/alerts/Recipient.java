@@ -21,8 +21,11 @@ public record Recipient(String name, Channel channel, URI url, Set<Finding.Kind>
         experiments = Set.copyOf(experiments);
     }
 
+    /** The parts of a recurring finding are told by the whole, which matches their kinds. */
     boolean wants(Finding finding) {
-        return kinds.contains(finding.kind()) && (experiments.isEmpty() || experiments.contains(finding.experiment()));
+        return finding.partOf() == null
+                && finding.matches(kinds)
+                && (experiments.isEmpty() || experiments.contains(finding.experiment()));
     }
 
     @Override

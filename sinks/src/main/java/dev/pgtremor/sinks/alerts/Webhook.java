@@ -41,6 +41,10 @@ final class Webhook implements Channel {
                     .put("to_s", finding.toS())
                     .put("pause_ms", finding.pauseMs())
                     .put("cause", finding.cause())
+                    .put("part_of", finding.partOf())
+                    .put("count", finding.count())
+                    .put("period_s", finding.periodS())
+                    .put("lost_pct", finding.lostPct())
                     .put("message", finding.message())
                     .put("link", alert.link());
         }

@@ -175,6 +175,10 @@ final class Schema {
                 .number("to_s", finding.toS())
                 // A field cannot be taken back, so 0 stands for "no single pause explains it".
                 .whole("pause_ms", requireNonNullElse(finding.pauseMs(), 0L))
+                .text("part_of", finding.partOf())
+                .whole("count", finding.count())
+                .number("period_s", finding.periodS())
+                .number("lost_pct", finding.lostPct())
                 .whole("start_ms", finding.timeMs())
                 .whole("end_ms", requireNonNullElse(finding.endMs(), finding.timeMs()))
                 .whole("version", finding.version())

@@ -3,7 +3,13 @@ package dev.pgtremor.sinks.alerts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Rejection;
 import java.io.IOException;
@@ -57,6 +63,32 @@ class DispatcherTest {
         }
 
         assertThat(mailbox.alerts()).containsExactly("firing spike", "resolved stall");
+    }
+
+    @Test
+    void ofAThousandPausesAReceiverHearsTheFirstFewAndTheWhole() {
+        List<Event> events = Recordings.events(
+                "run",
+                new Labels("study", "master", null, false, Parameters.NONE),
+                IntStream.range(0, 10_000)
+                        .mapToObj(at -> at % 10 == 9
+                                ? Interval.of(at, at + 1, 6000, 0.667, 10.3)
+                                : Interval.of(at, at + 1, 10_000, 0.4, 0.2))
+                        .toList());
+        RunFollower run = new RunFollower(events.get(0));
+
+        send(
+                dispatcher("webhook", NOW),
+                events.stream()
+                        .skip(1)
+                        .flatMap(event -> run.accept(event).stream())
+                        .toArray(Finding[]::new));
+
+        assertThat(mailbox.alerts())
+                .filteredOn(alert -> alert.startsWith("firing"))
+                .containsExactlyInAnyOrder(
+                        "firing spike", "firing spike", "firing spike", "firing spike", "firing recurring");
+        assertThat(mailbox.alerts()).hasSize(10);
     }
 
     @Test

@@ -1,0 +1,5 @@
+/** Gathers like episodes that keep coming into one finding. */
+@NullMarked
+package dev.pgtremor.core.recurrence;
+
+import org.jspecify.annotations.NullMarked;
