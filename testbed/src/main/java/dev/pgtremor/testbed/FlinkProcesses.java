@@ -115,6 +115,7 @@ public final class FlinkProcesses {
                         "-XX:+UseSerialGC",
                         "-Xmx512m",
                         // A start is mostly the loading of classes. These spare it their checks, and full collections.
+                        "-XX:+UnlockDiagnosticVMOptions",
                         "-XX:-BytecodeVerificationRemote",
                         "-XX:MetaspaceSize=256m",
                         "-Dpekko.scheduler.tick-duration=100ms",
