@@ -74,10 +74,18 @@ public record StackFolder(Path root) {
             return Optional.empty();
         }
         try {
-            return Optional.of(Codec.decode(Files.readAllBytes(addressFile()), StackAddress.class));
+            return Optional.of(Codec.decode(Files.readAllBytes(addressFile()), StackAddress.class))
+                    .filter(address -> !dying(address.pid()));
         } catch (IOException | UnreadableException none) {
             return Optional.empty();
         }
+    }
+
+    /** A killed process loses its command at once, and its locks only when its last thread has given its memory back. */
+    private static boolean dying(long pid) {
+        return ProcessHandle.of(pid)
+                .filter(process -> process.info().command().isEmpty())
+                .isPresent();
     }
 
     public Optional<StackAddress> ready() {
