@@ -85,8 +85,8 @@ final class Audit {
             checkPoints(run, events);
             checkFindings(run);
         }
-        Set<String> due = alertsDue(analysed.get("runs"));
         Map<String, Long> came = alertsThatCame();
+        Set<String> due = alertsDue(analysed.get("runs"), came.keySet());
         due.stream().filter(alert -> !came.containsKey(alert)).forEach(alert -> problems.add("no alert: " + alert));
         count("alerts due", due.size());
         count("alerts delivered", due.stream().filter(came::containsKey).count());
@@ -193,9 +193,15 @@ final class Audit {
         }
     }
 
-    private static Set<String> alertsDue(JsonNode runs) {
+    /**
+     * The beginning and the end of each finding. An episode of a recurring pattern may go unalerted, since the pattern's own
+     * finding stands for it; but one that has fired must also be resolved.
+     */
+    private static Set<String> alertsDue(JsonNode runs, Set<String> came) {
         return runs.valueStream()
                 .flatMap(run -> run.get("findings").valueStream())
+                .filter(finding -> !finding.hasNonNull("part_of")
+                        || came.contains("firing " + finding.get("id").asText()))
                 .flatMap(finding -> Stream.of("firing ", "resolved ")
                         .map(status -> status + finding.get("id").asText()))
                 .collect(Collectors.toSet());
@@ -213,8 +219,8 @@ final class Audit {
 
     /** No alert has come that was not due, and each open finding across runs has its alert. */
     private void checkOtherAlerts(JsonNode runs) {
-        Set<String> due = alertsDue(runs);
         Map<String, Long> came = alertsThatCame();
+        Set<String> due = alertsDue(runs, came.keySet());
         came.keySet().stream()
                 .filter(alert -> !due.contains(alert))
                 .forEach(alert -> problems.add("false alert: " + alert));
