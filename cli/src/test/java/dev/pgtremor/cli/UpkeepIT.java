@@ -41,10 +41,15 @@ class UpkeepIT {
             run.command.process().toHandle().destroyForcibly();
             run.command.exitStatus();
         }
+        // It counts as running until the rest of its pipe has been drained.
+        JsonNode analysed = eventually()
+                .until(
+                        () -> product.analysed("killed"),
+                        one -> !one.get("status").asText().equals("running"));
         product.awaitNoLag();
 
-        JsonNode analysed = product.analysed("killed");
         assertThat(analysed.get("status").asText()).isEqualTo("incomplete");
+        assertThat(analysed.get("intervals").asInt()).isGreaterThanOrEqualTo(10);
         assertThat(influx.query(progress)).hasSize(analysed.get("intervals").asInt());
     }
 

@@ -29,8 +29,9 @@ class StackFolderTest {
     void aKilledStackIsNotReadyWhileItsLocksLinger(@TempDir Path root) throws IOException {
         // This parent never collects its child, which so stays as a process is in the moments after kill -9.
         Process parent = new ProcessBuilder("sh", "-c", "sleep 60 & echo $!; exec cat").start();
-        ProcessHandle stack =
-                ProcessHandle.of(Long.parseLong(parent.inputReader().readLine())).orElseThrow();
+        ProcessHandle stack = ProcessHandle.of(
+                        Long.parseLong(parent.inputReader().readLine()))
+                .orElseThrow();
         Process holder = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-cp",
@@ -46,7 +47,8 @@ class StackFolderTest {
 
             stack.destroyForcibly();
 
-            assertThat(Waiting.until(Duration.ofSeconds(30), () -> folder.ready().isEmpty()))
+            assertThat(Waiting.until(
+                            Duration.ofSeconds(30), () -> folder.ready().isEmpty()))
                     .isTrue();
             assertThat(folder.claimed()).isTrue();
         } finally {

@@ -3,6 +3,7 @@ package dev.pgtremor.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.cli.console.Console;
+import dev.pgtremor.producers.spool.KilledRuns;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -31,9 +32,11 @@ public abstract class Subcommand implements Callable<Integer> {
         return environment;
     }
 
-    /** Reads the settings, and fails if config.yaml is malformed. */
+    /** Reads the settings, and fails if config.yaml is malformed. Completes the archives of runs that were killed. */
     protected final Home loadHome() {
-        return new Home(environment(), console());
+        Home home = new Home(environment(), console());
+        KilledRuns.complete(home.archives(), console()::note);
+        return home;
     }
 
     protected final boolean json() {

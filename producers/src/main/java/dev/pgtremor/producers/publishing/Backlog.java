@@ -9,6 +9,7 @@ import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.Receipt;
+import dev.pgtremor.producers.spool.KilledRuns;
 import dev.pgtremor.transport.Background;
 import dev.pgtremor.transport.Gap;
 import dev.pgtremor.transport.KafkaSettings;
@@ -121,6 +122,8 @@ public final class Backlog {
 
     /** Publishes all that is waiting now. What cannot be sent is logged, and waits for the next time. */
     public synchronized void sendAll() {
+        // A stack does not wait for the user's next command, since the run may still owe alerts.
+        KilledRuns.complete(store, LOG::warn);
         audit.update();
         audit.takeLiveGaps().forEach(this::fill);
         // Exclusions first, or a spoiled run would count for a moment, and could raise an alert.
