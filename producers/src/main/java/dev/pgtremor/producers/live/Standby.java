@@ -42,12 +42,12 @@ final class Standby {
             trap '' INT HUP QUIT
             pipes=$1 spool=$2 java=$3 relay=$4
             exec 5<>"$5" 3<"$5" 5<>"$6" 4<"$6" 5>&-
-            read -r started
+            read -r started benchmark
             rm -rf "$pipes"
             read -r dismissed && exit
             relay() {
               CLASSPATH=$PGTREMOR_RELAY_CLASSES "$java" -XX:+UseSerialGC -XX:-UsePerfData -XX:TieredStopAtLevel=1 -Xmx48m \\
-                "$relay" "$spool" "$1" || cat || cat >/dev/null
+                "$relay" "$spool" "$1" "$benchmark" || cat || cat >/dev/null
             }
             (echo "pgtremor: run was killed. The benchmark goes on; once it ends, the next command completes its archive." >&2)
             relay "$7" <&3 &
@@ -139,7 +139,7 @@ final class Standby {
             InputStream outStream = new FileInputStream(out);
             InputStream errStream = new FileInputStream(err);
             Process process = builder.redirectOutput(out).redirectError(err).start();
-            tell("started");
+            tell("started " + process.pid());
             benchmarkStarted(process.pid());
             return new Started(process, outStream, errStream);
         }

@@ -31,7 +31,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills a real JVM that records a script. The script waits for a file, so that each step happens at a known line. */
+/**
+ * Kills a real JVM that records a script. The script waits for a file, so that each step happens at a known line,
+ * and it leaves a process behind that holds its output open.
+ */
 class KilledRunTest {
     private static final String SCRIPT = """
             progress() { echo "progress: $1.0 s, 1234.0 tps, lat 1.000 ms stddev 0.500"; }
@@ -41,6 +44,7 @@ class KilledRunTest {
             while [ -d "$0" ] && [ ! -e "$0/go" ]; do sleep 0.05; done
             progress 3; echo aside >&2; echo "my key is $API_KEY, password 'swordfish'"; progress 4; summary 20
             echo 'pgbench (17.2)'; progress 1; summary 30
+            (while [ -d "$0" ]; do sleep 0.2; done) &
             """;
 
     @TempDir
