@@ -10,32 +10,32 @@ import java.util.stream.Stream;
 
 /** What can go wrong. Faults of one lane come one after another, and the lanes overlap. */
 enum Fault {
-    STACK_KILLED(Lane.LOCAL_STACK, 3),
-    INFLUXD_KILLED(Lane.LOCAL_STACK, 8),
+    STACK_KILLED(Lane.LOCAL_STACK, 2),
+    INFLUXD_KILLED(Lane.LOCAL_STACK, 10),
     KAFKA_AWAY_FOR_A_RUN(Lane.LOCAL_STACK, 2),
     KAFKA_WIPED(Lane.LOCAL_STACK, 2),
     UP_TWICE(Lane.LOCAL_STACK, 2),
     INFLUXD_ORPHANED(Lane.LOCAL_STACK, 2),
-    UNREADABLE_RECORD(Lane.LOCAL_STACK, 8),
-    POWER_CUT(Lane.LOCAL_STACK, 4),
-    SEGMENTS_DAMAGED(Lane.LOCAL_STACK, 3),
-    LEDGER_LOST(Lane.LOCAL_STACK, 3),
-    TASKMANAGER_KILLED(Lane.CLUSTER, 7),
-    JOBMANAGER_KILLED(Lane.CLUSTER, 5),
-    CLUSTER_KAFKA_WIPED(Lane.CLUSTER, 4),
+    UNREADABLE_RECORD(Lane.LOCAL_STACK, 4),
+    POWER_CUT(Lane.LOCAL_STACK, 2),
+    SEGMENTS_DAMAGED(Lane.LOCAL_STACK, 2),
+    LEDGER_LOST(Lane.LOCAL_STACK, 2),
+    TASKMANAGER_KILLED(Lane.CLUSTER, 4),
+    JOBMANAGER_KILLED(Lane.CLUSTER, 2),
+    CLUSTER_KAFKA_WIPED(Lane.CLUSTER, 2),
     SINKS_KILLED(Lane.CLUSTERS_INFLUXDB, 8),
-    INFLUXDB_AWAY(Lane.CLUSTERS_INFLUXDB, 6),
-    INFLUXDB_400(Lane.CLUSTERS_INFLUXDB, 7),
-    INFLUXDB_404(Lane.CLUSTERS_INFLUXDB, 7),
-    INFLUXDB_413(Lane.CLUSTERS_INFLUXDB, 7),
-    INFLUXDB_429(Lane.CLUSTERS_INFLUXDB, 7),
-    INFLUXDB_500(Lane.CLUSTERS_INFLUXDB, 7),
-    RUN_KILLED(Lane.KILLED_RUNS, 20),
-    RUN_AND_BENCHMARK_KILLED(Lane.KILLED_RUNS, 20),
+    INFLUXDB_AWAY(Lane.CLUSTERS_INFLUXDB, 8),
+    INFLUXDB_400(Lane.CLUSTERS_INFLUXDB, 14),
+    INFLUXDB_404(Lane.CLUSTERS_INFLUXDB, 14),
+    INFLUXDB_413(Lane.CLUSTERS_INFLUXDB, 14),
+    INFLUXDB_429(Lane.CLUSTERS_INFLUXDB, 10),
+    INFLUXDB_500(Lane.CLUSTERS_INFLUXDB, 14),
+    RUN_KILLED(Lane.KILLED_RUNS, 14),
+    RUN_AND_BENCHMARK_KILLED(Lane.KILLED_RUNS, 12),
     POSTGRES_RESTARTED(Lane.TROUBLED_RUNS, 10),
-    DISK_FULL(Lane.TROUBLED_RUNS, 16),
-    CLOCK_STEPPED(Lane.TROUBLED_RUNS, 16),
-    REPLAY_INTERRUPTED(Lane.REPLAYS, 16);
+    DISK_FULL(Lane.TROUBLED_RUNS, 12),
+    CLOCK_STEPPED(Lane.TROUBLED_RUNS, 22),
+    REPLAY_INTERRUPTED(Lane.REPLAYS, 10);
 
     enum Lane {
         LOCAL_STACK,
@@ -51,7 +51,7 @@ enum Fault {
 
     final Lane lane;
 
-    /** How many of 200 faults are of this kind. Slow kinds are rarer, so that all lanes take about the same time. */
+    /** How many of 200 faults are of this kind. Kinds that start a JVM of Kafka or Flink are rare, so that two cores keep up. */
     private final int share;
 
     Fault(Lane lane, int share) {

@@ -119,7 +119,7 @@ public final class FaultRun {
             for (int i = 0; i < RUNS_AT_ONCE_PER_SITE; i++) {
                 background.add(repeat(
                         random,
-                        own -> load.start(site, own.nextBoolean() ? "a" : "b", 25 + own.nextInt(20))
+                        own -> load.start(site, own.nextBoolean() ? "a" : "b", 45 + own.nextInt(20))
                                 .awaitEnd()));
             }
         }

@@ -131,8 +131,8 @@ final class Load {
         return launch(run, List.of("--variant", variant), words(run, seconds));
     }
 
-    /** Records made-up output with a spike near its end. That gives a finding and its alerts without any waiting. */
-    Run recordMadeUp(Site site, String variant, int intervals, double intervalSeconds) throws IOException {
+    /** Starts to record made-up output with a spike near its end. That gives a finding and its alerts without any waiting. */
+    Run startMadeUp(Site site, String variant, int intervals, double intervalSeconds) throws IOException {
         Run run = new Run(site, numbers.incrementAndGet());
         Random random = new Random(run.number);
         StringBuilder text = new StringBuilder();
@@ -147,9 +147,10 @@ final class Load {
         }
         text.append("tps = 4000.0 (without initial connection time)\n");
         Path log = Files.writeString(site.home.resolve("made-up-" + run.number + ".log"), text);
-        launch(run, List.of("--variant", variant, "--sample", "off"), List.of("env", mark(run), "cat", log.toString()));
-        run.awaitEnd();
-        return run;
+        return launch(
+                run,
+                List.of("--variant", variant, "--sample", "off"),
+                List.of("env", mark(run), "cat", log.toString()));
     }
 
     /** Inside this JVM, since only there can it be given a clock. */

@@ -17,6 +17,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -132,9 +133,11 @@ record LocalFaults(Site site, Load load, Auditor auditor) {
     }
 
     private void recordRunsWithAFinding(int count) throws IOException {
+        List<Load.Run> runs = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            load.recordMadeUp(site, "made-up", 60, 1);
+            runs.add(load.startMadeUp(site, "made-up", 60, 1));
         }
+        runs.forEach(Load.Run::awaitEnd);
     }
 
     private void awaitCheckpoint() {

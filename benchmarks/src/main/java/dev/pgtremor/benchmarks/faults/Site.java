@@ -79,17 +79,6 @@ final class Site implements AutoCloseable {
         return Programs.run(command(arguments)).orFail(String.join(" ", arguments) + " in " + name);
     }
 
-    Process startSilently(String... arguments) {
-        try {
-            return command(arguments)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /** A command's JSON, whatever its exit status. */
     JsonNode json(String... arguments) {
         try {

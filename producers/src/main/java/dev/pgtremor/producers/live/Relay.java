@@ -59,7 +59,8 @@ final class Relay {
     private static Mono<?> endOf(long pid) {
         Optional<ProcessHandle> benchmark = ProcessHandle.of(pid);
         return Flux.interval(Duration.ofMillis(250))
-                .filter(tick -> benchmark.flatMap(process -> process.info().command()).isEmpty())
+                .filter(tick ->
+                        benchmark.flatMap(process -> process.info().command()).isEmpty())
                 .next();
     }
 }
