@@ -24,6 +24,11 @@ public interface Dialect {
     @Nullable
     Line read(String text, SummaryDraft soFar);
 
+    /** Whether the tps is the last figure of a summary. */
+    default boolean endsWithTps() {
+        return false;
+    }
+
     /** A line of the header or the summary: the words that announce it, the figures that follow, and where they go. */
     record Rule(String key, Pattern pattern, boolean opensSummary, BiConsumer<SummaryDraft, MatchResult> effect) {
         public static Rule of(String key, String figures, BiConsumer<SummaryDraft, MatchResult> effect) {

@@ -48,6 +48,9 @@ public final class OutputParser {
     private ProgressClock clock = new ProgressClock();
     private boolean recognised;
 
+    /** Whether the line before was blank, or no tool's. */
+    private boolean afterOtherText;
+
     private OutputParser(List<Dialect> dialects, Listener listener, boolean oneRun, double periodS) {
         this.dialects = dialects;
         this.listener = listener;
@@ -86,12 +89,17 @@ public final class OutputParser {
     }
 
     public void line(String raw) {
-        read(raw, true);
+        read(raw, true, null);
+    }
+
+    /** Reads a line of a saved file, where the next one can show that this one's time is wrong. */
+    public void line(String raw, @Nullable String next) {
+        read(raw, true, next);
     }
 
     /** Reads a last line that lacks its line break. Its last number may be cut short, and would still parse. */
     public void unfinishedLine(String raw) {
-        read(raw, false);
+        read(raw, false, null);
     }
 
     public void finish() {
@@ -99,17 +107,25 @@ public final class OutputParser {
         endRun(true);
     }
 
-    private void read(String raw, boolean finished) {
+    private void read(String raw, boolean finished, @Nullable String next) {
+        boolean apart = afterOtherText;
+        afterOtherText = true;
         if (raw.isBlank()) {
             return;
         }
         if (raw.length() <= LONGEST_FIGURES) {
             String text = SavedLine.undressed(raw);
             for (Dialect dialect : dialects) {
-                Line line = readSafely(dialect, text);
+                Line line = readSafely(dialect, text, draft);
                 if (line != null) {
+                    afterOtherText = false;
+                    if (!oneRun && beginsAnotherExcerpt(line, dialect, apart)) {
+                        endRun(false);
+                    }
                     boolean cut = !finished && line instanceof Line.Progress && endsInsideANumber(text);
-                    take(cut ? new Line.Torn(true) : line, dialect, raw);
+                    boolean stray = line instanceof Line.Progress progress
+                            && clock.isStray(progress.line(), () -> progressIn(next, dialect));
+                    take(cut || stray ? new Line.Torn(true) : line, dialect, raw);
                     // Another thread's error can land at the end of a progress line.
                     if (line instanceof Line.Progress && text.contains(" aborted")) {
                         take(new Line.Abort(), dialect, raw);
@@ -124,9 +140,18 @@ public final class OutputParser {
         listener.payload(new ToolLine(ToolLine.Kind.OTHER, raw));
     }
 
-    private @Nullable Line readSafely(Dialect dialect, String text) {
+    private @Nullable ProgressLine progressIn(@Nullable String raw, Dialect dialect) {
+        return raw != null
+                        && raw.length() <= LONGEST_FIGURES
+                        && readSafely(dialect, SavedLine.undressed(raw), new SummaryDraft())
+                                instanceof Line.Progress progress
+                ? progress.line()
+                : null;
+    }
+
+    private @Nullable Line readSafely(Dialect dialect, String text, SummaryDraft soFar) {
         try {
-            Line line = dialect.read(text, draft);
+            Line line = dialect.read(text, soFar);
             if (line instanceof Line.Fact fact) {
                 // A fact is applied later. Trying it here keeps a faulty one from spoiling the run.
                 fact.effect().accept(new SummaryDraft());
@@ -204,11 +229,13 @@ public final class OutputParser {
 
     private boolean beginsAnotherRun(Line line) {
         if (line instanceof Line.Progress progress) {
-            // Where two streams were merged, a run's last progress line can follow its summary.
-            boolean summed = draft.opened || draft.tps != null;
-            return summed
-                    ? !clock.endsWith(progress.line(), requireNonNullElse(draft.durationS, 0.0))
-                    : !clock.continuedBy(progress.line());
+            // Where two streams were merged, a run's last progress lines can come within its summary, or after it.
+            if (draft.tps == null && (!draft.opened || clock.empty())) {
+                return !clock.continuedBy(progress.line());
+            }
+            // The next run's first epoch time looks like one more of this run, so only a duration can tell.
+            double unknownS = progress.line().epoch() && draft.tps != null ? 0 : Double.POSITIVE_INFINITY;
+            return !clock.endsWith(progress.line(), requireNonNullElse(draft.durationS, unknownS));
         }
         if (line instanceof Line.Fact fact) {
             // A second figure for tps is another run's, even when only those lines were kept.
@@ -219,6 +246,20 @@ public final class OutputParser {
         }
         // And there, the banner can come after the progress lines, when standard output was buffered.
         return line instanceof Line.Banner && (draft.opened || draft.tps != null || draft.toolVersion != null);
+    }
+
+    /** Where a summary ends with its tps, a further figure is the next run's, even if that run's header was cut. */
+    private boolean beginsAnotherExcerpt(Line line, Dialect dialect, boolean apart) {
+        if (!(line instanceof Line.Fact fact) || !dialect.endsWithTps() || !recognised || draft.tps == null) {
+            return false;
+        }
+        SummaryDraft alone = new SummaryDraft();
+        fact.effect().accept(alone);
+        return !alone.inDetails
+                && (apart
+                        || (alone.latencyMs != null && draft.latencyMs != null)
+                        || (alone.transactions != null && draft.transactions != null)
+                        || alone.parameters.keySet().stream().anyMatch(draft.parameters::containsKey));
     }
 
     private void endRun(boolean last) {

@@ -30,6 +30,10 @@ public final class PgbenchDialect implements Dialect {
     private static final Pattern BANNER = Pattern.compile("(?<![\\w/])(?:pgbench|ysql_bench) \\((\\d[\\w.-]*)");
     private static final Pattern DETAILS =
             Pattern.compile("SQL script \\d+[:,]|script statistics:|(?i:statement latencies in milliseconds)");
+
+    /** A script's own figures are a list. */
+    private static final Pattern DETAIL = Pattern.compile("[-*•] (?:latency|number of|rate limit)");
+
     private static final Pattern ABORT = Pattern.compile(
             "[Cc]lient \\d+ (?:script \\d+ )?aborted|[Cc]lient \\d+ cannot send|Run was aborted|could not create connection for |(?<!\\w)[Cc]onnection to database \".*\" failed|(?:pgbench|ysql_bench): (?:fatal:|error: (?:connection to server|could not connect))");
 
@@ -87,6 +91,11 @@ public final class PgbenchDialect implements Dialect {
     }
 
     @Override
+    public boolean endsWithTps() {
+        return true;
+    }
+
+    @Override
     public @Nullable Line read(String text, SummaryDraft soFar) {
         if (text.contains("progress") || text.contains(" tps, lat ")) {
             Matcher process = PROCESS.matcher(text);
@@ -119,7 +128,7 @@ public final class PgbenchDialect implements Dialect {
             return new Line.Fact(false, draft -> draft.inDetails = true);
         }
         Line fact = Rule.apply(RULES, text);
-        if (soFar.inDetails && !(fact instanceof Line.Fact found && found.opensSummary())) {
+        if (soFar.inDetails && (fact == null || DETAIL.matcher(text).find())) {
             return null;
         }
         return fact == null && TORN_FACT.matcher(text).find() ? new Line.Torn(false) : fact;

@@ -2,12 +2,19 @@ package dev.pgtremor.core.output;
 
 import dev.pgtremor.core.events.Interval;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives one run's progress lines their start and end: a line tells only when it was printed. */
 final class ProgressClock {
     /** A first line later than this is taken for the start of an excerpt, unless the second shows so long a period. */
     private static final double PLAIN_FIRST_STAMP_S = 1.05;
+
+    /** No tool is silent for a day, and goes on. */
+    private static final double LONGEST_LEAP_S = 86_400;
+
+    /** The year 2100. */
+    private static final double LATEST_STAMP_S = 4.1e9;
 
     private double periodS;
     private double zeroS;
@@ -50,8 +57,35 @@ final class ProgressClock {
     boolean endsWith(ProgressLine line, double durationS) {
         return last != null
                 && continuedBy(line)
-                && line.stampS() - last.stampS() <= 1.5 * periodS
+                && line.stampS() - last.stampS() <= 1.5 * knownPeriodS()
                 && line.stampS() - zeroS <= durationS + 0.5;
+    }
+
+    /** Whether a line's time is garbled: impossible, or out of step between two lines that agree with each other. */
+    boolean isStray(ProgressLine line, Supplier<@Nullable ProgressLine> following) {
+        double stampS = line.stampS();
+        if (stampS > LATEST_STAMP_S) {
+            return true;
+        }
+        if (last == null) {
+            ProgressLine next = stampS > LONGEST_LEAP_S ? following.get() : null;
+            return next != null && stampS - next.stampS() > LONGEST_LEAP_S;
+        }
+        double stepS = stampS - last.stampS();
+        double usualS = knownPeriodS();
+        if (stepS >= 0 && stepS <= 1.5 * usualS) {
+            return false;
+        }
+        ProgressLine next = following.get();
+        if (next == null) {
+            return stepS > LONGEST_LEAP_S && !linesLost && !line.epoch();
+        }
+        double acrossS = next.stampS() - last.stampS();
+        return acrossS > 0 && acrossS <= 2.5 * usualS && (stepS > acrossS || (stepS < 0 && acrossS > 1.5 * usualS));
+    }
+
+    private double knownPeriodS() {
+        return periodS > 0 || held == null || held.epoch() ? Math.max(1, periodS) : held.stampS();
     }
 
     /** The epoch time at which the run's clock started, where the lines carry epoch times. */

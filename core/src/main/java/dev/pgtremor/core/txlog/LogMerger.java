@@ -1,6 +1,7 @@
 package dev.pgtremor.core.txlog;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Interval;
@@ -35,7 +36,10 @@ public final class LogMerger {
     /** An aggregate log's first interval, which waits for the second to show how much of it was covered. */
     private final LogSums first = new LogSums();
 
+    /** How much of an aggregate log had passed before its first transaction. */
     private double unusedS;
+
+    private long mostInAnInterval;
 
     /** With a zero time of 0, the run is taken to begin with its first transaction. */
     public LogMerger(List<LogReader> threads, long zeroMs, Consumer<Payload> out) {
@@ -62,7 +66,7 @@ public final class LogMerger {
             close(Math.max(endS, seconds(startUs) + 0.001));
         }
         if (first.rows > 0) {
-            emit(first, 0, seconds(zeroUs + periodUs));
+            emit(first, unusedS, Math.max(endS, unusedS + 0.001));
         }
         double coveredS = worthShowing || !aggregated || current.rows == 0
                 ? endS
@@ -96,6 +100,19 @@ public final class LogMerger {
     /** Whether the log holds every transaction of its run, so that their count is the summary's. */
     public boolean exact() {
         return !aggregated && scale() == 1;
+    }
+
+    /** How many transactions the summary's count may be off by, once the logs are finished. */
+    public double slack() {
+        if (aggregated) {
+            // The last partial interval is never written.
+            return 1.5 * (double) mostInAnInterval;
+        }
+        // Each client of a sample has run some transactions before its first line, and after its last.
+        long clients = threads.stream()
+                .mapToLong(thread -> requireNonNullElse(thread.clients(), 1024L))
+                .sum();
+        return scale() == 1 ? 0.001 * (double) all.count : scale() * (4.0 * (double) clients + 10);
     }
 
     private void merge(boolean ended) throws IOException {
@@ -164,7 +181,13 @@ public final class LogMerger {
 
     private void close(double toS) {
         current.settle();
-        if (aggregated && all.rows + first.rows == 0) {
+        if (aggregated && first.rows + all.count + all.skipped + all.failed == 0) {
+            if (current.count + current.skipped + current.failed == 0) {
+                // Up to 13, the log begins while the clients connect.
+                unusedS = toS;
+                emit(current, seconds(startUs), toS);
+                return;
+            }
             current.moveTo(first);
             return;
         }
@@ -173,8 +196,10 @@ public final class LogMerger {
             double share = first.rateLimited()
                     ? (double) (first.count + first.skipped) / (double) Math.max(1, current.count + current.skipped)
                     : first.busyS() / Math.max(1e-9, current.busyS());
-            unusedS = Figures.thousandths(Math.min(0.99, (1 - Math.min(1, share)) * (double) periodUs / SECOND_US));
-            emit(first, Math.min(seconds(startUs), seconds(startUs - periodUs) + unusedS), seconds(startUs));
+            double idleS =
+                    Figures.thousandths(Math.min(0.99, (1 - Math.min(1, share)) * (double) periodUs / SECOND_US));
+            unusedS += idleS;
+            emit(first, Math.min(seconds(startUs), seconds(startUs - periodUs) + idleS), seconds(startUs));
         }
         emit(current, seconds(startUs), toS);
     }
@@ -202,6 +227,7 @@ public final class LogMerger {
         if (sums.count > 0) {
             out.accept(sums.latencies(fromS, toS, false));
         }
+        mostInAnInterval = Math.max(mostInAnInterval, sums.count + sums.skipped);
         sums.moveTo(all);
     }
 

@@ -12,7 +12,13 @@ final class LogOrder {
     private static final int CLIENT_SLOTS = 1 << 10;
 
     /** Within a thread, lines are in order but for a step of the clock. */
-    private static final long DISORDER_US = 1_000_000;
+    static final long DISORDER_US = 250_000;
+
+    /** A longer silence gets a closer look. */
+    private static final long USUAL_SILENCE_US = 2_000_000;
+
+    /** What is added to each time since the clock stepped back. */
+    long shiftUs;
 
     /** Epoch time of the latest row; 0 before the first. */
     long latestUs;
@@ -29,18 +35,19 @@ final class LogOrder {
     void restart() {
         Arrays.fill(slots, -1);
         latestUs = 0;
+        shiftUs = 0;
     }
 
     /**
-     * Notes a transaction, and returns how many it stands for: more than one where the log is sampled. If it does not go
+     * Notes a transaction, and returns how many it stands for: more than one where the log is sampled. If it does not plainly go
      * on from the others, notes nothing and returns a negative number.
      */
-    long stride(long client, long number, long latencyUs, long timeUs) {
+    long stride(long client, long number, long timeUs) {
         long stepUs = latestUs == 0 ? 0 : timeUs - latestUs;
         int slot = 2 * ((int) client & (CLIENT_SLOTS - 1));
         boolean known = slots[slot] == client;
-        long stride = known ? number - slots[slot + 1] : stepUs < -DISORDER_US ? -1 : 1;
-        if (stride < 0 || stepUs > LONGEST_SILENCE_US + latencyUs) {
+        long stride = known ? number - slots[slot + 1] : 1;
+        if (stride < 0 || stepUs < -DISORDER_US || stepUs > USUAL_SILENCE_US) {
             return -1;
         }
         if (!known) {
@@ -50,6 +57,16 @@ final class LogOrder {
         slots[slot + 1] = number;
         latestUs = timeUs;
         return stride;
+    }
+
+    /** Whether this client has been seen. */
+    boolean knows(long client) {
+        return slots[2 * ((int) client & (CLIENT_SLOTS - 1))] == client;
+    }
+
+    /** Whether this client has been seen with a higher number, as when another run begins. */
+    boolean isPast(long client, long number) {
+        return knows(client) && number < slots[2 * ((int) client & (CLIENT_SLOTS - 1)) + 1];
     }
 
     /** Null where there are too many to tell apart. */

@@ -3,6 +3,7 @@ package dev.pgtremor.core.txlog;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgtremor.core.Figures;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
 public final class LogReader {
     private static final int BUFFER_BYTES = 1 << 15;
 
-    /** Hears of a line that is no row, by its number. */
+    /** The threads of one run begin their logs within this time. */
+    private static final long THREADS_APART_US = 3_000_000;
+
+    /** Hears of a doubtful line, by its number. */
     public interface Doubts {
         void about(long line, String message);
     }
@@ -38,6 +42,7 @@ public final class LogReader {
     private long rowOffset;
     private long stride;
     private long periodUs;
+    private long firstUs;
     private boolean aggregated;
     private boolean holding;
     private boolean atSeam;
@@ -73,11 +78,12 @@ public final class LogReader {
 
     /** Begins the next piece, and returns the offset in the stream at which it starts. */
     public long crossSeam() {
+        row.timeUs -= order.shiftUs;
         order.restart();
         periodUs = 0;
         atSeam = false;
-        holding = follows();
-        return dropped + rowOffset;
+        holding = begin();
+        return rowOffset;
     }
 
     /** Reads up to the next seam or the end, and returns the epoch time of the last row. */
@@ -106,8 +112,9 @@ public final class LogReader {
     boolean peek() throws IOException {
         while (!holding && !atSeam && (position < whole || fill())) {
             line++;
-            rowOffset = position;
+            rowOffset = dropped + position;
             if (readPlainly()) {
+                row.timeUs += order.shiftUs;
                 holding = follows();
                 atSeam = !holding;
             }
@@ -143,34 +150,101 @@ public final class LogReader {
         return order.clients();
     }
 
-    private boolean follows() {
-        boolean first = order.latestUs == 0;
-        if (!first && aggregated != (row.aggregate != null)) {
-            return false;
-        }
+    private boolean begin() {
         aggregated = row.aggregate != null;
-        if (!aggregated) {
-            stride = order.stride(row.client, row.number, row.latencyUs, row.timeUs);
-            return stride >= 0;
-        }
-        // Empty intervals are written too, so an aggregate log has no gaps.
-        long stepUs = first ? 0 : row.timeUs - order.latestUs;
-        if (!first && (stepUs <= 0 || stepUs > LogOrder.LONGEST_SILENCE_US || (periodUs != 0 && stepUs != periodUs))) {
-            return false;
-        }
-        periodUs = stepUs;
+        firstUs = row.timeUs;
+        return take();
+    }
+
+    private boolean take() {
         order.latestUs = row.timeUs;
+        stride = aggregated ? 0 : order.stride(row.client, row.number, row.timeUs);
         return true;
     }
 
-    private boolean readPlainly() {
+    private boolean follows() throws IOException {
+        if (order.latestUs == 0) {
+            return begin();
+        }
+        return aggregated == (row.aggregate != null) && (aggregated ? aggregateFollows() : transactionFollows());
+    }
+
+    private boolean transactionFollows() throws IOException {
+        stride = order.stride(row.client, row.number, row.timeUs);
+        if (stride >= 0 || order.isPast(row.client, row.number)) {
+            return stride >= 0;
+        }
+        long stepUs = row.timeUs - order.latestUs;
+        long acrossUs = followingUs() - order.latestUs;
+        if (acrossUs >= -LogOrder.DISORDER_US && acrossUs < Math.abs(stepUs) / 2) {
+            return takeStray(order.latestUs);
+        }
+        if (stepUs > 0) {
+            return stepUs <= LogOrder.LONGEST_SILENCE_US + row.latencyUs && take();
+        }
+        // Another thread has other clients.
+        return order.knows(row.client) && takeAfterStep(order.latestUs);
+    }
+
+    /** Empty intervals are written too, so an aggregate log has no gaps. */
+    private boolean aggregateFollows() throws IOException {
+        long stepUs = row.timeUs - order.latestUs;
+        if (periodUs == 0 ? stepUs > 0 && stepUs <= LogOrder.LONGEST_SILENCE_US : stepUs == periodUs) {
+            periodUs = stepUs;
+            return take();
+        }
+        long dueUs = order.latestUs + periodUs;
+        if (periodUs > 0 && followingUs() == dueUs + periodUs) {
+            return takeStray(dueUs);
+        }
+        // Another thread begins about where this one did.
+        return periodUs > 0
+                && stepUs < periodUs
+                && row.timeUs > firstUs + periodUs + THREADS_APART_US
+                && takeAfterStep(dueUs);
+    }
+
+    private boolean takeStray(long timeUs) {
+        doubts.about(line, "this line's time is out of step with the lines around it, so it was counted with them");
+        row.timeUs = timeUs;
+        return take();
+    }
+
+    private boolean takeAfterStep(long timeUs) {
+        doubts.about(
+                line,
+                "the clock steps back by " + Figures.rounded((double) (timeUs - row.timeUs) / 1e6)
+                        + " s here, so the later lines were moved by as much");
+        order.shiftUs += timeUs - row.timeUs;
+        row.timeUs = timeUs;
+        return take();
+    }
+
+    /** The time of the line after the row; 0 if there is none for now, or it is no row. */
+    private long followingUs() throws IOException {
+        LogRow next = new LogRow();
+        return (position < whole || fill()) && PlainRows.read(textUpTo(lineEnd()), next)
+                ? next.timeUs + order.shiftUs
+                : 0;
+    }
+
+    private int lineEnd() {
         int end = position;
         while (buffer[end] != '\n' && buffer[end] != '\r') {
             end++;
         }
-        String text = new String(buffer, position, end - position, UTF_8)
+        return end;
+    }
+
+    private String textUpTo(int end) {
+        return new String(buffer, position, end - position, UTF_8)
                 .replace("\ufeff", "")
                 .replace('\ufffd', ' ');
+    }
+
+    private boolean readPlainly() {
+        int end = lineEnd();
+        String text = textUpTo(end);
         position = buffer[end] == '\r' && end + 1 < whole && buffer[end + 1] == '\n' ? end + 2 : end + 1;
         boolean read = PlainRows.read(text, row);
         if (!read && text.chars().anyMatch(Character::isDigit)) {
@@ -212,7 +286,8 @@ public final class LogReader {
         LogRow last = new LogRow();
         if (!PlainRows.read(new String(buffer, 0, filled, UTF_8), last)
                 || (order.latestUs != 0
-                        && (last.timeUs < order.latestUs || last.furtherColumns() != row.furtherColumns()))) {
+                        && (last.timeUs + order.shiftUs < order.latestUs
+                                || last.furtherColumns() != row.furtherColumns()))) {
             return false;
         }
         buffer[filled++] = '\n';

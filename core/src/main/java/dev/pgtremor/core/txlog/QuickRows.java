@@ -67,7 +67,7 @@ final class QuickRows {
         secondHead = word(bytes, space);
         secondTail = word(bytes, space + 4);
         long first = word(bytes, space + 1);
-        secondUs = (value(first, 3) * 10_000_000 + value(secondTail, 7)) * 1_000_000;
+        secondUs = (value(first, 3) * 10_000_000 + value(secondTail, 7)) * 1_000_000 + order.shiftUs;
         microDigits = digits(word(bytes, space + 12));
         return within(numberDigits, 15)
                 && within(scriptDigits, 7)
@@ -118,7 +118,7 @@ final class QuickRows {
             }
             boolean six = text[at] == '\n';
             int next = six ? at + 1 : further(at);
-            long stride = next < 0 ? -1 : order.stride(client, number, latencyUs, timeUs);
+            long stride = next < 0 ? -1 : order.stride(client, number, timeUs);
             if (stride < 0) {
                 break;
             }

@@ -59,7 +59,7 @@ class LogTest {
             assertThat(next).as(text).isEqualTo(text.length());
             for (String each : text.lines().toList()) {
                 assertThat(PlainRows.read(each, row)).as(text).isTrue();
-                plain.add(row, plainOrder.stride(row.client, row.number, row.latencyUs, row.timeUs));
+                plain.add(row, plainOrder.stride(row.client, row.number, row.timeUs));
             }
             assertThat(figures(quick)).as(text).isEqualTo(figures(plain));
         }
@@ -202,7 +202,7 @@ class LogTest {
     /** With the client known at number 0, its next stride shows both of those columns. */
     private static LogOrder after(long client) {
         LogOrder order = new LogOrder();
-        order.stride(client, 0, 0, 0);
+        order.stride(client, 0, 0);
         return order;
     }
 

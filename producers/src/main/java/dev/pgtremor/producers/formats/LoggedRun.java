@@ -1,12 +1,9 @@
 package dev.pgtremor.producers.formats;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
 import java.io.IOException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,29 +11,47 @@ import org.jspecify.annotations.Nullable;
  *
  * @param zeroMs the epoch time of its start, if the file tells
  * @param exact whether its intervals were counted from a log of every transaction
+ * @param slack how many transactions the summary's count may be off by, where it was counted from a log
  */
 public record LoggedRun(
-        RunPayloads payloads, Summary summary, @Nullable Long zeroMs, boolean exact) {
-    /** Joins this log with the tool's console output. An exact log knows its seconds better than progress lines do. */
+        RunPayloads payloads, Summary summary, @Nullable Long zeroMs, boolean exact, double slack) {
+    /** A log that is not exact takes the place of the progress lines only if it has this many times their number. */
+    private static final int MUCH_FINER = 4;
+
+    public LoggedRun(RunPayloads payloads, Summary summary, @Nullable Long zeroMs, boolean exact) {
+        this(payloads, summary, zeroMs, exact, 0);
+    }
+
+    /** Joins this log with the tool's console output. The intervals come from the one that knows them better. */
     public LoggedRun joinedWith(LoggedRun output) throws IOException {
-        RunPayloads kept = exact ? payloads : output.payloads;
-        try (RunPayloads other = exact ? output.payloads : payloads) {
+        boolean fromLog = exact || payloads.intervalCount() >= MUCH_FINER * output.payloads.intervalCount();
+        RunPayloads kept = fromLog ? payloads : output.payloads;
+        boolean progressLines = output.payloads.intervalCount() > 0;
+        try (RunPayloads other = fromLog ? output.payloads : payloads) {
             other.forEach(payload -> {
                 if (payload instanceof ToolLine || (payload instanceof Latencies latencies && latencies.wholeRun())) {
                     kept.add(payload);
                 }
             });
         }
-        return new LoggedRun(kept, output.summary, zeroMs, exact);
+        return new LoggedRun(kept, exact || progressLines ? output.summary : withStddev(output.summary), zeroMs, exact);
     }
 
-    /** Whether this can be the log of the run that {@code printed} sums up. {@code onlyLog} says that no other could be. */
-    public boolean matches(Summary printed, boolean onlyLog) {
-        double logged = requireNonNullElse(summary.transactions(), 0L);
-        double processed = requireNonNullElse(printed.transactions(), 0L);
-        // An aggregate log lacks the last interval, and a sampled one is an estimate.
-        return processed > 0
-                && Objects.equals(summary.tool(), printed.tool())
-                && (logged == processed || (onlyLog && logged > processed / 2 && logged < 1.1 * processed));
+    /** Without -P, pgbench prints no stddev, and the intervals of a sampled log have none. */
+    private Summary withStddev(Summary printed) {
+        return new Summary(
+                printed.tool(),
+                printed.toolVersion(),
+                printed.parameters(),
+                printed.durationS(),
+                printed.transactions(),
+                printed.failed(),
+                printed.tps(),
+                printed.tpsWithConnecting(),
+                printed.connectMs(),
+                printed.latencyMs(),
+                printed.stddevMs() != null ? printed.stddevMs() : summary.stddevMs(),
+                printed.percentileMs(),
+                printed.percentile());
     }
 }

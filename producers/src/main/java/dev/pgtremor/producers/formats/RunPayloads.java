@@ -28,9 +28,15 @@ public final class RunPayloads implements Closeable {
     private final List<Payload> recent = new ArrayList<>();
     private final Digest intervals = new Digest();
     private @Nullable Path overflow;
+    private long intervalCount;
+    private double transactions;
+    private double mostInAnInterval;
 
     public void add(Payload payload) {
-        if (payload instanceof Interval) {
+        if (payload instanceof Interval interval) {
+            intervalCount++;
+            transactions += interval.transactions();
+            mostInAnInterval = Math.max(mostInAnInterval, interval.transactions());
             intervals.add(Codec.encode(payload));
         }
         recent.add(payload);
@@ -55,6 +61,20 @@ public final class RunPayloads implements Closeable {
     /** The hash of the intervals so far, with which a run's id begins. */
     public Digest digest() {
         return intervals;
+    }
+
+    public long intervalCount() {
+        return intervalCount;
+    }
+
+    /** The sum over the intervals. */
+    public double transactions() {
+        return transactions;
+    }
+
+    /** The transactions of the busiest interval. */
+    public double mostInAnInterval() {
+        return mostInAnInterval;
     }
 
     public void forEach(Consumer<Payload> action) throws IOException {

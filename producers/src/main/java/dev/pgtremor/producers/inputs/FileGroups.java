@@ -17,11 +17,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +43,9 @@ final class FileGroups {
         @Nullable
         List<LoggedRun> unclaimed;
 
+        /** For console output: the log of each of its runs that has one, by the run's place in the file. */
+        final Map<Integer, LoggedRun> logs = new HashMap<>();
+
         Group(Input first, List<InputFormat> formats) {
             this.first = first;
             this.formats = formats;
@@ -54,12 +60,21 @@ final class FileGroups {
         }
     }
 
+    /** A run, with its group and its place there. */
+    private record Found(Group group, int place, LoggedRun run) {
+        LogPairing.Candidate candidate() {
+            return LogPairing.Candidate.of(
+                    String.valueOf(requireNonNull(group.first.file()).getFileName()), run);
+        }
+    }
+
     private final List<InputFormat> formats;
     private final TableOptions tables;
     private final Consumer<Warning> warnings;
     private final List<Group> inOrder = new ArrayList<>();
     private final Map<Input, Group> byFirst = new HashMap<>();
     private final Map<Optional<Path>, List<Group>> byFolder;
+    private final Set<Optional<Path>> pairedFolders = new HashSet<>();
 
     FileGroups(
             List<Input> inputs,
@@ -108,12 +123,18 @@ final class FileGroups {
     boolean read(Input input, ImportListener listener) {
         Group group = requireNonNull(byFirst.get(input));
         try (Intake intake = new Intake(input, tables, listener) {
+            private int place;
+
             @Override
             public void run(LoggedRun run) throws IOException {
-                super.run(group.isLog() ? run : withItsLog(run, group, listener));
+                LoggedRun log = group.logs.remove(place++);
+                super.run(log == null ? run : log.joinedWith(run));
             }
         }) {
             if (!group.isLog()) {
+                if (group.folder().isPresent() && pairedFolders.add(group.folder())) {
+                    pair(beside(group), listener);
+                }
                 return read(group, intake);
             }
             for (LoggedRun run : unclaimed(group, listener)) {
@@ -158,25 +179,44 @@ final class FileGroups {
         return found;
     }
 
-    /** Joins a run of console output with the log in the same folder that has its count of transactions. */
-    private LoggedRun withItsLog(LoggedRun run, Group output, ImportListener listener) throws IOException {
-        List<Group> folder = beside(output);
-        for (Group log : folder.stream().filter(Group::isLog).toList()) {
-            List<LoggedRun> runs;
+    /** Hands each log of a folder to the console output of the same run. */
+    private void pair(List<Group> folder, ImportListener listener) {
+        List<Found> logs = new ArrayList<>();
+        List<Found> outputs = new ArrayList<>();
+        for (Group group : folder.stream()
+                .sorted(Comparator.comparing(each -> !each.isLog()))
+                .toList()) {
             try {
-                runs = unclaimed(log, listener);
-            } catch (IOException | RuntimeException unreadable) {
-                // That is reported when the log's own turn comes.
-                continue;
-            }
-            for (LoggedRun logged : runs) {
-                if (logged.matches(run.summary(), folder.size() == 2 && runs.size() == 1)) {
-                    runs.remove(logged);
-                    return logged.joinedWith(run);
+                if (group.isLog()) {
+                    unclaimed(group, listener).forEach(run -> logs.add(new Found(group, 0, run)));
+                } else if (!logs.isEmpty()
+                        && !group.formats.isEmpty()
+                        && group.formats.get(0) instanceof ToolOutputFormat) {
+                    List<LoggedRun> runs = ToolOutputFormat.glanceAt(group.files.get(0));
+                    IntStream.range(0, runs.size())
+                            .forEach(place -> outputs.add(new Found(group, place, runs.get(place))));
                 }
+            } catch (IOException | RuntimeException unreadable) {
+                // That is reported when the file's own turn comes.
             }
         }
-        return run;
+        Map<Integer, Integer> pairs = LogPairing.of(
+                outputs.stream().map(Found::candidate).toList(),
+                logs.stream().map(Found::candidate).toList());
+        pairs.forEach((output, index) -> {
+            Found log = logs.get(index);
+            requireNonNull(log.group().unclaimed).remove(log.run());
+            outputs.get(output).group().logs.put(outputs.get(output).place(), log.run());
+        });
+        logs.stream()
+                .map(Found::group)
+                .distinct()
+                .filter(log -> pairs.size() < outputs.size()
+                        && !requireNonNull(log.unclaimed).isEmpty())
+                .forEach(log -> warnings.accept(new Warning(
+                        log.first.name(),
+                        null,
+                        "this log fits no run of the output beside it, and is counted as a run of its own")));
     }
 
     private List<LoggedRun> unclaimed(Group log, ImportListener listener) throws IOException {

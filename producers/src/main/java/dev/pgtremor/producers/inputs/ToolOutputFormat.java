@@ -19,6 +19,7 @@ import dev.pgtremor.producers.formats.SavedFile;
 import dev.pgtremor.producers.text.Lines;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,18 @@ final class ToolOutputFormat implements InputFormat {
         Runs runs = new Runs(files.get(0).name(), target);
         files.get(0).readLines(target, runs::read);
         return runs.found;
+    }
+
+    /** A first look at a file's runs, which warns of nothing. Their payloads are gone but for their counts. */
+    static List<LoggedRun> glanceAt(SavedFile file) throws IOException {
+        List<LoggedRun> runs = new ArrayList<>();
+        new ToolOutputFormat().read(List.of(file), new SilentTarget() {
+            @Override
+            public void run(LoggedRun run) {
+                runs.add(run);
+            }
+        });
+        return runs;
     }
 
     /** Collects the runs of one file. */
@@ -64,7 +77,7 @@ final class ToolOutputFormat implements InputFormat {
                     if (lines.unfinished()) {
                         parser.unfinishedLine(line);
                     } else {
-                        parser.line(line);
+                        parser.line(line, lines.peek());
                     }
                 }
                 parser.finish();

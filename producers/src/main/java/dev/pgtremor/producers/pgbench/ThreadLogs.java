@@ -59,8 +59,18 @@ final class ThreadLogs {
             runs.add(whole);
         } else {
             whole.payloads().close();
+            boolean longer = pieces.stream().anyMatch(piece -> piece.toUs() > piece.fromUs());
             for (List<Piece> group : groups) {
-                runs.add(merge(group, null));
+                Piece first = group.get(0);
+                if (longer && group.size() == 1 && first.fromUs() == first.toUs()) {
+                    warnings.accept(new Warning(
+                            requireNonNull(names.get(first.file())),
+                            null,
+                            "the line with the time " + first.fromUs() / 1_000_000
+                                    + " is far from all the others, and was passed over"));
+                } else {
+                    runs.add(merge(group, null));
+                }
             }
         }
         return runs;
@@ -107,7 +117,7 @@ final class ThreadLogs {
                                 "this log holds about one in " + Figures.rounded(merger.scale())
                                         + " transactions, as with --sampling-rate, so its counts are estimated from their numbers"));
             }
-            return new LoggedRun(payloads, summary, merger.zeroMs(), merger.exact());
+            return new LoggedRun(payloads, summary, merger.zeroMs(), merger.exact(), merger.slack());
         } finally {
             for (InputStream in : streams) {
                 in.close();
