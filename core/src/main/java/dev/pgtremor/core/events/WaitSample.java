@@ -10,15 +10,26 @@ import org.jspecify.annotations.Nullable;
  * @param looks how many looks that is the average of; null for one
  * @param peaks the most that one look saw
  * @param longestMs the age of the oldest statement that was seen there
+ * @param own the benchmark's part of all that; null if no other session was active, or if they were not told apart
  */
 public record WaitSample(
         Map<String, Double> backends,
         @Nullable Integer looks,
         @Nullable Map<String, Integer> peaks,
-        @Nullable Map<String, Integer> longestMs)
+        @Nullable Map<String, Integer> longestMs,
+        @Nullable Own own)
         implements Payload {
     /** Active, and waiting for nothing that PostgreSQL knows of. */
     public static final String RUNNING = "CPU";
+
+    /** The same figures for the benchmark's backends alone. */
+    public record Own(Map<String, Double> backends, Map<String, Integer> peaks, Map<String, Integer> longestMs) {
+        public Own {
+            backends = Named.sorted(backends);
+            peaks = Named.sorted(peaks);
+            longestMs = Named.sorted(longestMs);
+        }
+    }
 
     public WaitSample {
         backends = Named.sorted(backends);
@@ -26,9 +37,22 @@ public record WaitSample(
         longestMs = longestMs == null ? null : Named.sorted(longestMs);
     }
 
+    public WaitSample(
+            Map<String, Double> backends,
+            @Nullable Integer looks,
+            @Nullable Map<String, Integer> peaks,
+            @Nullable Map<String, Integer> longestMs) {
+        this(backends, looks, peaks, longestMs, null);
+    }
+
     /** From a single look. */
     public WaitSample(Map<String, Double> backends) {
         this(backends, null, null, null);
+    }
+
+    /** The waits of the benchmark's backends, without those of other sessions. */
+    public WaitSample benchmark() {
+        return own == null ? this : new WaitSample(own.backends(), looks, own.peaks(), own.longestMs());
     }
 
     public double peakOf(String event) {

@@ -6,6 +6,7 @@ import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.producers.archive.ArchiveStore;
@@ -151,6 +152,7 @@ public final class Reception {
         boolean wanted = data instanceof ServerSample
                 || data instanceof WaitSample
                 || data instanceof HostSample
+                || data instanceof ServerLog
                 || ((data instanceof ServerInfo || data instanceof HostInfo) && described.add(data));
         if (event.seq() >= agentsSeq && wanted) {
             agentsSeq = event.seq() + 1;

@@ -1,10 +1,9 @@
 package dev.pgtremor.producers.sampling;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgtremor.core.events.WaitSample;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,28 +12,25 @@ import java.util.regex.Pattern;
 
 /** What the server's processes are doing. It looks at each glance, unless that is too costly, and a sample averages the looks. */
 final class ActivityView implements StatCollector.View {
-    /** The function behind pg_stat_activity, without the view's joins. It reads no query's text. */
-    private static final String QUERY = """
-            select coalesce(backend_type, case when datid is not null and usesysid is not null then 'hidden' end),
-                   state, wait_event_type, wait_event,
-              pid in (select v.pid from pg_catalog.pg_stat_get_progress_info('VACUUM') v) as vacuuming, count(*),
-              date_part('epoch', statement_timestamp() - min(query_start)) * 1000 as oldest_ms,
-              date_part('epoch', clock_timestamp() - statement_timestamp()) * 1000 as cost_ms
-            from pg_catalog.pg_stat_get_activity(null) where pid <> pg_backend_pid() group by 1, 2, 3, 4, 5""";
-
     /** Asleep between a checkpoint's writes, or with no checkpoint to make. */
-    private static final Pattern CHECKPOINTER_RESTS = Pattern.compile("(?i)CheckpointerMain|CheckpointWriteDelay");
+    private static final Pattern CHECKPOINTER_RESTS = Pattern.compile("(?i).*:(CheckpointerMain|CheckpointWriteDelay)");
 
+    private final Subject subject;
+    private final Sessions sessions;
     private final Pacing pacing = new Pacing();
     private final Map<String, Double> sums = new HashMap<>();
-    private final Map<String, Double> waits = new HashMap<>();
-    private final Map<String, Integer> peaks = new HashMap<>();
-    private final Map<String, Integer> longestMs = new HashMap<>();
+    private final Map<String, Double> most = new HashMap<>();
+    private final WaitTally allWaits = new WaitTally();
+    private final WaitTally ownWaits = new WaitTally();
     private Server server = new Server(0, false);
     private int looks;
-    private int mostConnections;
     private boolean hidden;
     private boolean clientsSeen;
+
+    ActivityView(Subject subject, Sessions sessions) {
+        this.subject = subject;
+        this.sessions = sessions;
+    }
 
     @Override
     public String name() {
@@ -44,42 +40,32 @@ final class ActivityView implements StatCollector.View {
     @Override
     public Optional<String> query(Server current, boolean glance) {
         server = current;
-        return pacing.due() ? Optional.of(QUERY) : Optional.empty();
+        sessions.looking = pacing.due();
+        return sessions.looking ? Optional.of(sessions.query()) : Optional.empty();
     }
 
     @Override
     public void read(ResultSet rows, SampleDraft sample) throws SQLException {
-        looks++;
-        int connections = 0;
+        List<SessionGroup> look = new ArrayList<>();
         double costMs = 0;
         while (rows.next()) {
-            String type = requireNonNullElse(rows.getString(1), "");
-            String waitEvent = rows.getString(4);
-            int count = rows.getInt(6);
-            costMs = rows.getDouble(8);
-            connections += type.equals("client backend") || type.equals("hidden") ? count : 0;
-            hidden |= type.equals("hidden");
-            if (rows.getBoolean(5) || type.equals("autovacuum worker")) {
-                count("autovacuum_workers", type.equals("autovacuum worker") ? count : 0);
-                count("vacuums_busy", "VacuumDelay".equals(waitEvent) ? 0 : count);
-            } else if (type.equals("client backend")) {
-                addClients(
-                        requireNonNullElse(rows.getString(2), ""),
-                        waitEvent == null ? WaitSample.RUNNING : rows.getString(3) + ":" + waitEvent,
-                        count,
-                        (int) Math.max(0, rows.getDouble(7)));
-            } else if (type.equals("checkpointer")) {
-                count("checkpoint_running", "CheckpointerMain".equalsIgnoreCase(waitEvent) ? 0 : 1);
-                // Before 14, a checkpointer that naps looks like one that is on a CPU.
-                boolean busy = waitEvent == null
-                        ? server.versionNum() >= 140000
-                        : !CHECKPOINTER_RESTS.matcher(waitEvent).matches();
-                count("checkpoint_busy", busy ? 1 : 0);
-                count("checkpoint_syncing", waitEvent != null && waitEvent.endsWith("Sync") ? 1 : 0);
-            }
+            look.add(SessionGroup.read(rows));
+            costMs = rows.getDouble("cost_ms");
+            subject.samplersBackend = rows.getLong("sampler");
         }
-        mostConnections = Math.max(mostConnections, connections);
         pacing.add(costMs);
+        looks++;
+        sessions.update(look);
+        int connections = 0;
+        for (SessionGroup group : look) {
+            connections += group.client() ? group.count() : 0;
+            hidden |= group.hidden();
+            add(group);
+        }
+        most.merge("connections", (double) connections, Math::max);
+        addBenchmark(sessions.own());
+        allWaits.endLook();
+        ownWaits.endLook();
     }
 
     /** Reports averages, and the most connections of one look. What our role may not see is left out, not taken for 0. */
@@ -91,38 +77,74 @@ final class ActivityView implements StatCollector.View {
         if (server.seesAllSessions()) {
             List.of("autovacuum_workers", "vacuums_busy").forEach(name -> count(name, 0));
         }
+        WaitSample.Own all = allWaits.take(looks);
+        WaitSample.Own own = ownWaits.take(looks);
         if (!hidden || clientsSeen) {
             List.of("active", "idle_in_transaction").forEach(name -> count(name, 0));
-            sample.events.add(new WaitSample(averaged(waits), looks, Map.copyOf(peaks), Map.copyOf(longestMs)));
+            boolean apart = sums.containsKey("benchmark_idle") && !own.equals(all);
+            sample.events.add(new WaitSample(all.backends(), looks, all.peaks(), all.longestMs(), apart ? own : null));
         }
-        sample.gauges.putAll(averaged(sums));
-        sample.gauges.put("connections", (double) mostConnections);
-        List.of(sums, waits, peaks, longestMs).forEach(Map::clear);
+        sums.forEach((name, sum) -> sample.gauges.put(name, Counters.rounded(sum / looks)));
+        sample.gauges.putAll(most);
+        sums.clear();
+        most.clear();
         looks = 0;
-        mostConnections = 0;
         hidden = false;
         clientsSeen = false;
     }
 
-    private void addClients(String state, String event, int count, int ageMs) {
-        clientsSeen = true;
-        if (state.equals("active")) {
-            count("active", count);
-            waits.merge(event, (double) count, Double::sum);
-            peaks.merge(event, count, Math::max);
-            longestMs.merge(event, ageMs, Math::max);
-        } else if (state.startsWith("idle in transaction")) {
-            count("idle_in_transaction", count);
+    private void add(SessionGroup group) {
+        if (group.vacuuming()) {
+            count("autovacuum_workers", group.type().equals("autovacuum worker") ? group.count() : 0);
+            count("vacuums_busy", group.event().endsWith(":VacuumDelay") ? 0 : group.count());
+            count("vacuums_working", group.working() ? group.count() : 0);
+        } else if (group.type().equals("checkpointer")) {
+            addCheckpointer(group.event());
+        } else if (group.type().equals("client backend")) {
+            clientsSeen = true;
+            if (group.active()) {
+                count("active", group.count());
+                allWaits.add(group);
+            } else if (group.state().startsWith("idle in transaction")) {
+                count("idle_in_transaction", group.count());
+            }
         }
+        if (sessions.foreign(group)) {
+            count("others_working", Sessions.atWork(group));
+        }
+    }
+
+    private void addBenchmark(List<SessionGroup> own) {
+        int backends = 0;
+        double silentMs = Double.POSITIVE_INFINITY;
+        for (SessionGroup group : own) {
+            backends += group.count();
+            if (!group.hidden() && !group.vacuuming()) {
+                silentMs = Math.min(silentMs, group.silentMs());
+                count("benchmark_idle", group.state().startsWith("idle") ? group.count() : 0);
+                count("others_working", 0);
+                if (group.active()) {
+                    ownWaits.add(group);
+                }
+            }
+        }
+        most.merge("benchmark_backends", (double) backends, Math::max);
+        if (Double.isFinite(silentMs)) {
+            most.merge("benchmark_silent_ms", Math.rint(silentMs), Math::max);
+        }
+    }
+
+    private void addCheckpointer(String event) {
+        count("checkpoint_running", event.equalsIgnoreCase("Activity:CheckpointerMain") ? 0 : 1);
+        // Before 14, a checkpointer that naps looks like one that is on a CPU.
+        boolean busy = event.equals(WaitSample.RUNNING)
+                ? server.versionNum() >= 140000
+                : !CHECKPOINTER_RESTS.matcher(event).matches();
+        count("checkpoint_busy", busy ? 1 : 0);
+        count("checkpoint_syncing", event.endsWith("Sync") ? 1 : 0);
     }
 
     private void count(String name, int count) {
         sums.merge(name, (double) count, Double::sum);
-    }
-
-    private Map<String, Double> averaged(Map<String, Double> totals) {
-        Map<String, Double> means = new HashMap<>();
-        totals.forEach((name, sum) -> means.put(name, Counters.rounded(sum / looks)));
-        return means;
     }
 }

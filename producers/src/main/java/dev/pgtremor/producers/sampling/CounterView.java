@@ -38,6 +38,23 @@ record CounterView(String name, int sinceVersion, IntFunction<String> queryByVer
                 from pg_catalog.pg_stat_wal""");
     }
 
+    /** Of relations only. From PostgreSQL 18 on, the view has WAL too. */
+    static CounterView io() {
+        return new CounterView("pg_stat_io", 160000, version -> """
+                select sum(reads) as io_reads_per_s, sum(writes) as io_writes_per_s, sum(extends) as io_extends_per_s,
+                  sum(fsyncs) as io_fsyncs_per_s, sum(evictions) as io_evictions_per_s,
+                  sum(writes) filter (where backend_type = 'client backend' and context = 'normal') as io_backend_writes_per_s,
+                  sum(reads + writes) filter (where context = 'vacuum') as io_vacuum_per_s
+                from pg_catalog.pg_stat_io where object <> 'wal'""");
+    }
+
+    static CounterView slru() {
+        return new CounterView("pg_stat_slru", 130000, version -> """
+                select sum(blks_hit) as slru_hits_per_s, sum(blks_read) as slru_reads_per_s,
+                  sum(blks_written) as slru_writes_per_s
+                from pg_catalog.pg_stat_slru""");
+    }
+
     static CounterView walPosition() {
         return new CounterView("the WAL position", 0, version -> """
                 select case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_lsn() end

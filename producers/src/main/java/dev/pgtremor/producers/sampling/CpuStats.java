@@ -16,6 +16,9 @@ final class CpuStats implements StatCollector.KernelFile {
     private static final List<String> STATES =
             List.of("user", "user", "system", "idle", "iowait", "system", "system", "steal");
 
+    /** The part of the system time that went to hard and soft interrupts, which are no process's work. */
+    private static final String INTERRUPTS = "cpu_interrupt_pct";
+
     private static final Pattern RUNNABLE = Pattern.compile(" (\\d{1,9})/");
 
     private final Counters ticks = new Counters();
@@ -44,8 +47,11 @@ final class CpuStats implements StatCollector.KernelFile {
         for (int i = 0; i < STATES.size(); i++) {
             addColumn(byState, "cpu_" + STATES.get(i) + "_pct", columns, i, 1);
         }
+        addColumn(byState, INTERRUPTS, columns, 5, 1);
+        addColumn(byState, INTERRUPTS, columns, 6, 1);
         Map<String, Double> spent = ticks.advance(byState, nanos);
-        double all = spent.values().stream().mapToDouble(Double::doubleValue).sum();
+        double all =
+                spent.values().stream().mapToDouble(Double::doubleValue).sum() - spent.getOrDefault(INTERRUPTS, 0.0);
         if (all > 0) {
             spent.forEach((name, part) -> sample.gauges.put(name, Counters.rounded(100 * part / all)));
         }

@@ -12,7 +12,7 @@ import java.util.function.LongSupplier;
 public final class HostSampler implements Sampler {
     private final KernelFiles files;
     private final LongSupplier nanos;
-    private final List<StatCollector.KernelFile> collectors = StatCollector.all(StatCollector.KernelFile.class);
+    private final List<StatCollector.KernelFile> collectors;
     private final SampleDraft sample = new SampleDraft();
     private final Isolation isolation;
     private boolean described;
@@ -28,10 +28,16 @@ public final class HostSampler implements Sampler {
     }
 
     public HostSampler(Consumer<String> warnings) {
-        this(Path.of("/"), System::nanoTime, warnings);
+        this(Subject.elsewhere(false), warnings);
     }
 
-    HostSampler(Path root, LongSupplier nanos, Consumer<String> warnings) {
+    /** The server's sampler must have the same subject. */
+    public HostSampler(Subject subject, Consumer<String> warnings) {
+        this(Path.of("/"), System::nanoTime, subject, warnings);
+    }
+
+    HostSampler(Path root, LongSupplier nanos, Subject subject, Consumer<String> warnings) {
+        collectors = StatCollector.all(StatCollector.KernelFile.class, subject);
         files = new KernelFiles(root);
         this.nanos = nanos;
         isolation = new Isolation(warnings);

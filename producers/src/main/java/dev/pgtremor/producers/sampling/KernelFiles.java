@@ -37,6 +37,14 @@ record KernelFiles(Path root) {
                 .toList();
     }
 
+    /** The names in a folder that are numbers, such as the pids in /proc, in the kernel's order. */
+    long[] numberedNames(String folder) {
+        return Stream.of(requireNonNullElse(root.resolve(folder).toFile().list(), new String[0]))
+                .filter(name -> Character.isDigit(name.charAt(0)))
+                .mapToLong(Long::parseLong)
+                .toArray();
+    }
+
     boolean exists(String path) {
         return Files.exists(root.resolve(path));
     }

@@ -1,11 +1,12 @@
 package dev.pgtremor.producers.sampling;
 
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Payload;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** The sample that a sampler's collectors are filling. It is used again for the next one. */
 final class SampleDraft {
@@ -15,19 +16,23 @@ final class SampleDraft {
     /** Cumulative counters. The sample gets their growth or rate: see {@link Counters}. */
     final Map<String, Double> totals = new HashMap<>();
 
+    /** The suspects of this sample, by their role. */
+    final Map<String, Culprit> culprits = new HashMap<>();
+
     /** Events that follow the sample. */
     final List<Payload> events = new ArrayList<>();
 
     private final Counters counters = new Counters();
 
     /** Returns the sample, unless it has no value, and the further events. */
-    List<Payload> finish(Function<Map<String, Double>, Payload> kind, long nanos) {
+    List<Payload> finish(BiFunction<Map<String, Double>, Map<String, Culprit>, Payload> kind, long nanos) {
         Map<String, Double> values = counters.advance(Map.copyOf(totals), nanos);
         values.putAll(gauges);
-        List<Payload> finished = new ArrayList<>(values.isEmpty() ? List.of() : List.of(kind.apply(values)));
+        List<Payload> finished = new ArrayList<>(values.isEmpty() ? List.of() : List.of(kind.apply(values, culprits)));
         finished.addAll(events);
         gauges.clear();
         totals.clear();
+        culprits.clear();
         events.clear();
         return finished;
     }

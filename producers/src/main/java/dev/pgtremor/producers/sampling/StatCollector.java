@@ -11,19 +11,35 @@ import java.util.stream.Stream;
  * fails, it is reported once and switched off, and the others go on.
  */
 sealed interface StatCollector {
-    /** A new instance of every collector of one kind. */
+    /** For a benchmark of which nothing is known. */
     static <T extends StatCollector> List<T> all(Class<T> kind) {
+        return all(kind, Subject.elsewhere(false));
+    }
+
+    /** A new instance of every collector of one kind, in the order in which they run. */
+    static <T extends StatCollector> List<T> all(Class<T> kind, Subject subject) {
+        Sessions sessions = new Sessions(subject);
+        ProcessStats processes =
+                new ProcessStats(subject, ProcessHandle.current().pid());
         return Stream.of(
-                        new ActivityView(),
+                        new ActivityView(subject, sessions),
+                        new BlockerView(subject, sessions),
+                        new SuspectView(subject, sessions),
+                        new HorizonView(sessions),
+                        new ReplicationView(sessions),
                         CounterView.database(),
                         CounterView.backgroundWriter(),
                         CounterView.checkpointer(),
                         CounterView.wal(),
                         CounterView.walPosition(),
+                        CounterView.io(),
+                        CounterView.slru(),
                         new CpuStats(),
                         new DiskStats(),
                         new MemoryStats(),
-                        new PressureStats())
+                        new PressureStats(),
+                        processes,
+                        new ThrottlingStats(processes))
                 .filter(kind::isInstance)
                 .map(kind::cast)
                 .toList();

@@ -35,7 +35,7 @@ class HostSamplerTest {
                 "proc/meminfo",
                 "MemTotal: 8 kB\nMemAvailable:   4 kB\nSwapCached: 9 kB\nCached: 2 kB\nHugePages_Total: 3\nHugepagesize: 2048 kB\n");
         counters(0);
-        HostSampler sampler = new HostSampler(root, nanos::get, warnings::add);
+        HostSampler sampler = new HostSampler(root, nanos::get, Subject.elsewhere(false), warnings::add);
         HostInfo host = (HostInfo) sampler.sample().get(0);
         counters(1);
         nanos.set(2_000_000_000L);
@@ -67,7 +67,7 @@ class HostSamplerTest {
 
     @Test
     void withoutProcThereAreNoSamplesAndNoError() {
-        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, warnings::add);
+        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, Subject.elsewhere(false), warnings::add);
 
         assertThat(sampler.sample()).singleElement().isInstanceOf(HostInfo.class);
         assertThat(sampler.sample()).isEmpty();
@@ -76,7 +76,7 @@ class HostSamplerTest {
     @Test
     void aGarbledFileIsOneWarningAndTheOthersAreStillSampled() throws IOException {
         write("proc/pressure/cpu", "some total=12junk\n");
-        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, warnings::add);
+        HostSampler sampler = new HostSampler(root, nanos::incrementAndGet, Subject.elsewhere(false), warnings::add);
         for (int n = 0; n < 2; n++) {
             counters(n);
             sampler.sample();
