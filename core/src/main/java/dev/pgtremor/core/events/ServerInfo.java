@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,10 @@ public record ServerInfo(
         @Nullable Integer port,
         @Nullable Boolean pooler)
         implements Payload {
+    /** Settings that the server always calls its default, though they differ between servers. Older runs lack them. */
+    public static final Set<String> ALWAYS_RECORDED =
+            Set.of("block_size", "data_checksums", "huge_pages_status", "wal_block_size", "wal_segment_size");
+
     public ServerInfo {
         requireNonNull(version, "version is missing");
         requireNonNull(connection, "connection is missing");

@@ -84,7 +84,10 @@ public final class Circumstances {
             if (server != null) {
                 note.accept("server_version", server.version());
                 note.accept("connection", server.connection() + (server.local() ? "" : ", remote"));
-                settings.forEach(name -> note.accept(name, server.settings().getOrDefault(name, DEFAULT)));
+                settings.forEach(name -> note.accept(
+                        name,
+                        server.settings()
+                                .getOrDefault(name, ServerInfo.ALWAYS_RECORDED.contains(name) ? null : DEFAULT)));
             }
             HostInfo host = run.host();
             if (host != null) {

@@ -136,6 +136,19 @@ class ComparisonsTest {
     }
 
     @Test
+    void aSettingThatIsAlwaysRecordedIsUnknownWhereARunLacksIt() {
+        Comparison comparison = runs.with(
+                        new ServerInfo("18", 180000, 1, "socket", true, Map.of("data_checksums", "off")))
+                .add("a", 100, 101)
+                .with(new ServerInfo(
+                        "18", 180000, 1, "socket", true, Map.of("data_checksums", "on", "block_size", "8192")))
+                .add("b", 100, 101)
+                .compare();
+
+        assertThat(comparison.differences()).containsExactly(new Comparison.Difference("data_checksums", "off", "on"));
+    }
+
+    @Test
     void whatIsConstantWithinEachSideIsWhatIsCompared() {
         Comparison comparison = runs.at("clients=4 mode=simple")
                 .with(server(1, "128MB"), new WaitSample(Map.of("CPU", 3.0, "LWLock:WALWriteLock", 1.0)))

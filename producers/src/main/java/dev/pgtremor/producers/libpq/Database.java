@@ -1,96 +1,56 @@
 package dev.pgtremor.producers.libpq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import java.net.URLEncoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.HashMap;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A database and the way in. Its text form never shows the password. */
+/**
+ * A database and the way in. Its text form never shows the password. Where it has a list of hosts, the accessors tell of
+ * the first, and {@link #reach} of the one that was chosen.
+ */
 public final class Database {
-    private static final Map<String, String> VARIABLES = Map.ofEntries(
-            Map.entry("host", "PGHOST"),
-            Map.entry("hostaddr", "PGHOSTADDR"),
-            Map.entry("port", "PGPORT"),
-            Map.entry("user", "PGUSER"),
-            Map.entry("dbname", "PGDATABASE"),
-            Map.entry("password", "PGPASSWORD"),
-            Map.entry("passfile", "PGPASSFILE"),
-            Map.entry("options", "PGOPTIONS"),
-            Map.entry("sslmode", "PGSSLMODE"),
-            Map.entry("sslrootcert", "PGSSLROOTCERT"),
-            Map.entry("sslcert", "PGSSLCERT"),
-            Map.entry("sslkey", "PGSSLKEY"));
-
-    /** Where packaged builds put the socket, and where a build from source does. */
-    private static final List<String> SOCKET_FOLDERS = List.of("/var/run/postgresql", "/run/postgresql", "/tmp");
-
     private static final String CONNECT_TIMEOUT_S = "3";
     private static final String ANSWER_TIMEOUT_S = "10";
 
-    private final Map<String, String> keywords;
+    /** After these libpq tries the next host: nothing answered, or the server is starting or stopping. */
+    private static final String TRY_NEXT = "08001|08006|57P03";
 
-    private Database(Map<String, String> keywords) {
-        this.keywords = keywords;
+    /** What each value of target_session_attrs asks of a server. */
+    private static final Map<String, String> TARGETS = Map.of(
+            "read-write", "current_setting('transaction_read_only') = 'off'",
+            "read-only", "current_setting('transaction_read_only') = 'on'",
+            "primary", "not pg_is_in_recovery()",
+            "standby", "pg_is_in_recovery()");
+
+    /** A connection, and the database with the one host that took it. */
+    public record Reached(Database database, Connection connection) {}
+
+    private final List<Map<String, String>> hosts;
+
+    private Database(List<Map<String, String>> hosts) {
+        this.hosts = hosts;
     }
 
-    /** In libpq's order: a connection string in place of the database's name, the other arguments, the service file, the environment, the defaults. */
+    /** Where libpq would connect, given these keywords and these variables. */
     public static Database of(Map<String, String> arguments, Map<String, String> environment) {
-        Map<String, String> keywords = new HashMap<>(arguments);
-        // pgbench itself passes PGDATABASE as the name, so that may be a connection string too.
-        String name = requireNonNullElse(keywords.remove("dbname"), environment.getOrDefault("PGDATABASE", ""));
-        keywords.putAll(ConnectionString.parse(name));
-        keywords.values().removeIf(String::isEmpty);
-        Path home = Path.of(environment.getOrDefault("HOME", System.getProperty("user.home")));
-        String service = keywords.getOrDefault("service", environment.get("PGSERVICE"));
-        if (service != null) {
-            LibpqFiles.service(
-                            Path.of(environment.getOrDefault(
-                                    "PGSERVICEFILE",
-                                    home.resolve(".pg_service.conf").toString())),
-                            service)
-                    .forEach(keywords::putIfAbsent);
-        }
-        VARIABLES.forEach((keyword, variable) -> {
-            String value = environment.getOrDefault(variable, "");
-            if (!value.isEmpty() && !(keyword.equals("dbname") && value.equals(name))) {
-                keywords.putIfAbsent(keyword, value);
-            }
-        });
-        // Of a list of hosts, libpq takes the first that answers. We take the first.
-        List.of("host", "hostaddr", "port")
-                .forEach(list -> keywords.computeIfPresent(
-                        list, (keyword, value) -> value.startsWith(",") ? null : value.split(",", -1)[0]));
-        keywords.putIfAbsent("port", "5432");
-        keywords.putIfAbsent("user", System.getProperty("user.name"));
-        Database database = new Database(keywords);
-        keywords.putIfAbsent("dbname", database.get("user"));
-        keywords.putIfAbsent("host", keywords.getOrDefault("hostaddr", database.defaultSocketFolder()));
-        Path passwords = Path.of(
-                keywords.getOrDefault("passfile", home.resolve(".pgpass").toString()));
-        String host = database.get("host");
-        Set<String> hostNames = SOCKET_FOLDERS.contains(host) ? Set.of(host, "localhost") : Set.of(host);
-        LibpqFiles.password(
-                        passwords,
-                        List.of(
-                                hostNames,
-                                Set.of(database.get("port")),
-                                Set.of(database.get("dbname")),
-                                Set.of(database.get("user"))))
-                .ifPresent(password -> keywords.putIfAbsent("password", password));
-        return database;
+        return of(arguments, environment, ClientBuild.PACKAGED);
+    }
+
+    static Database of(Map<String, String> arguments, Map<String, String> environment, ClientBuild build) {
+        return new Database(Keywords.ofEachHost(arguments, environment, build));
     }
 
     /** Whether the environment names a server or a database at all. */
@@ -100,25 +60,107 @@ public final class Database {
     }
 
     public boolean bySocket() {
-        return get("host").startsWith("/") && !keywords.containsKey("hostaddr");
+        return get("host").startsWith("/") && get("hostaddr").isEmpty();
     }
 
     /** The host name or address to connect to over TCP. */
     public String address() {
-        return keywords.getOrDefault("hostaddr", get("host"));
+        return get("hostaddr").isEmpty() ? get("host") : get("hostaddr");
+    }
+
+    public int port() {
+        return Integer.parseInt(get("port"));
+    }
+
+    public String user() {
+        return get("user");
+    }
+
+    public String name() {
+        return get("dbname");
     }
 
     public @Nullable String password() {
-        return keywords.get("password");
+        return hosts.get(0).get("password");
+    }
+
+    /** The application_name that the keywords give a client, in place of its own. */
+    public Optional<String> application() {
+        return Optional.ofNullable(hosts.get(0).get("application_name"));
+    }
+
+    /** Whether both have the same hosts and ports, whatever their roles and databases. */
+    public boolean sameAddress(Database other) {
+        return addresses().equals(other.addresses());
+    }
+
+    /** Why {@link #connect} would not go where libpq goes, or would trust a server that libpq refuses. */
+    public Optional<String> unlikeLibpq() {
+        if (hosts.size() > 1 && get("load_balance_hosts").equals("random")) {
+            return Optional.of("load_balance_hosts spreads the clients over several servers");
+        }
+        return each().flatMap(host -> Safeguards.unsupported(host.hosts.get(0), host.bySocket()).stream())
+                .findFirst()
+                .map(keyword -> "the connection asks for " + keyword + ", which the JDBC driver cannot obey");
     }
 
     public Connection connect(String applicationName) throws SQLException {
+        return reach(applicationName).connection();
+    }
+
+    /** Connects to the first host that answers and is what target_session_attrs asks for. */
+    public Reached reach(String applicationName) throws SQLException {
+        String target = get("target_session_attrs");
+        SQLException last = new SQLException("no host is " + target + ", as target_session_attrs asks", "08001");
+        for (String wanted : target.equals("prefer-standby") ? List.of("standby", "any") : List.of(target)) {
+            for (Database host : each().toList()) {
+                try {
+                    Connection connection = host.open(applicationName, TARGETS.get(wanted));
+                    if (connection != null) {
+                        return new Reached(host, connection);
+                    }
+                } catch (SQLException e) {
+                    if (!String.valueOf(e.getSQLState()).matches(TRY_NEXT)) {
+                        throw e;
+                    }
+                    last = e;
+                }
+            }
+        }
+        throw last;
+    }
+
+    @Override
+    public String toString() {
+        return user() + "@" + addresses() + "/" + name();
+    }
+
+    /** Null if the server does not meet the condition. */
+    private @Nullable Connection open(String applicationName, @Nullable String condition) throws SQLException {
+        Connection connection = open(applicationName);
+        if (condition == null) {
+            return connection;
+        }
+        boolean met = false;
+        try (Statement statement = connection.createStatement();
+                ResultSet row = statement.executeQuery("select " + condition)) {
+            met = row.next() && row.getBoolean(1);
+            return met ? connection : null;
+        } finally {
+            if (!met) {
+                connection.close();
+            }
+        }
+    }
+
+    private Connection open(String applicationName) throws SQLException {
         // pgjdbc sends the JVM's time zone, and a server that does not know its name refuses. All of them know GMT.
         TimeZone.setDefault(TimeZone.getTimeZone("GMT"));
         Properties properties = new Properties();
-        Stream.of("user", "password", "options", "sslmode", "sslrootcert", "sslcert", "sslkey")
-                .filter(keywords::containsKey)
+        Stream.of("user", "password", "options")
+                .filter(hosts.get(0)::containsKey)
                 .forEach(keyword -> properties.put(keyword, get(keyword)));
+        properties.putAll(Safeguards.properties(hosts.get(0), bySocket()));
         properties.putAll(Map.of(
                 "ApplicationName",
                 applicationName,
@@ -135,32 +177,21 @@ public final class Database {
                     "socketFactory",
                     "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg",
                     "socketFactoryArg",
-                    socketIn(get("host")).toString(),
-                    "sslmode",
-                    "disable"));
+                    Keywords.socketIn(get("host"), get("port")).toString()));
         }
         return DriverManager.getConnection(
-                "jdbc:postgresql://" + host + ":" + get("port") + "/" + URLEncoder.encode(get("dbname"), UTF_8),
-                properties);
+                "jdbc:postgresql://" + host + ":" + port() + "/" + URLEncoder.encode(name(), UTF_8), properties);
     }
 
-    @Override
-    public String toString() {
-        return get("user") + "@" + address() + ":" + get("port") + "/" + get("dbname");
+    private Stream<Database> each() {
+        return hosts.stream().map(host -> new Database(List.of(host)));
     }
 
-    private String defaultSocketFolder() {
-        return SOCKET_FOLDERS.stream()
-                .filter(folder -> Files.exists(socketIn(folder)))
-                .findFirst()
-                .orElse(SOCKET_FOLDERS.get(0));
-    }
-
-    private Path socketIn(String folder) {
-        return Path.of(folder, ".s.PGSQL." + get("port"));
+    private String addresses() {
+        return each().map(host -> host.address() + ":" + host.port()).collect(joining(","));
     }
 
     private String get(String keyword) {
-        return keywords.getOrDefault(keyword, "");
+        return hosts.get(0).getOrDefault(keyword, "");
     }
 }

@@ -2,6 +2,7 @@ package dev.pgtremor.producers.libpq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pgtremor.core.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
 final class LibpqFiles {
     private static final String FIELD = "((?:[^:\\\\]|\\\\.)*+)";
     private static final Pattern PASSWORD_LINE = Pattern.compile(String.join(":", Collections.nCopies(5, FIELD)));
+    private static final Pattern SERVICE_LINE = Pattern.compile("(?s)([a-z_]+)=(.*)");
 
     private LibpqFiles() {}
 
@@ -41,20 +43,29 @@ final class LibpqFiles {
         return Optional.empty();
     }
 
-    /** The keywords in one section of a service file. */
-    static Map<String, String> service(Path file, String name) {
+    /** The keywords in the first section of that name, if the file has one. Errors never repeat a line. */
+    static Optional<Map<String, String>> service(Path file, String name) {
+        List<String> lines = lines(file).stream().map(String::strip).toList();
+        int header = IntStream.range(0, lines.size())
+                .filter(i -> lines.get(i).startsWith("[" + name + "]"))
+                .findFirst()
+                .orElse(-1);
+        if (header < 0) {
+            return Optional.empty();
+        }
         Map<String, String> keywords = new HashMap<>();
-        boolean inSection = false;
-        for (String raw : lines(file)) {
-            String line = raw.strip();
-            String[] parts = line.split("=", 2);
-            if (line.startsWith("[")) {
-                inSection = line.equals("[" + name + "]");
-            } else if (inSection && parts.length == 2 && !line.startsWith("#")) {
-                keywords.putIfAbsent(parts[0], parts[1]);
+        for (int i = header + 1; i < lines.size() && !lines.get(i).startsWith("["); i++) {
+            Matcher setting = SERVICE_LINE.matcher(lines.get(i));
+            if (setting.matches()) {
+                keywords.putIfAbsent(setting.group(1), setting.group(2));
+            } else if (!lines.get(i).isEmpty() && !lines.get(i).startsWith("#")) {
+                throw Failure.badInput(file + ":" + (i + 1) + ": "
+                        + (lines.get(i).startsWith("ldap")
+                                ? "a service cannot be looked up by LDAP here"
+                                : "this is not keyword=value, with no space before the ="));
             }
         }
-        return keywords;
+        return Optional.of(keywords);
     }
 
     private static boolean isPrivate(Path file) {

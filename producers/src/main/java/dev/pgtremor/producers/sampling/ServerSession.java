@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.sampling;
 
+import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.ServerSample;
@@ -14,23 +15,32 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The sampler's one connection. It stays in autocommit, for within a transaction the statistics stand still. */
 final class ServerSession implements AutoCloseable {
+    static final String APPLICATION = "pgtremor";
+
     private final Connection connection;
+    private final Database database;
     private final List<StatCollector.View> views;
     private final SampleDraft sample = new SampleDraft();
     private final Isolation isolation;
     private final ServerInfo info;
     private final StatCollector.Server server;
+    private final boolean pooled;
+    private final boolean seesAllSettings;
 
-    private ServerSession(Connection connection, Database database, List<StatCollector.View> views, Isolation isolation)
+    private ServerSession(Database.Reached reached, List<StatCollector.View> views, Isolation isolation)
             throws SQLException {
-        this.connection = connection;
+        connection = reached.connection();
+        database = reached.database();
         this.isolation = isolation;
         this.views = views;
         Map<String, String> settings = new HashMap<>();
@@ -43,43 +53,78 @@ final class ServerSession implements AutoCloseable {
             });
             try (ResultSet row = statement.executeQuery(ServerQueries.IDENTITY)) {
                 row.next();
+                pooled = Pooler.isBehind(connection, row.getLong(4));
                 info = new ServerInfo(
                         row.getString(1),
                         row.getInt(2),
                         row.getLong(3),
                         database.bySocket() ? "socket" : "tcp",
-                        database.bySocket() || onThisHost(database, row.getLong(4)),
+                        (database.bySocket() && !pooled) || onThisHost(database, row.getLong(4)),
                         settings);
                 server = new StatCollector.Server(info.versionNum(), row.getBoolean(5));
+                seesAllSettings = row.getBoolean(6);
             }
+        }
+        if (pooled) {
+            Pooler.prepareNothing(connection);
         }
     }
 
     static ServerSession open(Database database, List<StatCollector.View> views, Isolation isolation)
             throws SQLException {
-        Connection connection = database.connect("pgtremor");
+        Database.Reached reached = database.reach(APPLICATION);
         try {
-            return new ServerSession(connection, database, views, isolation);
+            return new ServerSession(reached, views, isolation);
         } catch (SQLException e) {
-            connection.close();
+            reached.connection().close();
             throw e;
         }
     }
 
-    ServerInfo info() {
-        return info;
+    /** With the one host of a list that took the connection. */
+    Database database() {
+        return database;
     }
 
-    boolean seesAll() {
-        return server.seesAllSessions();
+    /** Whether this connection goes through a pooler. */
+    boolean pooled() {
+        return pooled;
     }
 
-    int freeSlots() throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet row = statement.executeQuery(ServerQueries.FREE_SLOTS)) {
-            row.next();
-            return row.getInt(1);
+    /** {@code pooler} is what is known of the benchmark's own connections. */
+    ServerInfo info(@Nullable Boolean pooler) {
+        return new ServerInfo(
+                info.version(),
+                info.versionNum(),
+                info.startedMs(),
+                info.connection(),
+                info.local(),
+                info.settings(),
+                database.port(),
+                pooler);
+    }
+
+    /** What our role may not see, and the remedy. */
+    Optional<String> blindSpots() {
+        List<String> lacks = new ArrayList<>();
+        if (!server.seesAllSessions()) {
+            lacks.add(
+                    "pg_read_all_stats, so it sees only its own sessions, and cannot blame another role's, autovacuum or the checkpointer");
         }
+        if (!seesAllSettings) {
+            lacks.add("pg_read_all_settings, so shared_preload_libraries is not recorded");
+        }
+        return lacks.isEmpty()
+                ? Optional.empty()
+                : Optional.of("the sampler's role " + Figures.printable(database.user()) + " lacks "
+                        + String.join("; it also lacks ", lacks) + ". GRANT pg_monitor to it to mend that.");
+    }
+
+    /** No limit is known if our role may not read them. */
+    Headroom headroom(Database clients) throws SQLException {
+        List<Headroom> read = new ArrayList<>();
+        isolation.run("the connection limits", () -> read.add(Headroom.of(connection, clients)));
+        return read.isEmpty() ? new Headroom(null, null, null) : read.get(0);
     }
 
     /** Runs the collectors' queries in one round trip. If that fails, each runs alone, so that only the faulty ones are lost. */
@@ -128,7 +173,8 @@ final class ServerSession implements AutoCloseable {
     /** A loopback address may be a tunnel's end, so our backend must also be among this host's processes. */
     private static boolean onThisHost(Database database, long backendPid) {
         try {
-            InetAddress address = InetAddress.getByName(database.address());
+            InetAddress address =
+                    database.bySocket() ? InetAddress.getLoopbackAddress() : InetAddress.getByName(database.address());
             boolean ours = address.isLoopbackAddress() || NetworkInterface.getByInetAddress(address) != null;
             return ours
                     && (!Files.isDirectory(Path.of("/proc"))

@@ -3,6 +3,7 @@ package dev.pgtremor.producers.sampling;
 import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.events.Culprit;
+import dev.pgtremor.core.output.Secrets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -76,6 +77,7 @@ final class SuspectView implements StatCollector.View {
     }
 
     static Culprit withStatement(Culprit session, @Nullable String relation, ResultSet row) throws SQLException {
+        String query = row.getString("query");
         return new Culprit(
                 session.pid(),
                 session.application(),
@@ -83,7 +85,7 @@ final class SuspectView implements StatCollector.View {
                 relation,
                 row.getString("query_id"),
                 session.process(),
-                row.getString("query"));
+                query == null ? null : Secrets.NONE.hide(query));
     }
 
     private void catchUp() {

@@ -25,7 +25,8 @@ class DatabaseTest {
                 "shop | env@arg:1/shop",
                 "postgresql://me:p%40ss@[::1]:6000/a%20b+c | me@::1:6000/a b+c",
                 "postgres:///shop?host=/tmp&port=7 | env@/tmp:7/shop",
-                "postgres://a:5,b:6/shop | env@a:5/shop",
+                "postgres://a:5,b:6/shop | env@a:5,b:6/shop",
+                "host=a,b dbname=shop | env@a:1,b:1/shop",
                 "host = db dbname='it\\'s mine' | env@db:1/it's mine"
             })
     void aConnectionStringBeatsArgumentsWhichBeatTheEnvironment(String name, String expected) {
@@ -42,6 +43,40 @@ class DatabaseTest {
 
         assertThat(Database.of(Map.of(), Map.of("HOME", home.toString(), "PGSERVICE", "bench", "PGHOST", "env")))
                 .hasToString("me@db:5432/me");
+    }
+
+    @Test
+    void aServiceMayBeTheSystemsAndOneThatIsNowhereIsNotTheDefaultServer() throws IOException {
+        Files.writeString(home.resolve(".pg_service.conf"), "[both]\nhost=own\n[typo]\npassword = hunter2\n");
+        Files.writeString(home.resolve("pg_service.conf"), "[both]\nhost=system\nport=1\n[system]\nhost=db\n");
+        Map<String, String> environment =
+                Map.of("HOME", home.toString(), "PGSYSCONFDIR", home.toString(), "PGUSER", "me");
+
+        assertThat(Database.of(Map.of("service", "both"), environment)).hasToString("me@own:5432/me");
+        assertThat(Database.of(Map.of("service", "system"), environment)).hasToString("me@db:5432/me");
+        assertThatThrownBy(() -> Database.of(Map.of("service", "none"), environment))
+                .hasMessageContaining("the service none is neither");
+        assertThatThrownBy(() -> Database.of(Map.of("service", "typo"), environment))
+                .hasMessageContaining(".pg_service.conf:4")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "host=db sslcrl=x, sslcrl",
+        "host=db sslcrldir=x, sslcrldir",
+        "host=db ssl_min_protocol_version=TLSv1.3, ssl_min_protocol_version",
+        "host=/x requirepeer=postgres, requirepeer",
+        "'host=a,b load_balance_hosts=random', load_balance_hosts",
+        "host=/x sslcrl=x, ''",
+        "host=db sslcrl=x sslmode=disable requirepeer=x, ''",
+        "host=db ssl_min_protocol_version=TLSv1.2 channel_binding=require, ''"
+    })
+    void whatTheDriverCannotObeyIsNamedWhereItApplies(String keywords, String named) {
+        assertThat(Database.of(Map.of("dbname", keywords), Map.of("HOME", home.toString()))
+                        .unlikeLibpq()
+                        .orElse(""))
+                .matches(named.isEmpty() ? "" : ".*\\b" + named + "\\b.*");
     }
 
     @Test

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Against a real server; PGTREMOR_POSTGRES_BIN chooses which. */
 class ServerSamplerTest {
@@ -195,12 +197,60 @@ class ServerSamplerTest {
                 .containsExactly("pg_settings", "pg_stat_bgwriter", "pg_stat_database", "the");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "PGCHANNELBINDING, require, cannot sample",
+        "PGREQUIREAUTH, gss, cannot sample",
+        "PGGSSENCMODE, require, cannot sample",
+        "PGREQUIRESSL, 1, cannot sample",
+        "PGTARGETSESSIONATTRS, standby, no host is standby",
+        "PGSSLCRL, revoked.crl, sslcrl"
+    })
+    void itDoesNotLogInWhereLibpqMightRefuseTheServer(String variable, String value, String warning) {
+        Map<String, String> environment = new HashMap<>(server.environment());
+        environment.put(variable, value);
+
+        try (ServerSampler sampler = new ServerSampler(Database.of(Map.of(), environment), 1, warnings::add)) {
+            assertThat(sampler.sample()).isEmpty();
+        }
+        assertThat(warnings).singleElement().asString().contains(warning);
+    }
+
+    @Test
+    void ofAListOfHostsItTakesTheFirstThatAnswersAndIsWhatIsAskedFor() {
+        try (ThrowawayServer readOnly = ThrowawayServer.start(
+                Installation.in(Path.of(server.pgbench()).resolveSibling("")).orElseThrow(),
+                List.of("default_transaction_read_only=on"))) {
+            Map<String, Integer> ports = Map.of(
+                    "any", readOnly.port(),
+                    "read-only", readOnly.port(),
+                    "prefer-standby", readOnly.port(),
+                    "read-write", server.port());
+            ports.forEach((target, port) -> {
+                try (ServerSampler sampler = sampler(
+                        Map.of(
+                                "host",
+                                server.socketFolder() + "," + readOnly.socketFolder() + ",127.0.0.1",
+                                "port",
+                                "1," + readOnly.port() + "," + server.port(),
+                                "target_session_attrs",
+                                target),
+                        1)) {
+                    assertThat(((ServerInfo) sampler.sample().get(0)).port())
+                            .as(target)
+                            .isEqualTo(port);
+                }
+            });
+        }
+        assertThat(warnings).isEmpty();
+    }
+
     @Test
     void aCollectorThatThrowsFailsAlone() {
         StatCollector.View broken = new CounterView("broken", 0, version -> "select 'no number' as x");
         Database database = Database.of(Map.of(), server.environment());
-        try (ServerSampler sampler =
-                new ServerSampler(database, 1, warnings::add, () -> List.of(broken, CounterView.database()))) {
+        try (ServerSampler sampler = new ServerSampler(
+                database, Clients.UNKNOWN, warnings::add, () -> List.of(broken, CounterView.database()))) {
             sampler.sample();
 
             assertThat(values(sampler)).containsKey("commits_per_s");

@@ -162,7 +162,7 @@ class SessionViewsTest {
         Subject subject = Subject.command(OptionalLong::empty, "bench", clients, queryText);
         sampler = new ServerSampler(
                 Database.of(Map.of(), server.environment()),
-                1,
+                Clients.UNKNOWN,
                 warnings::add,
                 () -> StatCollector.all(StatCollector.View.class, subject));
         sampler.sample();
