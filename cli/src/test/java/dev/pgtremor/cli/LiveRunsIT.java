@@ -55,17 +55,19 @@ class LiveRunsIT {
         influx = stack.influx;
         browser.open(product.stack().page());
         browser.script("window.neverReloaded = true");
+        Path serverLog = Files.createFile(folder.resolve("postgresql.log"));
         Disposable agent = new Agent(
                         Inbox.open(product.kafka(), "big"),
                         Clock.offset(Clock.systemUTC(), Duration.ofSeconds(30)),
                         note -> {})
-                .run(Database.of(Map.of(), server.environment()), Duration.ofSeconds(1))
+                .run(Database.of(Map.of(), server.environment()), Duration.ofSeconds(1), serverLog, false)
                 .subscribe();
         try {
             startRuns(server);
             browser.awaitText("(?s)running.*running");
             browser.follow("#/run/" + plainId);
 
+            Files.writeString(serverLog, "[7] LOG:  checkpoint starting: wal\n");
             lockTheTable(server);
             pausesInMidRun = beforeTheRunEnds(
                     () -> rows("SELECT * FROM findings", plainId, "AND pause_ms > 300"), rows -> !rows.isEmpty());
@@ -147,6 +149,15 @@ class LiveRunsIT {
                     assertThat(lock).containsEntry("cause", "lock");
                     assertThat(lock.get("message").toString()).contains("8 of 8 backends");
                 });
+    }
+
+    @Test
+    void theAgentSendsTheServersLog() throws IOException {
+        assertThat(Files.readAllLines(product.home.resolve("archives/" + joinedId + ".jsonl")))
+                .filteredOn(line -> line.contains("checkpoint starting: wal"))
+                .singleElement()
+                .asString()
+                .contains("\"source\":\"agent\"", "\"type\":\"server_log\"");
     }
 
     /** The clients report on grids of their own, so only the totals add up exactly. */

@@ -129,6 +129,9 @@ class SweepIT {
                         Files.readString(
                                 store.find(ids.get(statuses.indexOf("aborted"))).orElseThrow())))
                 .allSatisfy(text -> assertThat(text).containsPattern("server log: .*terminated by signal 9"));
+        assertThat(store.find(ids.get(statuses.indexOf("aborted"))).orElseThrow())
+                .content()
+                .containsPattern("\"type\":\"server_log\".*terminated by signal 9");
         assertThat(Folders.list(data)).containsExactly(data.resolve("mine.txt"));
     }
 

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -42,6 +43,9 @@ public final class AgentCommand extends Subcommand {
     @Option(names = "--sample", paramLabel = "PERIOD", description = "How often to publish a sample. Default: 1s.")
     private @Nullable String sample;
 
+    @Mixin
+    private ServerLogOptions serverLog;
+
     @Override
     public Integer call() throws InterruptedException {
         Home home = loadHome();
@@ -52,7 +56,7 @@ public final class AgentCommand extends Subcommand {
         Database sampled = Database.of(database == null ? Map.of() : Map.of("dbname", database), environment());
         Agent agent = new Agent(home.inbox("--run", name), Clock.systemUTC(), console()::note);
         try (Services services = new Services(console())) {
-            services.start(agent.run(sampled, period));
+            services.start(agent.run(sampled, period, serverLog.file(), serverLog.queryText()));
             print(
                     Map.of("run", name, "database", sampled.toString()),
                     () -> "sampling " + sampled + " for runs named " + Figures.printable(name) + "\n");

@@ -46,6 +46,9 @@ public final class RunCommand extends Subcommand {
     @Mixin
     private CiOptions ciOptions;
 
+    @Mixin
+    private ServerLogOptions serverLog;
+
     @Option(
             names = "--db",
             paramLabel = "URI",
@@ -90,12 +93,18 @@ public final class RunCommand extends Subcommand {
         if (name != null && join != null) {
             throw Failure.badInput("a run either has a --name or does --join another, and not both");
         }
+        if (join != null && serverLog.file() != null) {
+            throw Failure.badInput(
+                    "a run that does --join adds only its clients; give --server-log to the run with the --name, or to its agent");
+        }
         Home home = loadHome();
         RunOptions options = new RunOptions(
                 labels.labels(),
                 database,
                 join == null ? home.settings().samplePeriod(sample) : null,
-                home.settings().pauseFloorMs(pauseFloor));
+                home.settings().pauseFloorMs(pauseFloor),
+                serverLog.file(),
+                serverLog.queryText());
         Benchmark benchmark = new Benchmark(
                 piped ? List.of() : words, environment(), console().in());
         benchmark.requireProgram();

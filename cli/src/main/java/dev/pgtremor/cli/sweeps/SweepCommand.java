@@ -74,6 +74,9 @@ public final class SweepCommand extends Subcommand {
     @Option(names = "--sample", paramLabel = "PERIOD|off", description = "As for run.")
     private @Nullable String sample;
 
+    @Option(names = "--query-text", description = "As for run.")
+    private boolean queryText;
+
     @Option(
             names = {"-o", "--output"},
             paramLabel = "FILE",
@@ -129,7 +132,8 @@ public final class SweepCommand extends Subcommand {
                 run -> home.archives()
                         .find(run)
                         .flatMap(archive -> home.pastRuns().add(archive.toString()).counting().stream()
-                                .findFirst()));
+                                .findFirst()),
+                queryText);
         try (Sweep sweep = new Sweep(plan, host, home.settings().home().resolve("sweeps"), recording, interruption)) {
             if (restart) {
                 sweep.forget();

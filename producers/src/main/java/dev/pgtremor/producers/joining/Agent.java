@@ -6,13 +6,18 @@ import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.runs.Numbering;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.libpq.Database;
+import dev.pgtremor.producers.sampling.Clients;
 import dev.pgtremor.producers.sampling.HostSampler;
 import dev.pgtremor.producers.sampling.ServerSampler;
 import dev.pgtremor.producers.sampling.SteadyClock;
+import dev.pgtremor.producers.sampling.Subject;
 import dev.pgtremor.producers.sampling.Ticker;
+import dev.pgtremor.producers.serverlog.ServerLogFollower;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,6 +27,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
@@ -48,10 +55,33 @@ public final class Agent {
         numbering = new Numbering(id, Labels.NONE);
     }
 
-    /** Runs until it is cancelled. */
+    /** Runs until it is cancelled, without the server's log and without query text. */
     public Mono<Void> run(Database database, Duration period) {
+        return run(database, period, null, false);
+    }
+
+    /**
+     * Runs until it is cancelled.
+     *
+     * @param serverLog the server's log to follow, if any
+     * @param queryText whether the text of statements may be sent
+     */
+    public Mono<Void> run(Database database, Duration period, @Nullable Path serverLog, boolean queryText) {
+        Subject subject = Subject.elsewhere(queryText);
+        Flux<Ticker.Taken> logged = serverLog == null
+                ? Flux.empty()
+                : Flux.using(
+                        () -> ServerLogFollower.open(
+                                serverLog, queryText, new Secrets(List.of(), database.password()), clock, notes),
+                        ServerLogFollower::entries,
+                        ServerLogFollower::close);
         return Mono.using(
-                () -> new Ticker(List.of(new HostSampler(notes), new ServerSampler(database, 0, notes)), period, clock),
+                () -> new Ticker(
+                        List.of(
+                                new HostSampler(subject, notes),
+                                new ServerSampler(database, Clients.UNKNOWN, subject, notes)),
+                        period,
+                        clock),
                 ticker -> {
                     Sinks.Many<Event> recent = Sinks.many().replay().limit(MOST_WAITING);
                     AtomicBoolean told = new AtomicBoolean();
@@ -68,6 +98,7 @@ public final class Agent {
                     return Mono.when(
                             sending,
                             ticker.samples(Optional::empty)
+                                    .mergeWith(logged)
                                     .concatMapIterable(this::events)
                                     .doOnNext(recent::tryEmitNext));
                 },

@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -92,6 +93,12 @@ public final class Benchmark {
     Stream<ProcessHandle> processes() {
         Process running = process;
         return running == null ? Stream.empty() : Stream.concat(Stream.of(running.toHandle()), running.descendants());
+    }
+
+    /** Empty until the command has started. */
+    OptionalLong pid() {
+        Process running = process;
+        return running == null ? OptionalLong.empty() : OptionalLong.of(running.pid());
     }
 
     boolean interrupted() {

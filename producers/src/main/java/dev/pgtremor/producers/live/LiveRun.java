@@ -20,8 +20,16 @@ final class LiveRun {
     private final ArchiveWriter archive;
     private final RunFollower analysis;
     private final Recorder.Observer observer;
+    private final Consumer<Event> sampling;
 
-    LiveRun(RunStart start, long nowMs, ArchiveStore store, Recorder.Observer observer, Consumer<String> warnings) {
+    LiveRun(
+            RunStart start,
+            long nowMs,
+            ArchiveStore store,
+            Recorder.Observer observer,
+            Consumer<Event> sampling,
+            Consumer<String> warnings) {
+        this.sampling = sampling;
         this.observer = observer;
         id = ArchiveStore.newRunId(nowMs);
         numbering = new Numbering(id, start.labels());
@@ -49,6 +57,7 @@ final class LiveRun {
         Event event = numbering.next(nowMs, source, data);
         archive.append(event);
         observer.event(event);
+        sampling.accept(event);
         analysis.accept(event).forEach(observer::finding);
     }
 

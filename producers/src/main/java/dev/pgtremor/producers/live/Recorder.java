@@ -1,7 +1,5 @@
 package dev.pgtremor.producers.live;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
@@ -19,17 +17,19 @@ import dev.pgtremor.producers.publishing.LivePublisher;
 import dev.pgtremor.producers.publishing.Outlet;
 import dev.pgtremor.producers.sampling.SteadyClock;
 import dev.pgtremor.producers.sampling.Ticker;
+import dev.pgtremor.producers.serverlog.ServerLogFollower;
 import dev.pgtremor.producers.spool.KilledRuns;
 import dev.pgtremor.producers.tools.ToolCommand;
 import dev.pgtremor.transport.KafkaSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -79,7 +79,7 @@ public final class Recorder {
     private final Outlet publisher;
     private final Terminal terminal;
     private final Clock wall;
-    private final Set<String> warned = new HashSet<>();
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
     private boolean outlived;
 
     public Recorder(ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Terminal terminal, Clock clock) {
@@ -116,17 +116,20 @@ public final class Recorder {
     public Outcome record(Benchmark benchmark, RunOptions options, @Nullable Inbox inbox, Observer observer) {
         benchmark.requireProgram();
         KilledRuns.complete(store, terminal::note);
-        KilledRuns.stillGoing(store).stream().filter(warned::add).forEach(terminal::note);
+        KilledRuns.stillGoing(store).forEach(this::warnOnce);
         Clock clock = new SteadyClock(wall);
         List<Mono<Void>> publishing = new ArrayList<>();
         Disposable.Composite publishers = Disposables.composite();
-        Sampling sampling = Sampling.of(benchmark, options, clock, terminal::note);
-        try (Ticker ticker = sampling.ticker()) {
-            Secrets secrets = new Secrets(
-                            benchmark.words(),
-                            requireNonNullElse(
-                                    sampling.password(), benchmark.environment().getOrDefault("PGPASSWORD", "")))
-                    .withEnvironment(benchmark.environment());
+        Sampling sampling = new Sampling(benchmark, options, inbox != null, clock, this::warnOnce);
+        Secrets secrets = Secrets.knowing(Stream.concat(
+                                new Secrets(benchmark.words(), null).known().stream(), sampling.passwords().stream())
+                        .toList())
+                .withEnvironment(benchmark.environment());
+        try (Ticker ticker = sampling.ticker();
+                ServerLogFollower serverLog = options.serverLog() == null
+                        ? null
+                        : ServerLogFollower.open(
+                                options.serverLog(), options.queryText(), secrets, clock, this::warnOnce)) {
             RunStart start = new RunStart(
                     benchmark.tool().map(ToolCommand::tool).orElse(null),
                     options.labels(),
@@ -141,7 +144,7 @@ public final class Recorder {
                     ? Standby.start(store, benchmark, secrets, terminal::note)
                     : null;
             Supplier<LiveRun> newRun = () -> {
-                LiveRun run = new LiveRun(start, clock.millis(), store, observer, terminal::note);
+                LiveRun run = new LiveRun(start, clock.millis(), store, observer, sampling::observe, terminal::note);
                 if (standby != null) {
                     standby.runBegan(run.id());
                 }
@@ -151,7 +154,7 @@ public final class Recorder {
             Transcript transcript;
             try {
                 transcript = new Transcript(benchmark, inbox, newRun, secrets, clock, terminal::note);
-                transcribe(benchmark, ticker, transcript, standby);
+                transcribe(benchmark, ticker, serverLog, transcript, standby);
             } finally {
                 // If we fail while the benchmark runs, the standby takes over when this process exits.
                 if (standby != null && !benchmark.running()) {
@@ -162,6 +165,13 @@ public final class Recorder {
             return transcript.outcome();
         } finally {
             publishers.dispose();
+        }
+    }
+
+    /** A sweep records all its runs here, and what is wrong with the first is wrong with the rest. */
+    private void warnOnce(String warning) {
+        if (warned.add(warning)) {
+            terminal.note(warning);
         }
     }
 
@@ -178,18 +188,34 @@ public final class Recorder {
         return done.asMono();
     }
 
-    private void transcribe(Benchmark benchmark, Ticker ticker, Transcript transcript, @Nullable Standby standby) {
+    private void transcribe(
+            Benchmark benchmark,
+            Ticker ticker,
+            @Nullable ServerLogFollower serverLog,
+            Transcript transcript,
+            @Nullable Standby standby) {
         OutputBudget budget = new OutputBudget();
         Flux<Signal> beats = Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> new Signal.Beat());
         Flux.merge(
                         ticker.samples(transcript::zeroMs).map(Signal.Sampled::new),
                         beats,
+                        Mono.justOrEmpty(serverLog)
+                                .flatMapMany(ServerLogFollower::arrivals)
+                                .map(arrived -> new Signal.ServerLogged()),
                         ticker.ready()
                                 .thenMany(Flux.merge(
                                         benchmark.watch(terminal, budget, standby), transcript.besides(LOG_PERIOD))))
                 .publishOn(Schedulers.boundedElastic())
                 .doOnNext(signal -> {
-                    transcript.accept(signal);
+                    if (serverLog != null) {
+                        if (signal instanceof Signal.Ended) {
+                            serverLog.catchUp();
+                        }
+                        serverLog.take().forEach(entry -> transcript.accept(new Signal.Sampled(entry)));
+                    }
+                    if (!(signal instanceof Signal.ServerLogged)) {
+                        transcript.accept(signal);
+                    }
                     if (signal instanceof Signal.Output output) {
                         budget.giveBack(output.line());
                     }

@@ -1,10 +1,18 @@
 package dev.pgtremor.producers.live;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.producers.libpq.Database;
+import dev.pgtremor.producers.libpq.PgbenchDatabase;
+import dev.pgtremor.producers.pgbench.PgbenchCommand;
+import dev.pgtremor.producers.sampling.Clients;
 import dev.pgtremor.producers.sampling.HostSampler;
 import dev.pgtremor.producers.sampling.Sampler;
 import dev.pgtremor.producers.sampling.ServerSampler;
+import dev.pgtremor.producers.sampling.Subject;
 import dev.pgtremor.producers.sampling.Ticker;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.time.Clock;
@@ -12,34 +20,95 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the samplers of one benchmark. */
-record Sampling(Ticker ticker, @Nullable Database database) {
-    static Sampling of(Benchmark benchmark, RunOptions options, Clock clock, Consumer<String> warnings) {
+/** Chooses the samplers of one benchmark, and checks by the run's events that they watch the right server. */
+final class Sampling {
+    /** The server shortens or respells any other application_name. */
+    private static final Pattern KEPT_AS_IT_IS = Pattern.compile("[ -~]{1,63}");
+
+    private final Ticker ticker;
+    private final Consumer<String> warnings;
+    private final UnseenBackends unseen;
+    private @Nullable Database sampled;
+    private @Nullable Database benchmarks;
+    private volatile boolean working;
+
+    /**
+     * @param joinable whether the clients of other processes may join
+     * @param warnings must drop repetitions
+     */
+    Sampling(Benchmark benchmark, RunOptions options, boolean joinable, Clock clock, Consumer<String> warnings) {
+        this.warnings = warnings;
+        Parameters parameters = benchmark.tool().map(ToolCommand::parameters).orElse(Parameters.NONE);
+        boolean reconnect = parameters.get("reconnect") != null;
+        unseen = new UnseenBackends(reconnect);
         Duration period = options.samplePeriod();
         if (period == null) {
-            return new Sampling(new Ticker(List.of(), Duration.ZERO, clock), null);
+            ticker = new Ticker(List.of(), Duration.ZERO, clock);
+            return;
         }
-        List<Sampler> samplers = new ArrayList<>(List.of(new HostSampler(warnings)));
-        Database database = options.database() != null
-                ? Database.of(Map.of("dbname", options.database()), benchmark.environment())
-                : benchmarksOwn(benchmark, warnings);
-        if (database != null) {
-            double clients = benchmark
-                    .tool()
-                    .map(command -> command.parameters().number("clients"))
-                    .orElse(0.0);
-            samplers.add(new ServerSampler(database, (int) clients, warnings));
+        benchmarks = benchmarksOwn(benchmark, options.database() == null ? warnings : reason -> {});
+        sampled = options.database() == null
+                ? benchmarks
+                : Database.of(Map.of("dbname", options.database()), benchmark.environment());
+        int count =
+                Optional.ofNullable(parameters.number("clients")).orElse(0.0).intValue();
+        Subject subject = subject(benchmark, joinable || reconnect ? 0 : count, options.queryText());
+        List<Sampler> samplers = new ArrayList<>(List.of(new HostSampler(subject, warnings)));
+        if (sampled != null) {
+            samplers.add(new ServerSampler(
+                    sampled, new Clients(count, reconnect, benchmarks, () -> working), subject, warnings));
         }
-        return new Sampling(new Ticker(samplers, period, clock), database);
+        ticker = new Ticker(samplers, period, clock);
     }
 
-    @Nullable
-    String password() {
-        return database == null ? null : database.password();
+    Ticker ticker() {
+        return ticker;
+    }
+
+    /** Those of the benchmark and of the sampler. */
+    List<String> passwords() {
+        return Stream.of(sampled, benchmarks)
+                .filter(Objects::nonNull)
+                .map(Database::password)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** Takes each event of the run, on its writing thread. */
+    void observe(Event event) {
+        if (event.data() instanceof Interval interval && interval.tps() > 0) {
+            working = true;
+        }
+        if (unseen.accept(event)) {
+            warnings.accept("transactions complete, but none of the benchmark's backends is seen"
+                    + (sampled == null ? "" : " in " + Figures.printable(sampled.toString()))
+                    + ", so the samples may be of another server or database; --db names the right one");
+        }
+    }
+
+    private Subject subject(Benchmark benchmark, int backends, boolean queryText) {
+        if (benchmark.words().isEmpty()) {
+            return Subject.pipe(queryText);
+        }
+        ToolCommand tool = benchmark.tool().orElse(null);
+        if (tool != null && tool.invocation().remote()) {
+            return Subject.elsewhere(queryText);
+        }
+        String application = tool instanceof PgbenchCommand && benchmarks != null
+                ? benchmarks.application().orElse(tool.tool())
+                : null;
+        return Subject.command(
+                benchmark::pid,
+                application != null && KEPT_AS_IT_IS.matcher(application).matches() ? application : null,
+                backends,
+                queryText);
     }
 
     private static @Nullable Database benchmarksOwn(Benchmark benchmark, Consumer<String> warnings) {
@@ -53,7 +122,12 @@ record Sampling(Ticker ticker, @Nullable Database database) {
             return null;
         }
         try {
-            return Database.of(keywords.get(), benchmark.environment());
+            return tool.orElse(null) instanceof PgbenchCommand pgbench
+                    ? PgbenchDatabase.of(
+                            benchmark.words().get(pgbench.invocation().position()),
+                            keywords.get(),
+                            benchmark.environment())
+                    : Database.of(keywords.get(), benchmark.environment());
         } catch (Failure e) {
             warnings.accept("the server is not sampled: " + e.getMessage());
             return null;

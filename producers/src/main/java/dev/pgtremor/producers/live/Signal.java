@@ -18,6 +18,9 @@ sealed interface Signal {
     /** More of the benchmark's log has been read. */
     record Logged() implements Signal {}
 
+    /** More of the server's log has been read. */
+    record ServerLogged() implements Signal {}
+
     record Arrived(Letter letter, long timeMs) implements Signal {}
 
     /** Time has passed. */

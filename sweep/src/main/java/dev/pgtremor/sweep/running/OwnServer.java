@@ -13,6 +13,7 @@ import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.plan.Step;
 import dev.pgtremor.sweep.plan.Variant;
 import java.io.File;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,6 +32,10 @@ final class OwnServer implements ServerUnderTest {
     private static final int USUAL_CONNECTIONS = 100;
 
     static final int SPARE_CONNECTIONS = 10;
+
+    /** The server logs all that can explain a finding, unless the variant's settings say otherwise. */
+    private static final Map<String, String> LOGGING = Map.of(
+            "log_checkpoints", "on", "log_autovacuum_min_duration", "0", "log_lock_waits", "on", "log_temp_files", "0");
 
     private final Plan plan;
     private final Variant variant;
@@ -51,6 +56,7 @@ final class OwnServer implements ServerUnderTest {
                 // A crash must not heal unseen in the warm-up.
                 "restart_after_crash",
                 "off"));
+        all.putAll(LOGGING);
         all.putAll(variant.settings());
         settings = all.entrySet().stream()
                 .map(setting -> setting.getKey() + "=" + setting.getValue())
@@ -110,6 +116,13 @@ final class OwnServer implements ServerUnderTest {
     @Override
     public Optional<Path> log() {
         return Optional.of(cluster().log());
+    }
+
+    /** A variant's settings may have switched the logging collector on. */
+    @Override
+    public Optional<Path> followedLog() {
+        Path data = cluster().dataFolder();
+        return Files.exists(data.resolve("current_logfiles")) ? Optional.of(data) : log();
     }
 
     @Override

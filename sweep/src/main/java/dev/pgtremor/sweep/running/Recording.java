@@ -12,9 +12,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param samplePeriod null for no samples
  * @param archived the result of the run with this id, unless it is gone or excluded
+ * @param queryText whether the text of statements may be recorded
  */
 public record Recording(
         Recorder recorder,
         @Nullable Duration samplePeriod,
         double pauseFloorMs,
-        Function<String, Optional<RunResult>> archived) {}
+        Function<String, Optional<RunResult>> archived,
+        boolean queryText) {
+    /** Without query text. */
+    public Recording(
+            Recorder recorder,
+            @Nullable Duration samplePeriod,
+            double pauseFloorMs,
+            Function<String, Optional<RunResult>> archived) {
+        this(recorder, samplePeriod, pauseFloorMs, archived, false);
+    }
+}

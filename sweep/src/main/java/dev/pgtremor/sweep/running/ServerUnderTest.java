@@ -33,6 +33,11 @@ sealed interface ServerUnderTest extends AutoCloseable permits OwnServer, UsersS
 
     Optional<Path> log();
 
+    /** What a run is given as the server's log. */
+    default Optional<Path> followedLog() {
+        return log();
+    }
+
     /** Called after each run. A server that the sweep started is stopped. */
     default void endRun() {}
 

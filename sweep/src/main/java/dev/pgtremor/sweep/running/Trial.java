@@ -151,8 +151,13 @@ final class Trial implements Recorder.Observer {
         Path logs = Folders.createPrivate(steps.scratch().resolve("logs"));
         Benchmark benchmark =
                 new Benchmark(commands.measuredRun(slot.point(), logs), steps.environment(slot.point(), slot.repeat()));
-        RunOptions options =
-                new RunOptions(commands.labels(slot.point()), null, recording.samplePeriod(), recording.pauseFloorMs());
+        RunOptions options = new RunOptions(
+                commands.labels(slot.point()),
+                null,
+                recording.samplePeriod(),
+                recording.pauseFloorMs(),
+                server.followedLog().orElse(null),
+                recording.queryText());
         try {
             return interruption
                     .during(

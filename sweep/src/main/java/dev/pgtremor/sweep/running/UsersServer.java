@@ -63,6 +63,10 @@ final class UsersServer implements ServerUnderTest {
                         "PGOPTIONS",
                         "-c " + name + "=" + value.replaceAll("[\\\\\\s]", "\\\\$0"),
                         (earlier, setting) -> earlier + " " + setting));
+        // Without this, pgbench would take a user's name for the database, and the steps that of a service.
+        if (environment.getOrDefault("PGDATABASE", "").isEmpty()) {
+            environment.put("PGDATABASE", Database.of(Map.of(), environment).name());
+        }
     }
 
     /** For a sweep that is resumed after this variant's setup. */
