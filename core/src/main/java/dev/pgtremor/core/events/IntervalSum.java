@@ -12,6 +12,7 @@ public final class IntervalSum {
     private double transactions;
     private Sample.Sums latencies = Sample.Sums.EMPTY;
     private boolean rateLimited;
+    private boolean stddevKnown;
 
     public IntervalSum(double fromS, double toS) {
         this.fromS = fromS;
@@ -24,6 +25,7 @@ public final class IntervalSum {
         rateLimited |= interval.rateLimited();
         Double latencyMs = interval.latencyMs();
         if (latencyMs != null) {
+            stddevKnown |= interval.stddevMs() != null;
             latencies = latencies.plus(count, latencyMs, requireNonNullElse(interval.stddevMs(), 0.0));
         }
     }
@@ -36,7 +38,7 @@ public final class IntervalSum {
                 toS,
                 Figures.thousandths(transactions / (toS - fromS)),
                 timed ? Figures.thousandths(latencies.mean()) : null,
-                timed ? Figures.thousandths(latencies.stddev()) : null,
+                timed && stddevKnown ? Figures.thousandths(latencies.stddev()) : null,
                 rateLimited);
     }
 }

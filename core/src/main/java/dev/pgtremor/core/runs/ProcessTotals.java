@@ -61,8 +61,11 @@ final class ProcessTotals {
             tpsSquares += interval.transactions() * interval.tps();
             Double latencyMs = interval.latencyMs();
             if (latencyMs != null) {
-                latency =
+                Sample.Sums more =
                         latency.plus(interval.transactions(), latencyMs, requireNonNullElse(interval.stddevMs(), 0.0));
+                // The spread of the means is not that of the transactions, so without a stddev there are no squares.
+                boolean known = interval.stddevMs() != null || latency.squares() > 0;
+                latency = known ? more : new Sample.Sums(more.weight(), more.sum(), 0);
             }
         }
         while (elapsedS >= Course.stageEndS(stageTps.size())) {
@@ -102,7 +105,7 @@ final class ProcessTotals {
                 orElse(summary.transactions(), intervals > 0, Math.round(transactions)),
                 orElse(summary.tps(), coveredS > 0, transactions / coveredS),
                 orElse(summary.latencyMs(), latency.weight() > 0, latency.mean()),
-                orElse(summary.stddevMs(), latency.weight() > 0, latency.stddev()));
+                orElse(summary.stddevMs(), latency.squares() > 0, latency.stddev()));
     }
 
     private static <T> @Nullable T orElse(@Nullable T printed, boolean known, T fromIntervals) {

@@ -4,6 +4,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -57,6 +60,12 @@ class FoldersTest {
 
         assertThat(run.intervals()).isEqualTo(20);
         assertThat(run.stddevMs()).isBetween(0.49, 0.51);
+        // Its intervals have none, so that of a part of the run is unknown, and not 0.
+        PastRuns later = new PastRuns(
+                new ArchiveStore(folder.resolve(".home")), new ImportOptions(Labels.NONE, 75, 0), TableOptions.USUAL, 5);
+        assertThat(later.add(folder.toString()).counting())
+                .extracting(RunResult::stddevMs)
+                .containsOnlyNulls();
     }
 
     @Test
