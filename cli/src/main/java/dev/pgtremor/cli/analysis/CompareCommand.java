@@ -18,6 +18,7 @@ import dev.pgtremor.sweep.yaml.RawValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,7 +35,8 @@ import picocli.CommandLine.Option;
             "Examples:",
             "  pgtremor compare --baseline locks/master --candidate locks/patched",
             "  pgtremor compare --baseline old-logs/ --candidate new-logs/",
-            "  pgtremor compare results.txt --baseline master --candidate patched"
+            "  pgtremor compare results.txt --baseline master --candidate patched",
+            "  pgtremor compare mail.txt --baseline 'Without patch' --candidate '#2'"
         })
 public final class CompareCommand extends Subcommand {
     @Mixin
@@ -44,7 +46,7 @@ public final class CompareCommand extends Subcommand {
             paramLabel = "TABLE",
             arity = "0..1",
             description =
-                    "A table, or - for one on standard input. X and Y then name two of its columns, or two values of its column 'variant'.")
+                    "A table or a whole mail, or - for one on standard input. X and Y then name two columns, two variants, or two blocks by their captions or as #N.")
     private @Nullable String table;
 
     @Option(
@@ -98,13 +100,7 @@ public final class CompareCommand extends Subcommand {
         rules(Rules.USUAL); // a mistake in an option is named before any input is read
         double skipS =
                 skip == null ? 0 : new RawValue(skip, "--skip").duration().toMillis() / 1000.0;
-        if (table != null && skipS > 0) {
-            throw Failure.badInput("a table has no progress lines, which --skip needs");
-        }
-        Sides sides = table == null
-                ? readInputs(loadHome(), skipS)
-                : Sides.ofTable(
-                        table, console().in(), tables.options(List.of(baseline, candidate), metric), console()::note);
+        Sides sides = table == null ? readInputs(loadHome(), skipS) : readFile(table, skipS);
         Comparison comparison =
                 sides.compare(rules(Rules.carriedBy(sides.candidate().runs())));
         if (format == ComparisonText.Format.CSV && !json()) {
@@ -130,6 +126,21 @@ public final class CompareCommand extends Subcommand {
                 candidate,
                 (word, name) -> home.pastRuns(Labels.NONE, null, options, skipS).add(word),
                 console()::note);
+    }
+
+    private Sides readFile(String file, double skipS) {
+        Sides sides = Sides.inFile(
+                file,
+                console().in(),
+                tables.options(List.of(baseline, candidate), metric),
+                name -> loadHome().pastRuns(Labels.NONE, null, TableOptions.USUAL, skipS),
+                console()::note);
+        if (skipS > 0
+                && Stream.of(sides.baseline(), sides.candidate())
+                        .anyMatch(side -> side.runs().stream().anyMatch(run -> run.tool() == null))) {
+            throw Failure.badInput("a table has no progress lines, which --skip needs");
+        }
+        return sides;
     }
 
     private static double percent(@Nullable String text, String flag, double usual) {

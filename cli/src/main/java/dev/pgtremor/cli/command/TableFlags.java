@@ -15,7 +15,7 @@ public final class TableFlags {
             paramLabel = "COLUMN",
             split = ",",
             description =
-                    "A table's parameter columns. Default: the first of a wide table; all but variant, run and the figures of a long one.")
+                    "A table's parameter columns. Default: the leading ones that tell the rows of a wide table apart; all but variant, run and the figures of a long one.")
     private List<String> by = new ArrayList<>();
 
     @Option(
@@ -24,7 +24,13 @@ public final class TableFlags {
             description = "The decimal mark, for a file that leaves it open.")
     private @Nullable DecimalMark decimalMark;
 
+    @Option(
+            names = "--table",
+            paramLabel = "N",
+            description = "Which of a file's tables to read, from 1. 'pgtremor analyze FILE' lists them.")
+    private @Nullable Integer table;
+
     public TableOptions options(List<String> sides, @Nullable Metric metric) {
-        return new TableOptions(sides, by.stream().map(String::strip).toList(), metric, decimalMark);
+        return new TableOptions(sides, by.stream().map(String::strip).toList(), metric, decimalMark, table, false);
     }
 }

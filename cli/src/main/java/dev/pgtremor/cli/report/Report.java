@@ -101,7 +101,16 @@ public final class Report implements RunVisitor {
 
     private void addComparison(@Nullable String table, String baseline, String candidate, TableOptions tables) {
         Sides sides = table != null
-                ? Sides.ofTable(table, home.standardInput(), tables, home.notes())
+                ? Sides.inFile(
+                        table,
+                        home.standardInput(),
+                        tables,
+                        name -> home.pastRuns(
+                                new Labels(Labels.DEFAULT, name, null, false, Parameters.NONE),
+                                null,
+                                TableOptions.USUAL,
+                                0),
+                        home.notes())
                 : Sides.of(
                         baseline,
                         candidate,

@@ -102,6 +102,11 @@ public final class OutputParser {
         read(raw, false, null);
     }
 
+    /** Whether a run has begun for certain. One line such as "duration: 5 s" may be prose. */
+    public boolean withinRun() {
+        return recognised;
+    }
+
     public void finish() {
         processes.flush().ifPresent(this::takeSum);
         endRun(true);

@@ -2,75 +2,105 @@ package dev.pgtremor.core.tables;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
-import dev.pgtremor.core.stats.Sample;
 import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A file of nothing but numbers, perhaps under a title: one series, a run for each. */
+/** Lines of nothing but numbers: one series, a run for each. */
 public final class BareNumbers {
     /** No series of runs spans so wide a range, but clients beside tps do. */
     private static final double WIDEST_RANGE = 50;
 
+    /** What may stand around a run's figure: its number, or the rest of the line in which pgbench printed it. */
+    private static final Pattern TRIMMINGS = Pattern.compile(
+            "(?i)^\\s*(?:(?:run|round|try) ?#?\\d{1,3} ?[:=)-]\\s*)?(?:tps ?[=:])?|\\(including connections establishing\\)");
+
+    private static final Pattern TELEPHONE = Pattern.compile("\\s*\\+\\d{1,3}[ -]\\d.*");
+
     private BareNumbers() {}
 
-    /** Returns nothing if the text is something else. */
+    /** Reads a text of one such series, perhaps under a title. Returns nothing if the text is something else. */
     public static Optional<List<RunResult>> read(String source, List<String> text, TableOptions options) {
+        return Contents.of(source, text, List.of()).loneSeries(options);
+    }
+
+    /** The lines of numbers from this one on. A stray word among them is kept, so that it is refused by its line. */
+    static List<Row> rowsAt(Page page, int start, boolean captioned) {
         List<Row> rows = new ArrayList<>();
-        List<Row> titles = new ArrayList<>();
-        for (int at = 0; at < text.size(); at++) {
-            String line = Delimiter.tidy(text.get(at));
-            if (!line.isBlank() && !Delimiter.rule(line)) {
-                Row row = new Row(at + 1L, words(line));
-                (rows.isEmpty() && !Numerals.looksNumeric(row.cells().get(0)) ? titles : rows).add(row);
+        for (int at = start, last = start; at < page.size() && !page.divides(last, at); at = page.next(at + 1)) {
+            String line = page.line(at).strip();
+            boolean stray = !rows.isEmpty()
+                    && at == last + 1
+                    && (Numerals.standsForAFigure(line)
+                            || (line.matches(captioned ? "\\d\\w*" : "\\S*[^\\s:?]") && isNumbers(page.line(at + 1))));
+            if (!stray && !isNumbers(line)) {
+                break;
             }
+            rows.add(new Row(at + 1L, words(line)));
+            last = at;
         }
-        List<String> all = rows.stream().flatMap(row -> row.cells().stream()).toList();
-        int width = rows.isEmpty() ? 0 : rows.get(0).cells().size();
-        boolean headed = width > 1
-                && !titles.isEmpty()
-                && rows.size() > 1
-                && titles.get(titles.size() - 1).cells().size() >= width
-                && rows.stream().allMatch(row -> row.cells().size() == width);
-        if (rows.isEmpty()
-                || headed
-                || titles.size() > 3
-                || 2 * all.stream().filter(Numerals::looksNumeric).count() <= all.size()) {
-            return Optional.empty();
+        return rows;
+    }
+
+    static boolean isNumbers(String line) {
+        List<String> words = words(line);
+        long numbers = words.stream().filter(Numerals::looksNumeric).count();
+        return Numerals.looksNumeric(words.get(0))
+                && 2 * numbers > words.size()
+                && !TELEPHONE.matcher(line).matches();
+    }
+
+    /** Whether rows are no one series: their figures span too wide a range, or the first column is far below the last. */
+    static boolean areColumns(List<Row> rows) {
+        int width = rows.get(0).cells().size();
+        if (width < 2 || rows.size() < 2) {
+            return false;
         }
-        Numerals numerals = new Numerals(source, all, options.decimalMark(), false);
-        if (width >= 6 && rows.get(0).cells().stream().anyMatch(cell -> cell.matches("\\d{10}"))) {
-            throw Failure.badInput(
-                    source + " looks like a log of pgbench -l, but its columns are not those that pgbench writes");
-        }
+        return isWide(rows)
+                || rows.stream()
+                        .allMatch(row -> row.cells().size() == width
+                                && Columns.isRound(row.cells().get(0))
+                                && 3 * Numerals.size(row.cells().get(0))
+                                        < Numerals.size(row.cells().get(width - 1)));
+    }
+
+    static boolean isWide(List<Row> rows) {
+        DoubleSummaryStatistics range = rows.stream()
+                .flatMap(row -> row.cells().stream())
+                .mapToDouble(Numerals::size)
+                .filter(size -> size > 0)
+                .summaryStatistics();
+        return range.getMax() > WIDEST_RANGE * range.getMin();
+    }
+
+    static List<RunResult> runs(String source, String variant, List<Row> rows, TableOptions options) {
+        Numerals numerals = new Numerals(
+                source, rows.stream().flatMap(row -> row.cells().stream()).toList(), options.decimalMark(), false);
         Metric metric = requireNonNullElse(options.metric(), Metric.TPS);
         List<RunResult> runs = new ArrayList<>();
         rows.forEach(row -> row.cells()
                 .forEach(cell -> runs.add(TableRuns.run(
-                        source + "#" + (runs.size() + 1),
-                        source,
+                        (variant.equals(source) ? source : source + ":" + row.line()) + "#" + (runs.size() + 1),
+                        variant,
                         Parameters.NONE,
                         Map.of(metric, numerals.figure(cell, row.line(), ""))))));
-        DoubleSummaryStatistics range =
-                Sample.known(runs, metric::of).filter(value -> value > 0).summaryStatistics();
-        if (width > 1 && rows.size() > 1 && range.getMax() > WIDEST_RANGE * range.getMin()) {
-            throw Failure.badInput(source + ":" + rows.get(0).line()
-                    + ": this looks like a table without a header; put a line above it that names the columns");
-        }
-        return Optional.of(runs);
+        return runs;
     }
 
     /** A comma separates numbers when a space follows it, or when it cannot be part of one number. */
-    private static List<String> words(String line) {
-        List<String> words = Stream.of(line.replaceAll("(?i)(?<=\\d)\\s*(tps|ms)\\b|[\"\\[\\]]", "")
-                        .split(",?\\s+|[;|]|,$", -1))
+    static List<String> words(String line) {
+        List<String> words = Stream.of(TRIMMINGS
+                        .matcher(line)
+                        .replaceAll("")
+                        .replaceAll("(?i)(?<=\\d)\\s*(tps|ms)\\b|[\"\\[\\]]", "")
+                        .split(",?\\s+(?:/\\s+)?|[;|]|,$", -1))
                 .filter(word -> !word.isEmpty())
                 .flatMap(word -> word.matches("\\d[\\d.]*(,\\d[\\d.]*)+")
                                 && !word.matches(

@@ -15,7 +15,11 @@ final class Columns {
 
     /** Names that say a column is a setting, however its values run. */
     private static final Pattern SETTING =
-            Pattern.compile("(.*_)?n?(clients?|connections|threads|jobs|scale|scale_factor|partitions)");
+            Pattern.compile("(.*_)?n?(clients?|connections|threads|jobs|scale|scale_factor|partitions)(_count)?");
+
+    /** Names of columns that are worked out from the others. */
+    private static final Pattern DERIVED = Pattern.compile(
+            "(?i).*(%|(?<![a-z])(diff(erence)?|change|ratio|speed-?up|gain|improvement|delta|std-?dev|pct|percent)(?![a-z])).*");
 
     private static final Pattern FIGURE = Pattern.compile("(.*_)?(tps|qps|nopm|tpm|lat|latency|p99|stddev)(_.*)?");
 
@@ -29,6 +33,16 @@ final class Columns {
         this.names = names;
         this.rows = rows;
         revision = byRevision ? Table.indexOf(names, REVISION) : -1;
+    }
+
+    /** A unit may follow the name, or in a corner the name of the rows, as in "clients/build". */
+    static boolean namesASetting(String name) {
+        return SETTING.matcher(Parameters.name(name.replaceFirst("(?<=.)[/\\\\(].*", "")))
+                .matches();
+    }
+
+    static boolean isDerived(String name) {
+        return DERIVED.matcher(name).matches();
     }
 
     boolean isRepeat(int column) {
@@ -50,12 +64,44 @@ final class Columns {
                 || (revisions > 1 && distinct(List.of(column)) == distinct(List.of(column, revision)));
     }
 
+    /** The parameters of a wide table, given those columns that the user named as sides. */
+    List<Integer> parameters(List<Integer> sides) {
+        int firstSide = sides.stream().min(Integer::compare).orElse(Math.max(1, names.size() - 1));
+        if (firstSide > 0 && !(sides.isEmpty() && beginsWithFigures())) {
+            return leading(firstSide);
+        }
+        return IntStream.range(1, names.size())
+                .filter(column -> !sides.contains(column)
+                        && !isRepeat(column)
+                        && !describesRevision(column)
+                        && (namesASetting(names.get(column)) || holdsLabels(column)))
+                .boxed()
+                .toList();
+    }
+
+    private boolean beginsWithFigures() {
+        return revision < 0
+                && !namesASetting(names.get(0))
+                && !names.get(0).isEmpty()
+                && rows.stream()
+                        .allMatch(row ->
+                                Numerals.near(row.cells().get(0), row.cells().get(1)))
+                && !rows.stream().allMatch(row -> isRound(row.cells().get(0)));
+    }
+
+    private boolean holdsLabels(int column) {
+        return distinct(List.of(column)) > 1
+                && rows.stream()
+                        .map(row -> row.cells().get(column))
+                        .noneMatch(cell -> cell.isEmpty() || Numerals.standsForAFigure(cell));
+    }
+
     /**
-     * The parameters of a wide table: its first column, and those after it that it takes to tell the rows apart.
+     * The first column, and those after it that it takes to tell the rows apart.
      *
      * @param firstSide the first column that is known to hold figures, or else the last one that could
      */
-    List<Integer> leading(int firstSide) {
+    private List<Integer> leading(int firstSide) {
         List<Integer> by = new ArrayList<>();
         List<Integer> key = new ArrayList<>(revision < 0 ? List.of() : List.of(revision));
         for (int column : IntStream.range(0, firstSide).filter(this::inUse).toArray()) {
@@ -80,13 +126,12 @@ final class Columns {
      */
     private boolean isSetting(int column, List<Integer> key) {
         String name = Parameters.name(names.get(column));
-        if (SETTING.matcher(name).matches() || !hasFigures(column)) {
+        if (namesASetting(names.get(column)) || !hasFigures(column)) {
             return true;
         }
         long near = rows.stream()
-                .mapToDouble(row ->
-                        whole(row.cells().get(column)) / whole(row.cells().get(column + 1)))
-                .filter(ratio -> ratio > 0.5 && ratio < 2)
+                .filter(row ->
+                        Numerals.near(row.cells().get(column), row.cells().get(column + 1)))
                 .count();
         if (FIGURE.matcher(name).matches() || 2 * near > rows.size()) {
             return false;
@@ -100,15 +145,9 @@ final class Columns {
                 : values == 1 && rows.size() > 2;
     }
 
-    private static boolean isRound(String cell) {
+    static boolean isRound(String cell) {
         return cell.matches("\\d{1,2}0*")
                 || (cell.matches("\\d{1,9}") && Integer.bitCount(Integer.parseInt(cell)) == 1);
-    }
-
-    /** A cell's size, roughly, whatever its decimal mark. */
-    private static double whole(String cell) {
-        String digits = cell.replaceAll("[,' ](?=\\d{3}(?!\\d))", "").replaceFirst("\\D.*", "");
-        return digits.isEmpty() ? Double.NaN : Double.parseDouble(digits);
     }
 
     private boolean inUse(int column) {

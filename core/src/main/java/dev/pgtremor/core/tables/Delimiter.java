@@ -16,10 +16,11 @@ enum Delimiter {
     private static final Pattern DECORATION =
             Pattern.compile("[\\s|+:=_─-╿-]*|\\s*(?:```|~~~|#(?!\\S)|//|sep=.).*|\\s*\\(\\d+ \\p{L}+\\)\\s*");
 
+    private static final Pattern RULE = Pattern.compile("(?:[\\s|+:=;,\"─-╿-]|[(\\[](?i:tps|ms|%)[)\\]])*+");
+
     /** A line without mail quoting and colours; empty for a rule, a fence, a comment or psql's count of rows. */
     static String tidy(String line) {
-        String text = CLUTTER.matcher(line)
-                .replaceAll("")
+        String text = unquoted(line)
                 .replaceAll("[│┃║]", "|")
                 .replaceAll("(?<=\\d)[\\u00a0\\u202f\\u2009](?=\\d{3}(?!\\d))", "'");
         // Other kinds of space become plain ones, and so do full-width letters and digits.
@@ -27,9 +28,25 @@ enum Delimiter {
         return !text.contains("|") && DECORATION.matcher(text).matches() ? "" : text;
     }
 
-    /** Whether a line is only the rule under a header, or a row of empty cells. */
+    static String unquoted(String line) {
+        return CLUTTER.matcher(line).replaceAll("");
+    }
+
+    /** Whether a line is only the rule or the units under a header, or a row of empty cells. */
     static boolean rule(String line) {
-        return line.matches("[\\s|+:=;,\"─-╿-]*") && !line.isBlank();
+        return RULE.matcher(line).matches() && !line.isBlank();
+    }
+
+    /** A quick test that spares the splitting of most lines. */
+    boolean mayBeIn(String line) {
+        return switch (this) {
+            case BAR -> line.contains("|");
+            case TAB -> line.contains("\t");
+            case SEMICOLON -> line.contains(";");
+            case COMMA -> line.contains(",");
+            case GAP -> line.strip().contains("  ") || line.contains("\t");
+            case SPACE -> line.strip().contains(" ");
+        };
     }
 
     boolean loose() {

@@ -18,6 +18,9 @@ final class Numerals {
     private static final Pattern WITH_COMMA =
             Pattern.compile("(?:\\d+|[1-9]\\d{0,2}(?:\\.\\d{3})+)?(?:,\\d+)?(?:[eE][-+]?\\d+)?");
 
+    private static final Pattern IN_PLACE_OF_A_FIGURE = Pattern.compile(
+            "\\(?[-+−~]?\\d[\\d.,]* ?[%x]\\)?|[-–—]|#[A-Z/0]+[!?]?|(?i:n/a|-?nan|-?inf|null|error|failed|crash(?:ed)?|timeout)");
+
     /** Far above any throughput, and below any epoch time. */
     private static final double LARGEST = 1e9;
 
@@ -43,6 +46,30 @@ final class Numerals {
 
     static boolean looksNumeric(String cell) {
         return cell.length() < 50 && NUMERIC.matcher(cell).matches();
+    }
+
+    /** Whether a cell is a number, a percentage or a factor, or what people write where a run gave none. */
+    static boolean standsForAFigure(String cell) {
+        return looksNumeric(cell) || IN_PLACE_OF_A_FIGURE.matcher(cell).matches();
+    }
+
+    /** A cell's size, roughly, whatever its decimal mark; NaN if it is no number. */
+    static double size(String cell) {
+        String text = looksNumeric(cell.strip()) ? bare(cell.strip()) : "";
+        if (text.matches("[1-9]\\d{0,2}(\\.\\d{3})+,\\d+|\\d{1,3}(\\.\\d{3}){2,}")) {
+            text = text.replace(".", "");
+        } else if (text.matches("[1-9]\\d{0,2}(,\\d{2,3})*,\\d{3}(\\.\\d*)?")) {
+            text = text.replace(",", "");
+        }
+        return text.matches("(\\d+[.,]?\\d*|[.,]\\d+)([eE][-+]?\\d+)?")
+                ? Double.parseDouble(text.replace(',', '.'))
+                : Double.NaN;
+    }
+
+    /** Whether two cells could be measurements of one thing. */
+    static boolean near(String one, String other) {
+        double ratio = size(one) / size(other);
+        return ratio > 0.5 && ratio < 2;
     }
 
     /** A measured figure. */

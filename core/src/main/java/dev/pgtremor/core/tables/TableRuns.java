@@ -1,5 +1,6 @@
 package dev.pgtremor.core.tables;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
@@ -19,7 +20,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -54,13 +54,54 @@ public final class TableRuns {
     /** One arm for each of the sides that the options name, or for each variant; nothing if the text holds no table. */
     public static Optional<List<Arm>> read(
             String source, List<String> text, TableOptions options, Consumer<Warning> warnings) {
-        Predicate<List<String>> wanted = header -> Table.indexOf(header, VARIANT) >= 0
-                || OwnTable.isHeader(header)
-                || options.sides().stream().allMatch(side -> Table.indexOf(header, side) >= 0);
-        return Table.find(source, text, wanted, warnings)
-                .map(table -> OwnTable.isHeader(table.header().cells())
-                        ? OwnTable.read(table, text, options)
-                        : new TableRuns(table, options, warnings).arms());
+        Contents contents = Contents.of(source, text, List.of());
+        if (contents.tables().isEmpty()) {
+            return Optional.empty();
+        }
+        if (options.sides().size() == 2) {
+            return Optional.of(new SidesInText(contents, options, warnings).arms((name, blocks) -> {
+                throw contents.refusal("'" + name + "' is no table");
+            }));
+        }
+        Part part = contents.table(requireNonNullElse(options.table(), 1));
+        return Optional.of(arms(requireNonNull(part.table()), text, options, warnings));
+    }
+
+    /** {@code text} is the whole text, where the legend of a table stands. */
+    static List<Arm> arms(Table table, List<String> text, TableOptions options, Consumer<Warning> warnings) {
+        if (table.problem() != null) {
+            throw Failure.badInput(table.problem());
+        }
+        if (OwnTable.isHeader(table.header().cells())) {
+            return OwnTable.read(table, text, options);
+        }
+        boolean asItIs =
+                table.hasColumns(List.of(VARIANT)) || (!options.sides().isEmpty() && table.hasColumns(options.sides()));
+        Metric metric = requireNonNullElse(options.metric(), Metric.TPS);
+        return new TableRuns(
+                        asItIs
+                                ? table
+                                : VariantRows.of(table, options.sides(), metric).orElse(table),
+                        options,
+                        warnings)
+                .arms();
+    }
+
+    /** Whether these are names of a table's columns, or of its variants. */
+    static boolean hasSides(Table table, List<String> sides) {
+        int variant = Table.indexOf(table.header().cells(), VARIANT);
+        return table.hasHeader()
+                && (table.hasColumns(sides)
+                        || (OwnTable.isHeader(table.header().cells())
+                                && sides.stream().anyMatch(side -> side.matches("baseline|candidate")))
+                        || (variant >= 0
+                                ? table.hasValues(variant, sides)
+                                : VariantRows.of(table, sides, Metric.TPS).isPresent()));
+    }
+
+    /** Whether a column is named for a metric. */
+    static boolean hasMetric(List<String> names) {
+        return METRIC_COLUMNS.values().stream().flatMap(List::stream).anyMatch(name -> Table.indexOf(names, name) >= 0);
     }
 
     private List<Arm> arms() {
@@ -87,18 +128,19 @@ public final class TableRuns {
 
     private List<Arm> wide() {
         List<Integer> named = options.sides().stream().map(table::column).toList();
-        List<Integer> by = !options.by().isEmpty()
-                ? givenParameters()
-                : columns.leading(named.stream().min(Integer::compare).orElse(Math.max(1, names.size() - 1)));
+        List<Integer> by = !options.by().isEmpty() ? givenParameters() : columns.parameters(named);
         List<Integer> sides = !named.isEmpty()
                 ? named
                 : IntStream.range(0, names.size())
                         .filter(i -> !by.contains(i)
                                 && i > columns.revision
                                 && !columns.isRepeat(i)
+                                && !Columns.isDerived(names.get(i))
                                 && columns.hasFigures(i))
                         .boxed()
                         .toList();
+        // Columns of one name would be pooled, so this refuses them.
+        sides.stream().map(names::get).filter(name -> !name.isEmpty()).forEach(table::column);
         Numerals numerals = numerals(sides);
         List<Row> rows = withoutTotals(by);
         warnOfPooling(rows, by, sides);

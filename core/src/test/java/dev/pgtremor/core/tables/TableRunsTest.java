@@ -85,7 +85,7 @@ class TableRunsTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "old new clients~5 6 1~50 60 8 | column clients",
+                "old new load~5 6 1~50 60 8 | column load",
                 "variant,tps~old,1~old.,2~new,3 | spelt almost like",
                 "clients,old,new~1,5,6~#REF!,5,6~4,5,6 | no number like the others"
             })

@@ -2,10 +2,12 @@ package dev.pgtremor.producers.formats;
 
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.RunVisitor;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Takes what an {@link InputFormat} finds. */
 public interface ImportTarget {
@@ -17,6 +19,9 @@ public interface ImportTarget {
 
     /** Takes runs that are only the rows of a table, or bare numbers. */
     void rows(List<RunResult> rows);
+
+    /** Is offered the tables and blocks of a file that the user named, after its runs. Finding them takes time. */
+    default void contents(Supplier<Contents> contents) {}
 
     /** What the user said about how to read a table. */
     TableOptions tableOptions();

@@ -3,8 +3,10 @@ package dev.pgtremor.producers.inputs;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.producers.archive.RunVisitor;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Takes what {@link ImportLoop} reads. Analysing and replaying differ only in their listener. */
 public interface ImportListener {
@@ -16,6 +18,9 @@ public interface ImportListener {
 
     /** Takes runs that are only the rows of a table, or bare numbers. */
     void rows(Input input, List<RunResult> rows);
+
+    /** Is offered the tables and blocks of a file that the user named, after its runs. Finding them takes time. */
+    default void contents(Input input, Supplier<Contents> contents) {}
 
     /** Is shown each line of a text file, and returns whether it had a use for it, as for a count of locks. */
     default boolean line(String text) {

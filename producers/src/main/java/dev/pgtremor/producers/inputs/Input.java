@@ -3,6 +3,7 @@ package dev.pgtremor.producers.inputs;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.formats.SavedFile;
@@ -60,7 +61,7 @@ public record Input(@Nullable Path file, boolean named) {
     /** @deprecated Use {@link ImportLoop}. */
     @Deprecated
     public List<RunResult> figures(List<String> text, TableOptions tables, Consumer<Warning> warnings) {
-        return TableFormat.runs(saved(System.in), text, tables, warnings);
+        return TableFormat.runs(saved(System.in), Contents.of(name(), text, List.of()), tables, warnings);
     }
 
     SavedFile saved(InputStream standardInput) {

@@ -12,6 +12,7 @@ import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.Numbering;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.formats.ImportTarget;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Passes what a format finds in one input on to the listener, and turns logged runs into events.
@@ -92,6 +94,11 @@ class Intake implements ImportTarget, AutoCloseable {
     @Override
     public void rows(List<RunResult> rows) {
         listener.rows(input, rows);
+    }
+
+    @Override
+    public void contents(Supplier<Contents> contents) {
+        listener.contents(input, contents);
     }
 
     @Override

@@ -3,10 +3,14 @@ package dev.pgtremor.producers.inputs;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.events.Labels;
+import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.locks.LockCounts;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.tables.Contents;
+import dev.pgtremor.core.tables.Section;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.producers.archive.ArchiveStore;
@@ -19,6 +23,8 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Analyses inputs one after another. One that cannot be read does not keep the others from being read. */
 public final class PastRuns {
@@ -31,6 +37,9 @@ public final class PastRuns {
     private final IdentityHashMap<RunReport, String> sources = new IdentityHashMap<>();
     private final List<Failure> failures = new ArrayList<>();
     private final LockCounts locks = new LockCounts();
+    private final List<Section> sections = new ArrayList<>();
+    private final IdentityHashMap<RunResult, RunResult> titled = new IdentityHashMap<>();
+    private boolean listing;
     private InputStream standardInput = System.in;
     private RunVisitor observer = RunVisitor.ofEach(event -> {});
 
@@ -44,6 +53,12 @@ public final class PastRuns {
     /** Shows the events of all that is read from now on to someone else too. */
     public PastRuns showing(RunVisitor visitor) {
         observer = visitor;
+        return this;
+    }
+
+    /** Looks for the tables and blocks of each file that is named from now on. */
+    public PastRuns listing() {
+        listing = true;
         return this;
     }
 
@@ -93,6 +108,17 @@ public final class PastRuns {
                                 + report.result().variant()))
                 .map(RunReport::result)
                 .toList();
+    }
+
+    /** The tables and blocks of the files that hold more than one block of a tool's output, once {@link #listing}. */
+    public List<Section> sections() {
+        return List.copyOf(sections);
+    }
+
+    /** Once {@link #listing}, unlabelled runs under different titles are different series. */
+    public List<Series> series() {
+        return Series.of(
+                counting().stream().map(run -> titled.getOrDefault(run, run)).toList());
     }
 
     /** All of it as one side of a comparison. */
@@ -148,6 +174,13 @@ public final class PastRuns {
             }
 
             @Override
+            public void contents(Input input, Supplier<Contents> contents) {
+                if (listing) {
+                    list(input, contents.get());
+                }
+            }
+
+            @Override
             public boolean line(String text) {
                 return locks.add(text);
             }
@@ -162,6 +195,34 @@ public final class PastRuns {
                 failures.add(failure);
             }
         });
+    }
+
+    private void list(Input input, Contents contents) {
+        List<Section> found = contents.sections();
+        if (found.size() > 1 || found.stream().noneMatch(Section::printed)) {
+            sections.addAll(found);
+        }
+        if (tables.table() != null || found.stream().noneMatch(Section::printed)) {
+            return;
+        }
+        found.stream()
+                .filter(section -> !section.columns().isEmpty() || section.kind() == Section.Kind.NUMBERS)
+                .findFirst()
+                .ifPresent(unread -> warnings.add(new Warning(
+                        input.name(),
+                        (long) unread.line(),
+                        "tables and numbers beside a tool's output are only listed, since they may repeat it;"
+                                + " --table N reads a table, and compare reads any of them")));
+        int count = found.stream()
+                .filter(section -> section.kind() == Section.Kind.RUNS)
+                .mapToInt(Section::size)
+                .sum();
+        List<RunResult> runs = reports.subList(Math.max(0, reports.size() - count), reports.size()).stream()
+                .map(RunReport::result)
+                .filter(run -> run.variant().equals(Labels.DEFAULT))
+                .toList();
+        List<RunResult> renamed = contents.titled(runs);
+        IntStream.range(0, runs.size()).forEach(i -> titled.put(runs.get(i), renamed.get(i)));
     }
 
     private void keep(RunReport report, Input input) {

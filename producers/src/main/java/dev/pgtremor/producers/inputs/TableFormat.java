@@ -3,9 +3,8 @@ package dev.pgtremor.producers.inputs;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
-import dev.pgtremor.core.tables.BareNumbers;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.core.tables.TableOptions;
-import dev.pgtremor.core.tables.TableRuns;
 import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
 import dev.pgtremor.producers.formats.SavedFile;
@@ -24,19 +23,22 @@ final class TableFormat implements InputFormat {
     @Override
     public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
         SavedFile file = files.get(0);
-        target.rows(runs(file, TableText.linesOf(file), target.tableOptions(), target::warn));
+        List<String> text = TableText.linesOf(file);
+        TableOptions options = target.tableOptions();
+        // Any other file comes here only if it holds no run of a tool.
+        Contents contents = file.named() && options.table() != null
+                ? ToolOutputFormat.contentsOf(file.name(), text)
+                : Contents.of(file.name(), text, List.of());
+        target.rows(runs(file, contents, options, target::warn));
+        if (file.named()) {
+            target.contents(() -> contents);
+        }
         return true;
     }
 
-    static List<RunResult> runs(SavedFile file, List<String> text, TableOptions options, Consumer<Warning> warnings) {
+    static List<RunResult> runs(SavedFile file, Contents contents, TableOptions options, Consumer<Warning> warnings) {
         // A folder of logs often holds a sheet of their results too, which would count each run twice.
-        return BareNumbers.read(file.name(), text, options)
-                .or(() -> file.named()
-                        ? TableRuns.read(file.name(), text, options, warnings)
-                                .map(arms -> arms.stream()
-                                        .flatMap(arm -> arm.runs().stream())
-                                        .toList())
-                        : Optional.empty())
+        return (file.named() ? Optional.of(contents.runs(options, warnings)) : contents.loneSeries(options))
                 .filter(found -> !found.isEmpty())
                 .orElseThrow(
                         () -> Failure.badInput(

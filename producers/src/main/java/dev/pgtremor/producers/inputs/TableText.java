@@ -3,7 +3,10 @@ package dev.pgtremor.producers.inputs;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.producers.formats.SavedFile;
 import dev.pgtremor.producers.text.Lines;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,6 +31,10 @@ public final class TableText {
             }
         }
         return text.lines();
+    }
+
+    static InputStream streamOf(List<String> lines) {
+        return new ByteArrayInputStream((String.join("\n", lines) + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
     /** Returns whether it is still within the limit. */

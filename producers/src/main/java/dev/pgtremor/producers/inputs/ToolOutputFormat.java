@@ -10,6 +10,7 @@ import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SavedLine;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.results.Warning;
+import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.formats.ImportTarget;
 import dev.pgtremor.producers.formats.InputFormat;
@@ -21,11 +22,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** What benchmark tools print, saved among any other text. */
 final class ToolOutputFormat implements InputFormat {
+    /** Outside a run, such a line is not torn: it is how a mail quotes a figure. */
+    private static final Pattern BARE_TPS = Pattern.compile("[\\s>]*tps = [\\d.]+\\s*");
+
     @Override
     public boolean recognises(String head) {
         return true;
@@ -33,9 +38,30 @@ final class ToolOutputFormat implements InputFormat {
 
     @Override
     public boolean read(List<SavedFile> files, ImportTarget target) throws IOException {
-        Runs runs = new Runs(files.get(0).name(), target);
-        files.get(0).readLines(target, runs::read);
+        SavedFile file = files.get(0);
+        if (file.named() && target.tableOptions().table() != null) {
+            return false;
+        }
+        Runs runs = new Runs(file.name(), target);
+        file.readLines(target, runs::read);
+        if (runs.found && file.named()) {
+            target.contents(runs.outline::contents);
+        }
         return runs.found;
+    }
+
+    /** The tables and blocks of a text that may hold runs too. */
+    static Contents contentsOf(String source, List<String> text) {
+        Runs runs = new Runs(source, new SilentTarget() {
+            @Override
+            public void run(LoggedRun run) {}
+        });
+        try (Lines lines = Lines.strict(TableText.streamOf(text))) {
+            runs.read(lines);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return runs.outline.contents();
     }
 
     /** A first look at a file's runs, which warns of nothing. Their payloads are gone but for their counts. */
@@ -54,13 +80,17 @@ final class ToolOutputFormat implements InputFormat {
     private static final class Runs implements OutputParser.Listener {
         private final String source;
         private final ImportTarget target;
+        private final Outline outline;
         private RunPayloads run = new RunPayloads();
         private long lineNumber;
         private boolean found;
+        private boolean otherText;
+        private boolean withinRun;
 
         Runs(String source, ImportTarget target) {
             this.source = source;
             this.target = target;
+            outline = new Outline(source);
         }
 
         void read(Lines lines) throws IOException {
@@ -68,16 +98,23 @@ final class ToolOutputFormat implements InputFormat {
                 throw Failure.badInput(
                         source + " is empty; expected the output of pgbench or sysbench, an archive, or a table");
             }
-            LongStream.range(0, lines.number()).forEach(blank -> target.line(""));
+            LongStream.range(0, lines.number()).forEach(blank -> show(""));
             OutputParser parser = OutputParser.ofAnyRuns(BenchmarkTools.dialects(), this);
             try {
                 for (String line = lines.next(); line != null; line = lines.next()) {
                     lineNumber = lines.number();
                     line = rejoin(line, lines);
+                    otherText = false;
+                    withinRun = parser.withinRun();
                     if (lines.unfinished()) {
                         parser.unfinishedLine(line);
                     } else {
                         parser.line(line, lines.peek());
+                    }
+                    if (!otherText && !line.isBlank()) {
+                        outline.printed(lineNumber);
+                    } else if (otherText && !withinRun) {
+                        outline.forget();
                     }
                 }
                 parser.finish();
@@ -90,7 +127,10 @@ final class ToolOutputFormat implements InputFormat {
         public void payload(Payload payload) {
             if (!(payload instanceof ToolLine line)) {
                 run.add(payload);
-            } else if (line.kind() != ToolLine.Kind.OTHER) {
+            } else if (line.kind() == ToolLine.Kind.OTHER
+                    || (!withinRun && BARE_TPS.matcher(line.text()).matches())) {
+                otherText = true;
+            } else {
                 // The user keeps the log itself, so its other lines need not be copied.
                 String text = Secrets.NONE.hide(line.text());
                 run.add(new ToolLine(line.kind(), text));
@@ -107,6 +147,7 @@ final class ToolOutputFormat implements InputFormat {
                 run = new RunPayloads();
                 if (recognised) {
                     found = true;
+                    outline.endRun();
                     target.run(new LoggedRun(ended, summary, zeroMs, false));
                 }
             } catch (IOException e) {
@@ -119,9 +160,14 @@ final class ToolOutputFormat implements InputFormat {
             target.warn(new Warning(source, lineNumber, message));
         }
 
+        private void show(String line) {
+            found |= target.line(line);
+            outline.add(line);
+        }
+
         /** Returns the line with whatever a mail program moved from it into the next ones. */
         private String rejoin(String start, Lines lines) throws IOException {
-            found |= target.line(start);
+            show(start);
             String line = start;
             while (true) {
                 String next = lines.peek();
@@ -129,7 +175,7 @@ final class ToolOutputFormat implements InputFormat {
                 if (joined == null) {
                     return line;
                 }
-                found |= target.line(requireNonNull(lines.next()));
+                show(requireNonNull(lines.next()));
                 line = joined;
             }
         }

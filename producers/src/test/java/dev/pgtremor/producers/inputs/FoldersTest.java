@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.pgtremor.core.events.Labels;
-import dev.pgtremor.core.tables.TableOptions;
-import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.core.tables.TableOptions;
+import dev.pgtremor.producers.archive.ArchiveStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,7 +62,10 @@ class FoldersTest {
         assertThat(run.stddevMs()).isBetween(0.49, 0.51);
         // Its intervals have none, so that of a part of the run is unknown, and not 0.
         PastRuns later = new PastRuns(
-                new ArchiveStore(folder.resolve(".home")), new ImportOptions(Labels.NONE, 75, 0), TableOptions.USUAL, 5);
+                new ArchiveStore(folder.resolve(".home")),
+                new ImportOptions(Labels.NONE, 75, 0),
+                TableOptions.USUAL,
+                5);
         assertThat(later.add(folder.toString()).counting())
                 .extracting(RunResult::stddevMs)
                 .containsOnlyNulls();
