@@ -160,11 +160,17 @@ class LiveRunsIT {
                 .contains("\"source\":\"agent\"", "\"type\":\"server_log\"");
     }
 
-    /** The clients report on grids of their own, so only the totals add up exactly. */
+    /** The sum is on the first client's whole seconds, and the other may have begun before them or ended after them. */
     @Test
     void twoClientsAddUpToOneRun() {
-        assertThat(transactionsOf("all"))
-                .isCloseTo(transactionsOf("client") + transactionsOf("client-2"), Percentage.withPercentage(8));
+        int seconds =
+                rows("SELECT tps FROM progress", joinedId, "AND source = 'all'").size();
+
+        assertThat(seconds).isGreaterThanOrEqualTo(12);
+        assertThat(transactionsOf("all", seconds))
+                .isCloseTo(
+                        transactionsOf("client", seconds) + transactionsOf("client-2", seconds),
+                        Percentage.withPercentage(3));
         assertThat(rows("SELECT transactions FROM runs", joinedId, ""))
                 .extracting(row -> ((Number) row.get("transactions")).longValue())
                 .containsExactly(clients.stream()
@@ -236,11 +242,15 @@ class LiveRunsIT {
         return seen.get();
     }
 
-    private static double transactionsOf(String source) {
-        return ((Number) rows("SELECT sum(tps) FROM progress", joinedId, "AND source = '" + source + "'")
-                        .get(0)
-                        .get("sum"))
-                .doubleValue();
+    /** Those of a source's transactions that fell into the run's first seconds. Each interval is one second long. */
+    private static double transactionsOf(String source, int seconds) {
+        return rows("SELECT tps, elapsed_s FROM progress", joinedId, "AND source = '" + source + "'").stream()
+                .mapToDouble(row -> {
+                    double toS = ((Number) row.get("elapsed_s")).doubleValue();
+                    return ((Number) row.get("tps")).doubleValue()
+                            * Math.max(0, Math.min(toS, seconds) - Math.max(toS - 1, 0));
+                })
+                .sum();
     }
 
     private static List<Map<String, Object>> rows(String select, String run, String condition) {
