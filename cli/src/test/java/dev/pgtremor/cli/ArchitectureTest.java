@@ -1,14 +1,18 @@
 package dev.pgtremor.cli;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.pgtremor.infra.FlinkCluster;
 import dev.pgtremor.transport.Cluster;
 import dev.pgtremor.transport.Receiver;
 import dev.pgtremor.transport.Sender;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,6 +93,24 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAPackage("reactor..")
                 .check(PRODUCT);
+    }
+
+    /** Flink has its own classes and SLF4J. JSpecify has only annotations, which need not be there. */
+    @Test
+    void everyLibraryThatTheJobsJarsReferToTravelsWithThemOrIsFlinks() {
+        assertThat(PRODUCT
+                        .that(resideInAnyPackage("dev.pgtremor.core..", "dev.pgtremor.transport..", "dev.pgtremor.jobs.."))
+                        .stream()
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                        .filter(type -> !type.getPackageName().startsWith("dev.pgtremor"))
+                        .distinct()
+                        .flatMap(type -> Stream.ofNullable(type.reflect().getProtectionDomain().getCodeSource()))
+                        .map(source -> Path.of(source.getLocation().getPath()).getFileName())
+                        .distinct())
+                .filteredOn(jar -> !jar.toString().matches("(flink-(?!connector-kafka)|slf4j-api|jspecify).*"))
+                .isNotEmpty()
+                .allMatch(FlinkCluster::shipped);
     }
 
     @Test

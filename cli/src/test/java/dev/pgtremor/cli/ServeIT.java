@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.programs.Programs;
 import dev.pgtremor.programs.Tethered;
@@ -15,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -122,6 +127,20 @@ class ServeIT {
             run.finish();
             run.assertStoredOnce(cluster.influx);
         }
+    }
+
+    /** Only on a cluster does a job have no more libraries than it brought. */
+    @Test
+    void aJobCanReportAGap() {
+        List<Event> events = Recordings.events(
+                "holed", Labels.NONE, List.of(Interval.of(0, 1, 1, 1.0, 1.0), Interval.of(1, 2, 1, 1.0, 1.0)));
+
+        new Telemetry(cluster.broker.settings(), cluster.influx).publish(List.of(events.get(0), events.get(2)));
+
+        eventually()
+                .untilAsserted(() -> assertThat(client.run("status").out())
+                        .containsPattern("gaps +1 seen")
+                        .containsPattern("spike-job +ok"));
     }
 
     @Test
