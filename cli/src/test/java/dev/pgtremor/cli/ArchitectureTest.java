@@ -99,13 +99,15 @@ class ArchitectureTest {
     @Test
     void everyLibraryThatTheJobsJarsReferToTravelsWithThemOrIsFlinks() {
         assertThat(PRODUCT
-                        .that(resideInAnyPackage("dev.pgtremor.core..", "dev.pgtremor.transport..", "dev.pgtremor.jobs.."))
+                        .that(resideInAnyPackage(
+                                "dev.pgtremor.core..", "dev.pgtremor.transport..", "dev.pgtremor.jobs.."))
                         .stream()
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .map(dependency -> dependency.getTargetClass().getBaseComponentType())
                         .filter(type -> !type.getPackageName().startsWith("dev.pgtremor"))
                         .distinct()
-                        .flatMap(type -> Stream.ofNullable(type.reflect().getProtectionDomain().getCodeSource()))
+                        .flatMap(type -> Stream.ofNullable(
+                                type.reflect().getProtectionDomain().getCodeSource()))
                         .map(source -> Path.of(source.getLocation().getPath()).getFileName())
                         .distinct())
                 .filteredOn(jar -> !jar.toString().matches("(flink-(?!connector-kafka)|slf4j-api|jspecify).*"))

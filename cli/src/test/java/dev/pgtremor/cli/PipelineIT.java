@@ -18,9 +18,11 @@ import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.sinks.influx.Influx;
+import dev.pgtremor.testbed.Web;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -59,6 +61,16 @@ class PipelineIT {
         product.awaitNoLag();
 
         runs.forEach(telemetry::assertStoredAsAnalysed);
+    }
+
+    @Test
+    void thePagesPortServesTheSinksCounters() {
+        telemetry.publish(Recordings.events("counted", Labels.NONE, List.of(Interval.of(0, 1, 1, 1.0, 1.0))));
+        String metrics = URI.create(product.stack().page()).resolve("/metrics").toString();
+
+        eventually()
+                .untilAsserted(() -> assertThat(Web.get(metrics))
+                        .containsPattern("pgtremor_sink_delivered_total\\{sink=\"influxdb-sink\"} [1-9]"));
     }
 
     @Test

@@ -41,6 +41,7 @@ public final class FlinkCluster {
     /** All that our three jars refer to, even where no job calls it: Jackson loads each type that a record's methods name. */
     private static final Pattern SHIPPED = Pattern.compile(
             "(pgtremor-(core|transport|stream-jobs)|flink-connector-kafka|kafka-clients|jackson-(core|databind|annotations|datatype|dataformat-csv)|reactor-core|reactive-streams|commons-(numbers|rng|statistics)|HdrHistogram|zstd-jni)-.*\\.jar");
+
     private static final Duration TIME_TO_START = Duration.ofMinutes(2);
 
     /** Flink refuses the id of a job that has ended for longer than it lists that job. */
