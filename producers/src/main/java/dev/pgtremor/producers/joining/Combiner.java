@@ -20,6 +20,7 @@ final class Combiner {
     private final Map<String, Double> coveredS = new HashMap<>();
     private final NavigableMap<Long, IntervalSum> open = new TreeMap<>();
     private long next;
+    private double furthestS;
     private boolean several;
 
     Combiner(double periodS, Consumer<Interval> out) {
@@ -42,19 +43,19 @@ final class Combiner {
                     .add(interval);
         }
         coveredS.computeIfPresent(source, (same, before) -> interval.toS());
-        release(interval.toS());
+        furthestS = Math.max(furthestS, interval.toS());
+        release();
     }
 
     /** No more is to be waited for from this source. */
     void dismiss(String source) {
-        Double lastS = coveredS.remove(source);
-        if (lastS != null) {
-            release(lastS);
+        if (coveredS.remove(source) != null) {
+            release();
         }
     }
 
-    private void release(double otherwiseS) {
-        double untilS = coveredS.values().stream().min(Double::compare).orElse(otherwiseS) + SLACK_S;
+    private void release() {
+        double untilS = coveredS.values().stream().min(Double::compare).orElse(furthestS) + SLACK_S;
         while (!open.isEmpty() && ((open.firstKey() + 1) * periodS <= untilS || open.size() > MOST_OPEN)) {
             Map.Entry<Long, IntervalSum> done = open.pollFirstEntry();
             next = done.getKey() + 1;

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CombinerTest {
     private final List<Interval> sums = new ArrayList<>();
@@ -25,6 +27,19 @@ class CombinerTest {
         assertThat(sums)
                 .extracting(Interval::tps, Interval::latencyMs)
                 .containsExactly(tuple(250.0, 2.2), tuple(400.0, 2.5), tuple(250.0, 2.2));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"a, b", "b, a"})
+    void theSumReachesAsFarAsAnySourceWhicheverEndsLast(String first, String last) {
+        List.of("a", "b").forEach(combiner::expect);
+        IntStream.range(0, 3).forEach(i -> combiner.add("a", Interval.of(i, i + 1, 100, 1.0, 0.0)));
+        combiner.add("b", Interval.of(0, 1, 300, 3.0, 0.0));
+
+        combiner.dismiss(first);
+        combiner.dismiss(last);
+
+        assertThat(sums).extracting(Interval::tps).containsExactly(400.0, 100.0, 100.0);
     }
 
     @Test
