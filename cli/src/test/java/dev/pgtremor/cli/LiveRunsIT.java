@@ -16,6 +16,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -69,10 +70,12 @@ class LiveRunsIT {
 
             Files.writeString(serverLog, "[7] LOG:  checkpoint starting: wal\n");
             lockTheTable(server);
+            int lockedBySecond = PipedRun.tpsIn(plain.err()).size() + 1;
             pausesInMidRun = beforeTheRunEnds(
                     () -> rows("SELECT * FROM findings", plainId, "AND pause_ms > 300"), rows -> !rows.isEmpty());
             pageInMidRun = beforeTheRunEnds(browser::text, PAUSE_OF_A_RUNNING_RUN.asPredicate());
-            hogTheCpus();
+            // Without calm seconds in between, the lock and the hogs would be one episode.
+            hogTheCpus(lockedBySecond + 3);
             clients.forEach(Product.Started::succeeds);
             plain.succeeds();
         } finally {
@@ -97,6 +100,7 @@ class LiveRunsIT {
     @Test
     void theLockAndTheCpuHogsAreBlamed() {
         assertThat(rows("SELECT cause, message FROM findings", plainId, ""))
+                .as(plain::err)
                 .anySatisfy(lock -> {
                     assertThat(lock).containsEntry("cause", "lock");
                     assertThat(lock.get("message").toString()).contains("8 of 8 backends waited on Lock:relation");
@@ -160,16 +164,19 @@ class LiveRunsIT {
                 .contains("\"source\":\"agent\"", "\"type\":\"server_log\"");
     }
 
-    /** The sum is on the first client's whole seconds, and the other may have begun before them or ended after them. */
+    /** The sum covers the whole seconds from when the second client joined, so the clients are counted over those. */
     @Test
     void twoClientsAddUpToOneRun() {
-        int seconds =
-                rows("SELECT tps FROM progress", joinedId, "AND source = 'all'").size();
+        DoubleSummaryStatistics endsS = rows("SELECT elapsed_s FROM progress", joinedId, "AND source = 'all'").stream()
+                .mapToDouble(row -> ((Number) row.get("elapsed_s")).doubleValue())
+                .summaryStatistics();
+        double fromS = endsS.getMin() - 1;
+        double toS = endsS.getMax();
 
-        assertThat(seconds).isGreaterThanOrEqualTo(12);
-        assertThat(transactionsOf("all", seconds))
+        assertThat(endsS.getCount()).isGreaterThanOrEqualTo(12).isEqualTo(Math.round(toS - fromS));
+        assertThat(transactionsOf("all", fromS, toS))
                 .isCloseTo(
-                        transactionsOf("client", seconds) + transactionsOf("client-2", seconds),
+                        transactionsOf("client", fromS, toS) + transactionsOf("client-2", fromS, toS),
                         Percentage.withPercentage(3));
         assertThat(rows("SELECT transactions FROM runs", joinedId, ""))
                 .extracting(row -> ((Number) row.get("transactions")).longValue())
@@ -194,12 +201,13 @@ class LiveRunsIT {
                 "--variant",
                 "joined");
         clients = List.of(
-                product.start(Product.words(first, light, "13")),
-                product.start(Product.words(List.of("run", "--join", "big"), light, "11")));
+                product.start(Product.words(first, light, "15")),
+                product.start(Product.words(List.of("run", "--join", "big"), light, "14")));
+        // A joined run takes seconds longer to begin, and the lock waits for it.
+        joinedId = awaitRun("variant = 'joined'");
         String[] busy = {"--", server.pgbench(), "-n", "-S", "-c", "4", "-P", "1", "-T", "18"};
         plain = product.start(Product.words(List.of("run", "--experiment", HOSTILE, "--variant", HOSTILE), busy));
         plainId = awaitRun("variant =~ /^<script>/");
-        joinedId = awaitRun("variant = 'joined'");
     }
 
     private static String awaitRun(String condition) {
@@ -221,8 +229,8 @@ class LiveRunsIT {
     }
 
     /** Starts enough busy loops to outnumber the clients on any machine. They end after three seconds. */
-    private static void hogTheCpus() throws IOException {
-        eventually().until(() -> plain.err().contains("progress: 12."));
+    private static void hogTheCpus(int afterSecond) throws IOException {
+        eventually().until(() -> PipedRun.tpsIn(plain.err()).size() >= afterSecond);
         for (int i = 0; i < 8 * Runtime.getRuntime().availableProcessors(); i++) {
             new ProcessBuilder("timeout", "3", "sh", "-c", "while :; do :; done").start();
         }
@@ -242,13 +250,13 @@ class LiveRunsIT {
         return seen.get();
     }
 
-    /** Those of a source's transactions that fell into the run's first seconds. Each interval is one second long. */
-    private static double transactionsOf(String source, int seconds) {
+    /** Those of a source's transactions that fell into a span of the run. Each interval is one second long. */
+    private static double transactionsOf(String source, double fromS, double toS) {
         return rows("SELECT tps, elapsed_s FROM progress", joinedId, "AND source = '" + source + "'").stream()
                 .mapToDouble(row -> {
-                    double toS = ((Number) row.get("elapsed_s")).doubleValue();
+                    double endS = ((Number) row.get("elapsed_s")).doubleValue();
                     return ((Number) row.get("tps")).doubleValue()
-                            * Math.max(0, Math.min(toS, seconds) - Math.max(toS - 1, 0));
+                            * Math.max(0, Math.min(endS, toS) - Math.max(endS - 1, fromS));
                 })
                 .sum();
     }
