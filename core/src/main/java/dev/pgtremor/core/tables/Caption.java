@@ -32,6 +32,9 @@ record Caption(String text, boolean title, String context) {
     private static final int CONTEXT_LINES = 6;
     private static final int LONGEST = 160;
 
+    /** A paragraph that nothing wrapped is still shorter. */
+    private static final int LONGEST_LINE = 2000;
+
     /** Lines without words, times of day, and what pgbench, sysbench and a server print around a run. */
     private static final Pattern NOISE = Pattern.compile(
             "^\\P{L}*$|^\\s*(```|~~~)|\\d:\\d\\d:\\d\\d|vacuum.*\\.\\.\\.|^\\s*end\\.$|tuples \\(|done in \\d|^(NOTICE|LOG|WARNING|pgbench):|^\\s{4}.*:\\s+[\\d./]+$|^Threads fairness|^\\(\\d+ rows?\\)");
@@ -50,6 +53,7 @@ record Caption(String text, boolean title, String context) {
     static Caption above(Page page, int from, int to, Predicate<String> boilerplate) {
         List<Integer> said = IntStream.iterate(to - 1, at -> at >= from, at -> at - 1)
                 .filter(at -> !page.written(at).isBlank()
+                        && page.written(at).length() <= LONGEST_LINE
                         && !NOISE.matcher(page.written(at)).find()
                         && !boilerplate.test(page.written(at).strip()))
                 .limit(CONTEXT_LINES)

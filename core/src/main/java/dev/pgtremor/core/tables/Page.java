@@ -11,6 +11,11 @@ final class Page {
 
     private static final Pattern HEADING = Pattern.compile("\\s*#+ +\\S.*");
 
+    /** The two halves of a row of CSV that has a line break within a quoted cell. */
+    private static final Pattern CELL_START = Pattern.compile("(?:[^\"]*[,;])?\"[^\"]*");
+
+    private static final Pattern CELL_END = Pattern.compile("[^\"]*\"(?:[,;]\\S[^\"]*)?");
+
     final String source;
     private final List<String> raw;
     private final List<String> tidy = new ArrayList<>();
@@ -19,6 +24,13 @@ final class Page {
         this.source = source;
         this.raw = raw;
         raw.forEach(line -> tidy.add(line.isEmpty() ? "" : Delimiter.tidy(line)));
+        for (int at = 1; at < tidy.size(); at++) {
+            if (tidy.get(at).contains("\"")
+                    && CELL_END.matcher(tidy.get(at)).matches()
+                    && CELL_START.matcher(tidy.get(at - 1)).matches()) {
+                tidy.set(at - 1, tidy.get(at - 1) + " " + tidy.set(at, ""));
+            }
+        }
     }
 
     int size() {

@@ -38,6 +38,9 @@ final class PageScan {
     /** The first line after the last part. */
     private int free;
 
+    /** The first line after a list of settings, which need not be looked at again from each of its lines. */
+    private int settingsEnd;
+
     PageScan(Page page, List<Contents.Span> runs) {
         this.page = page;
         for (Contents.Span run : runs) {
@@ -59,7 +62,10 @@ final class PageScan {
             } else if (page.line(at).contains("lwlock")
                     && LOCK_COUNT.matcher(page.line(at)).find()) {
                 addLockCount(at);
-            } else if (!addLabelledNumbers(at) && !addTable(TableScan.at(page, at)) && !addNumbers(at)) {
+            } else if (!addLabelledNumbers(at)
+                    && !addTable(TableScan.at(page, at))
+                    && !addNumbers(at)
+                    && at >= settingsEnd) {
                 addHeadless(TableScan.headlessAt(page, at));
             }
         }
@@ -163,6 +169,8 @@ final class PageScan {
                                 > 1
                         || (parts.isEmpty() && page.next(table.lastLine()) == page.size()))) {
             addTable(table);
+        } else if (table != null) {
+            settingsEnd = table.lastLine();
         }
     }
 

@@ -246,6 +246,18 @@ public final class TableRuns {
                 });
         List<String> variants =
                 rows.stream().map(row -> row.cells().get(column)).distinct().toList();
+        Map<String, String> spellings = new HashMap<>();
+        for (String variant : options.sides().isEmpty() ? variants : List.<String>of()) {
+            String like =
+                    spellings.putIfAbsent(variant.toLowerCase(Locale.ROOT).replaceAll("\\s|[.,;:]$", ""), variant);
+            if (like != null) {
+                warnings.accept(new Warning(
+                        table.source(),
+                        table.header().line(),
+                        "the variants '" + like + "' and '" + variant
+                                + "' are spelt almost alike, and were kept apart"));
+            }
+        }
         return options.sides().isEmpty()
                 ? variants
                 : options.sides().stream()

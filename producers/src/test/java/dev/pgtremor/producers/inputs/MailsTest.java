@@ -51,6 +51,7 @@ class MailsTest {
                 "clients | old | new~8 | 1510 ± 12 | 1620 (+7.3%)~16 | 2950 | 3170 (1.07x)",
                 "Scale factor - 300~shared_buffers - 8GB~~clients old new gain~8 1510 1620 7.3~16 2950 3170 7.5~~Scale factor - 1000",
                 "old~8 clients: 1510 tps~16 clients: 2950 tps~~new~clients=8: tps = 1620~clients=16: tps = 3170",
+                "clients,old,new,note~8,1510,1620,\"after a~restart\"~16,2950,3170,",
                 "clients/build 8 16~old 1510 2950~new 1620 3170",
                 "clients: 8 16~old: 1510 2950~new: 1620 3170",
                 "build clients tps~old 8 1510~old 16 2950~new 8 1620~new 16 3170",
@@ -192,6 +193,14 @@ class MailsTest {
     void columnsOfOneNameAreNotPooled() {
         assertThatThrownBy(() -> analyze("clients old new old new~8 1510 1620 310 320"))
                 .hasMessageContaining("two columns are called 'old'");
+    }
+
+    @Test
+    void variantsThatAreSpeltAlmostAlikeAreWarnedOf() {
+        assertThat(analyze("variant,tps~master,1510~Master,1490~master+,1620").warnings())
+                .singleElement()
+                .asString()
+                .contains("'master' and 'Master'");
     }
 
     @Test
