@@ -44,6 +44,13 @@ final class LogParser {
         }
     }
 
+    void finish(Reading reading) {
+        if (line.size() > 0) {
+            endLine(reading);
+        }
+        flush();
+    }
+
     /** What comes next does not continue what came before. */
     void cut() {
         line.reset();

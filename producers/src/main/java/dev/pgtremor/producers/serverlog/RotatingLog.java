@@ -78,7 +78,7 @@ final class RotatingLog implements Closeable {
     void readAll(long nowMs, long wallMs) throws IOException {
         folderModified = null;
         read(nowMs, wallMs);
-        open.values().forEach(tail -> tail.parser().flush());
+        open.values().forEach(tail -> tail.finish(nowMs, wallMs));
     }
 
     Collection<Tail> tails() {

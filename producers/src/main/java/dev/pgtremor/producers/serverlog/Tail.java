@@ -3,6 +3,7 @@ package dev.pgtremor.producers.serverlog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.function.Consumer;
@@ -19,6 +20,7 @@ final class Tail implements Closeable {
     /** Not a channel, which an interrupt of the reading thread would close. */
     private final RandomAccessFile file;
 
+    private final Path path;
     private final LogParser parser;
     private final byte[] block = new byte[BLOCK];
     private byte[] landmark = {};
@@ -30,11 +32,12 @@ final class Tail implements Closeable {
     /** Starts at {@code from}, where the file ended at {@code sinceMs}. */
     Tail(Path path, long from, long sinceMs, Consumer<Entry> entries) throws IOException {
         file = new RandomAccessFile(path.toFile(), "r");
+        this.path = path;
         parser = new LogParser(entries);
         lookedMs = sinceMs;
         grewMs = sinceMs;
         position = from;
-        landmark = before(from);
+        landmark = before(file, from);
     }
 
     /** Whether it starts in the middle of a line. */
@@ -52,7 +55,8 @@ final class Tail implements Closeable {
         Reading reading = new Reading(lookedMs, nowMs, wallMs);
         lookedMs = nowMs;
         long size = file.length();
-        if (size < position || !Arrays.equals(landmark, before(position))) {
+        if (size < position || !Arrays.equals(landmark, before(file, position))) {
+            readRestOfCopy(reading);
             rewind();
         }
         if (size == position) {
@@ -67,16 +71,13 @@ final class Tail implements Closeable {
             position = size - LogForm.LONGEST;
             parser.cut();
         }
-        file.seek(position);
-        while (position < size) {
-            int length = file.read(block, 0, (int) Math.min(BLOCK, size - position));
-            if (length < 0) {
-                break;
-            }
-            parser.accept(block, length, reading);
-            position += length;
-        }
-        landmark = before(position);
+        parse(file, size, reading);
+        landmark = before(file, position);
+    }
+
+    /** Nothing more will be read, so a last line counts even without its line feed. */
+    void finish(long nowMs, long wallMs) {
+        parser.finish(new Reading(lookedMs, nowMs, wallMs));
     }
 
     LogParser parser() {
@@ -102,7 +103,31 @@ final class Tail implements Closeable {
         file.close();
     }
 
-    private byte[] before(long offset) throws IOException {
+    /** What was written between our last look and the truncation is only in the copy that logrotate made. */
+    private void readRestOfCopy(Reading reading) throws IOException {
+        Path beside = path.resolveSibling(path.getFileName() + ".1");
+        if (Files.isRegularFile(beside) && Files.isReadable(beside)) {
+            try (RandomAccessFile copy = new RandomAccessFile(beside.toFile(), "r")) {
+                if (Arrays.equals(landmark, before(copy, position))) {
+                    parse(copy, Math.min(copy.length(), position + LARGEST_BACKLOG), reading);
+                }
+            }
+        }
+    }
+
+    private void parse(RandomAccessFile source, long end, Reading reading) throws IOException {
+        source.seek(position);
+        while (position < end) {
+            int length = source.read(block, 0, (int) Math.min(BLOCK, end - position));
+            if (length < 0) {
+                break;
+            }
+            parser.accept(block, length, reading);
+            position += length;
+        }
+    }
+
+    private static byte[] before(RandomAccessFile file, long offset) throws IOException {
         byte[] bytes = new byte[(int) Math.min(LANDMARK, offset)];
         file.seek(offset - bytes.length);
         return Arrays.copyOf(bytes, Math.max(0, file.read(bytes)));

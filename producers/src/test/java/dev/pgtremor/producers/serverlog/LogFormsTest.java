@@ -121,6 +121,12 @@ class LogFormsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"18.log", "18.csv", "18.json"})
+    void atTheEndOfARunTheLastLineNeedsNoLineFeed(String name) throws IOException {
+        assertThat(entriesOf(folder, saved(name).strip(), false)).isEqualTo(entriesOf(folder, saved(name), false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"18.log", "18.csv", "18.json"})
     void aHugeStatementIsCutAndCostsNoOtherEntry(String name) throws IOException {
         String huge = saved(name).replace("'private1@x'", "'" + "é".repeat(400_000) + "'");
 

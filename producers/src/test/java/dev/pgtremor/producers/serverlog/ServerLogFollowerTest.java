@@ -44,6 +44,19 @@ class ServerLogFollowerTest {
     }
 
     @Test
+    void whatWasWrittenJustBeforeATruncationIsReadFromTheCopyUnlessThatIsAnOlderOne() throws IOException {
+        Path file = append(folder.resolve("server.log"), "LOG:  checkpoint starting: past\n");
+        try (FollowedLog log = new FollowedLog(file)) {
+            Files.copy(append(file, "LOG:  checkpoint starting: before\n"), folder.resolve("server.log.1"));
+            Files.writeString(file, "LOG:  checkpoint starting: next\n");
+            assertThat(log.messages()).containsExactly("checkpoint starting: before", "checkpoint starting: next");
+
+            Files.writeString(file, "LOG:  checkpoint starting: last\n");
+            assertThat(log.messages()).containsExactly("checkpoint starting: last");
+        }
+    }
+
+    @Test
     void aTruncatedFileIsReadFromItsStartAlsoIfItHasGrownPastItsOldEnd() throws IOException {
         Path file = append(folder.resolve("pg.log"), entry("the long past"));
         try (FollowedLog log = new FollowedLog(file)) {
