@@ -199,7 +199,7 @@ test('every query has a lower time bound, as InfluxDB 3 Core needs', () => {
 
 test('runs from years ago are shown unless the look-back is shortened, and links pass it on', async () => {
   const nightly = address('runs', 'experiment', `${EXPERIMENT} nightly`);
-  assert.equal(column(await panelAt(nightly, 'Runs'), 'run').values.length, 36);
+  assert.equal(column(await panelAt(nightly, 'Runs'), 'run').values.length, 37);
   assert.deepEqual((await panelAt(`${nightly}&var-lookback=2d`, 'Runs')).frames, []);
   for (const link of linksOf(column(await panelAt(`${RUNS}&var-lookback=2d`, 'Runs'), 'run'))) {
     assert.match(link, /var-lookback=2d/);

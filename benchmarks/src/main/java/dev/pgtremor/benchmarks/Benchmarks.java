@@ -30,10 +30,12 @@ public final class Benchmarks {
             case "detection" -> DetectionAccuracy.measure(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1);
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
-            case "history" -> HistoryAccuracy.measure();
+            case "history" ->
+                HistoryAccuracy.measure(
+                        arguments.length > 1 ? Integer.parseInt(arguments[1]) : HistoryAccuracy.HISTORIES);
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history [COUNT]");
                 System.exit(2);
             }
         }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** How well changes of level are found and placed, on seeded histories that are looked at after every run. */
 final class HistoryAccuracy {
-    private static final int HISTORIES = 500;
+    static final int HISTORIES = 500;
     private static final int REVISIONS = 200;
     private static final double RUN_NOISE = 0.02;
 
@@ -39,7 +39,52 @@ final class HistoryAccuracy {
      * @param length the revisions that the change takes, which is 1 for a step
      */
     private record Truth(
-            String name, NoiseModel model, double revisionNoise, int points, int runs, double loss, int length) {}
+            String name,
+            NoiseModel model,
+            double revisionNoise,
+            int points,
+            int runs,
+            double loss,
+            int length,
+            Trouble trouble) {
+        Truth(String name, NoiseModel model, double revisionNoise, int points, int runs, double loss, int length) {
+            this(name, model, revisionNoise, points, runs, loss, length, Trouble.NONE);
+        }
+    }
+
+    /** What real histories have besides noise. */
+    private enum Trouble {
+        NONE,
+        /** One run, five revisions before the change, has 60% of the throughput. */
+        WILD_RUN,
+        /** Ten revisions that scatter by 50%, and ten calm ones, come before the history. */
+        ROUGH_PAST,
+        /** A fifth of the runs have 70% of the throughput. */
+        SLOW_MODE,
+        /** A sine of 5% with a period of 20 revisions. It has run for 45 revisions before the history. */
+        CYCLE;
+
+        /** How many revisions come before those that are scored. */
+        int lead() {
+            return this == CYCLE ? 45 : this == ROUGH_PAST ? 20 : 0;
+        }
+
+        double ofRevision(int revision, SplittableRandom random) {
+            return switch (this) {
+                case ROUGH_PAST -> revision < -10 ? Math.exp(0.5 * random.nextGaussian()) : 1;
+                case CYCLE -> 1 + 0.05 * Math.sin(2 * Math.PI * revision / 20);
+                default -> 1;
+            };
+        }
+
+        double ofRun(boolean isTheWildOne, SplittableRandom random) {
+            return switch (this) {
+                case WILD_RUN -> isTheWildOne ? 0.6 : 1;
+                case SLOW_MODE -> random.nextInt(5) == 0 ? 0.7 : 1;
+                default -> 1;
+            };
+        }
+    }
 
     /**
      * One history.
@@ -62,7 +107,8 @@ final class HistoryAccuracy {
 
     private HistoryAccuracy() {}
 
-    static void measure() {
+    /** A history with a loss takes five times as long as a flat one, so their number can be chosen. */
+    static void measure(int withALoss) {
         System.out.println("| flat history | false alarms in 1,000 revisions |\n|---|---|");
         for (Truth truth : List.of(
                 new Truth("normal noise", NoiseModel.NORMAL, 0, 1, 3, 0, 1),
@@ -70,8 +116,15 @@ final class HistoryAccuracy {
                 new Truth("two modes", NoiseModel.TWO_MODES, 0, 1, 3, 0, 1),
                 new Truth("2% more between revisions", NoiseModel.NORMAL, 0.02, 1, 3, 0, 1),
                 new Truth("one run a revision", NoiseModel.NORMAL, 0, 1, 1, 0, 1),
-                new Truth("four points", NoiseModel.NORMAL, 0, 4, 3, 0, 1))) {
-            double raised = histories(truth).stream().mapToInt(Outcome::raised).sum();
+                new Truth("four points", NoiseModel.NORMAL, 0, 4, 3, 0, 1),
+                new Truth(
+                        "one run a revision, a fifth of them 30% slower",
+                        NoiseModel.NORMAL, 0, 1, 1, 0, 1, Trouble.SLOW_MODE),
+                new Truth("after a rough past", NoiseModel.NORMAL, 0, 1, 3, 0, 1, Trouble.ROUGH_PAST),
+                new Truth("a cycle of 5% every 20 revisions", NoiseModel.NORMAL, 0, 1, 3, 0, 1, Trouble.CYCLE))) {
+            double raised = histories(truth, HISTORIES).stream()
+                    .mapToInt(Outcome::raised)
+                    .sum();
             System.out.println(
                     "| " + truth.name() + " | " + Figures.fixed(1000 * raised / HISTORIES / REVISIONS, 2) + " |");
         }
@@ -82,17 +135,21 @@ final class HistoryAccuracy {
                 new Truth("5% step, heavy tails", NoiseModel.HEAVY_TAILED, 0, 1, 3, 0.05, 1),
                 new Truth("5% step, 2% more between revisions", NoiseModel.NORMAL, 0.02, 1, 3, 0.05, 1),
                 new Truth("5% step at four points", NoiseModel.NORMAL, 0, 4, 3, 0.05, 1),
+                new Truth("5% step after a rough past", NoiseModel.NORMAL, 0, 1, 3, 0.05, 1, Trouble.ROUGH_PAST),
+                new Truth(
+                        "10% step after a wild run, one run a revision",
+                        NoiseModel.NORMAL, 0, 1, 1, 0.1, 1, Trouble.WILD_RUN),
                 new Truth("2% step", NoiseModel.NORMAL, 0, 1, 3, 0.02, 1),
                 new Truth("20% step", NoiseModel.NORMAL, 0, 1, 3, 0.2, 1),
                 new Truth("5% creep over 100 revisions", NoiseModel.NORMAL, 0, 1, 3, 0.05, 100),
                 new Truth("10% creep over 30 revisions", NoiseModel.NORMAL, 0, 1, 3, 0.1, 30))) {
-            row(truth, histories(truth));
+            row(truth, histories(truth, withALoss));
         }
     }
 
     private static void row(Truth truth, List<Outcome> all) {
         Function<Predicate<Outcome>, String> share =
-                test -> Figures.fixed(100.0 * all.stream().filter(test).count() / HISTORIES, 1) + "%";
+                test -> Figures.fixed(100.0 * all.stream().filter(test).count() / all.size(), 1) + "%";
         System.out.println(Stream.of(
                         truth.name(),
                         share.apply(one -> one.found().isPresent()),
@@ -111,8 +168,8 @@ final class HistoryAccuracy {
                 .collect(joining(" | ", "| ", " |")));
     }
 
-    private static List<Outcome> histories(Truth truth) {
-        return IntStream.range(0, HISTORIES)
+    private static List<Outcome> histories(Truth truth, int count) {
+        return IntStream.range(0, count)
                 .parallel()
                 .mapToObj(seed -> history(seed, truth))
                 .toList();
@@ -124,21 +181,27 @@ final class HistoryAccuracy {
         Timeline timeline = new Timeline("simulated", "master", Rules.USUAL);
         Set<String> open = Set.of();
         int raised = 0;
-        for (int revision = 0; revision < REVISIONS; revision++) {
+        for (int revision = -truth.trouble().lead(); revision < REVISIONS; revision++) {
             double share = Math.max(0, Math.min(1, (revision - begins + 1.0) / truth.length()));
-            double level =
-                    10_000 * (1 - truth.loss() * share) * Math.exp(truth.revisionNoise() * random.nextGaussian());
+            double level = 10_000
+                    * (1 - truth.loss() * share)
+                    * Math.exp(truth.revisionNoise() * random.nextGaussian())
+                    * truth.trouble().ofRevision(revision, random);
             for (int run = 0; run < truth.runs() * truth.points(); run++) {
                 timeline.add(run(
                         revision,
                         run % truth.points(),
-                        level * Math.exp(RUN_NOISE * truth.model().draw(random))));
+                        level
+                                * Math.exp(RUN_NOISE * truth.model().draw(random))
+                                * truth.trouble().ofRun(revision == begins - 5 && run == 0, random)));
                 Set<String> before = open;
                 open = timeline.changes().stream()
                         .filter(change -> !change.undone())
                         .map(History.Change::id)
                         .collect(Collectors.toSet());
-                raised += (int) open.stream().filter(id -> !before.contains(id)).count();
+                raised += revision < 0
+                        ? 0
+                        : (int) open.stream().filter(id -> !before.contains(id)).count();
             }
         }
         return new Outcome(begins, raised, timeline.changes());

@@ -54,6 +54,7 @@ class DashboardsIT {
         product.run(Product.words(labelled("replay", BASELINE), new String[] {pauses}))
                 .succeeds();
         Nights.archive(folder, NIGHTLY);
+        Nights.addABadNight(folder, NIGHTLY);
         product.run("replay", folder.resolve("archives").toString()).succeeds();
         product.awaitNoLag();
         Product.eventually()

@@ -69,10 +69,12 @@ class PageIT {
     @Test
     void aHistorysReportShowsWhereItsLevelChanged() throws IOException {
         Nights.archive(product.home, "nightly");
+        Nights.addABadNight(product.home, "nightly");
 
         assertRenders(
                 "history",
-                "(?s)History of master.*since revision " + Pattern.quote(Nights.SLOWER) + ".*Throughput by revision",
+                "(?s)History of master.*since revision " + Pattern.quote(Nights.SLOWER)
+                        + ".*not yet proven.*Throughput by revision",
                 true,
                 "nightly");
     }

@@ -78,6 +78,7 @@ final class ShellSession {
             }
             case "archive" -> copyIntoHome(Path.of(words.get(1)));
             case "nights" -> Nights.archive(home, words.get(1));
+            case "bad-night" -> Nights.addABadNight(home, words.get(1));
             default -> throw new IllegalArgumentException("There is no command " + words.get(0) + ".");
         }
         return "";

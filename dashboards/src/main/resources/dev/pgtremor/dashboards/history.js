@@ -2,7 +2,7 @@
 
 const MOST_TRACKS = 12;
 
-function historyCards({id, history: {variant, revisions, tracks, changes}}, colour) {
+function historyCards({id, history: {variant, revisions, tracks, changes, notes}}, colour) {
   const place = name => revisions.findIndex(revision => revision.name === name);
   const names = varying(tracks.map(track => track.parameters));
   // A band covers the revisions at which the change may have begun, or over which it crept.
@@ -14,7 +14,7 @@ function historyCards({id, history: {variant, revisions, tracks, changes}}, colo
       ['', '.whole', change => badge(change.undone ? 'undone' : change.kind)],
       ['change', '.number', change => signedPct(change.change_pct)],
       ['', '', change => change.message],
-    ])),
+    ]), notes.map(({message}) => el('p', `Note: ${message}`))),
     el('div.pair', tracks.slice(0, MOST_TRACKS).map(track => {
       const byRevision = new Map(track.marks.map(mark => [mark.revision, mark]));
       const along = key => revisions.map((_, at) => byRevision.get(at)?.[key] ?? null);

@@ -76,6 +76,6 @@ final class Abridged {
                 snapshot.experiment(),
                 snapshot.markSlots(),
                 snapshot.changeSlots(),
-                new History(whole.variant(), whole.revisions(), kept, whole.changes()));
+                new History(whole.variant(), whole.revisions(), kept, whole.changes(), whole.notes()));
     }
 }

@@ -20,6 +20,10 @@ public final class HistoryText {
         return ComparisonText.wrap(change.kind().label() + ": " + change.message(), "  ");
     }
 
+    public static String of(History.Note note) {
+        return ComparisonText.wrap("note: " + note.message(), "  ");
+    }
+
     public static String of(String experiment, History history) {
         List<History.Revision> revisions = history.revisions();
         Set<String> varying = Parameters.varying(
@@ -42,6 +46,7 @@ public final class HistoryText {
                 + (history.changes().isEmpty()
                         ? "no change of level was found\n"
                         : history.changes().stream().map(HistoryText::of).collect(joining()))
+                + history.notes().stream().map(HistoryText::of).collect(joining())
                 + "\n" + table.text();
     }
 }

@@ -108,7 +108,7 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     private String soFar(Comparison comparison) {
         boolean unproven = comparison.verdict().changed()
                 && comparison.evidence() < plan.rules().enoughEvidence()
-                && !Comparisons.onlyCandidateFailed(comparison);
+                && !Comparisons.failuresDecide(comparison);
         return ", so far " + Figures.signedPct(requireNonNull(comparison.changePct())) + " "
                 + comparison.verdict().label() + (unproven ? "?" : "")
                 + (plan.variants().size() > 2 ? " for " + comparison.candidate().name() : "");

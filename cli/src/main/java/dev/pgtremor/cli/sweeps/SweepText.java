@@ -63,6 +63,7 @@ final class SweepText {
             blocks.add(seriesTable(result.series(), result.noise()));
         }
         result.newChanges().forEach(change -> blocks.add(HistoryText.of(change)));
+        result.unprovenFalls().forEach(note -> blocks.add(HistoryText.of(note)));
         return String.join("\n", blocks);
     }
 

@@ -40,7 +40,7 @@ class RealInfluxTest {
     private static final Influx.Login ADMIN = new Influx.Login("admin", "a");
     private static final Influx.Login WRITER = new Influx.Login("writer", "w");
     private static final List<String> MEASUREMENTS =
-            List.of("series", "verdicts", "points", "wait_shifts", "history", "changes", "findings");
+            List.of("series", "verdicts", "points", "wait_shifts", "history", "changes", "history_notes", "findings");
     private static final long NOW_MS = System.currentTimeMillis();
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
     private static final long FIRST_DRAWN_MS =

@@ -156,8 +156,8 @@ public final class Conclusions {
             if (then.evidence() >= rules.enoughEvidence()) {
                 return true;
             }
-            if (Comparisons.onlyCandidateFailed(then)) {
-                return Comparisons.onlyCandidateFailed(latest);
+            if (Comparisons.failuresDecide(then)) {
+                return Comparisons.failuresDecide(latest);
             }
             int size = before.size() + after.size() - 1;
             budget -= size;

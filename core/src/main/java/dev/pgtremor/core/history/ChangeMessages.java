@@ -26,7 +26,7 @@ record ChangeMessages(String variant, List<History.Revision> revisions, Set<Stri
                 name(found.revision()),
                 clearest.shape() == History.Shape.FAILURE ? null : Estimate.percent(clearest.change()),
                 false,
-                sentence(clearest, where(moves)) + ".");
+                sentence(clearest, where(clearest.track(), moves.size())) + ".");
     }
 
     static History.Change undone(History.Change change) {
@@ -41,6 +41,38 @@ record ChangeMessages(String variant, List<History.Revision> revisions, Set<Stri
                 change.changePct(),
                 true,
                 change.message().replaceFirst("\\.$", "; a later revision undid it."));
+    }
+
+    /** The falls are those of several tracks, the largest first. */
+    History.Note unproven(List<UnprovenFall> falls) {
+        UnprovenFall largest = falls.get(0);
+        return new History.Note(
+                History.Note.UNPROVEN_FALL,
+                variant + " has " + largest.track().metric().describe(Estimate.percent(largest.change()))
+                        + " since revision "
+                        + name(largest.revision()) + where(largest.track(), falls.size())
+                        + "; this is not yet proven, and more runs will tell.");
+    }
+
+    History.Note cycle(List<Track.Turns> all) {
+        Track.Turns turns = all.get(0);
+        return new History.Note(
+                "cycle",
+                "the level of " + variant + " cycles about every " + turns.period() + " revisions"
+                        + where(turns.track(), all.size()) + "; since revision " + name(turns.revision())
+                        + " it has taken "
+                        + Figures.count(turns.count(), "more turn") + ", and those are not told as changes.");
+    }
+
+    History.Note newest(int shown, boolean retired) {
+        return new History.Note(
+                "newest-revisions",
+                retired
+                        ? "only the newest " + shown + " revisions are shown, and only the newest "
+                                + Timeline.KEPT_REVISIONS
+                                + " are looked at; of older ones, the changes that were found in them are kept."
+                        : "only the newest " + shown + " of " + Figures.count(revisions.size(), "revision")
+                                + " are shown; changes were sought in all of them.");
     }
 
     private String sentence(LevelChange move, String where) {
@@ -61,11 +93,11 @@ record ChangeMessages(String variant, List<History.Revision> revisions, Set<Stri
         };
     }
 
-    private String where(List<LevelChange> moves) {
+    private String where(Track first, int count) {
         return tracks == 1
                 ? ""
-                : ", at " + moves.get(0).track().parameters().only(varying::contains)
-                        + (moves.size() > 1 ? " and " + Figures.count(moves.size() - 1, "more point") : "");
+                : ", at " + first.parameters().only(varying::contains)
+                        + (count > 1 ? " and " + Figures.count(count - 1, "more point") : "");
     }
 
     private static String amount(LevelChange move) {

@@ -71,6 +71,11 @@ final class Splits {
                 Math.max(LEAST_VARIANCE, fromRuns()), (squares - explained(at)) / Math.max(1, degreesOfFreedom));
     }
 
+    /** The variance of one revision about its level, with a change at the place that explains most. */
+    double leastVariance() {
+        return variance(best(place -> true).orElseThrow());
+    }
+
     Estimate estimate(int at) {
         double before = at;
         double after = size - at;

@@ -216,8 +216,7 @@ public final class Timeline {
                         .ifPresentOrElse(group -> group.add(move), () -> groups.add(new ArrayList<>(List.of(move)))));
         groups.removeIf(group -> isSettled(group.get(0)));
         groups.sort(Comparator.comparingInt(group -> found(group).run()));
-        ChangeMessages messages =
-                new ChangeMessages(variant, revisions, Parameters.varying(List.copyOf(tracks.keySet())), tracks.size());
+        ChangeMessages messages = messages();
         Set<String> taken =
                 retired.changes().stream().map(old -> old.change().id()).collect(Collectors.toSet());
         Map<String, Integer> counts = new HashMap<>();
@@ -248,7 +247,8 @@ public final class Timeline {
                         .map(track -> new History.Track(track.parameters(), track.metric(), track.marks(first)))
                         .filter(track -> !track.marks().isEmpty())
                         .toList(),
-                changes());
+                changes(),
+                notes(first));
         return Optional.of(new HistorySnapshot(
                 id,
                 0,
@@ -258,6 +258,31 @@ public final class Timeline {
                 history.countMarks(),
                 history.changes().size(),
                 history));
+    }
+
+    private List<History.Note> notes(int firstShown) {
+        List<History.Note> notes = new ArrayList<>();
+        List<UnprovenFall> falls = sortedTracks().stream()
+                .flatMap(track -> track.unprovenFall(revisions.size() - 1).stream())
+                .sorted(Comparator.comparingDouble(fall -> -Math.abs(fall.change())))
+                .toList();
+        if (!falls.isEmpty()) {
+            notes.add(messages().unproven(falls));
+        }
+        List<Track.Turns> turns = sortedTracks().stream()
+                .flatMap(track -> track.turns(firstShown).stream())
+                .toList();
+        if (!turns.isEmpty()) {
+            notes.add(messages().cycle(turns));
+        }
+        if (firstShown > 0 || retired.runs() > 0) {
+            notes.add(messages().newest(revisions.size() - firstShown, retired.runs() > 0));
+        }
+        return notes;
+    }
+
+    private ChangeMessages messages() {
+        return new ChangeMessages(variant, revisions, Parameters.varying(List.copyOf(tracks.keySet())), tracks.size());
     }
 
     private List<Track> sortedTracks() {

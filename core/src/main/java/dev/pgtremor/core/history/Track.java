@@ -3,15 +3,15 @@ package dev.pgtremor.core.history;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.History;
 import dev.pgtremor.core.results.Metric;
-import dev.pgtremor.core.stats.Estimate;
+import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.stats.Variance;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -28,9 +28,6 @@ final class Track {
     /** A cut is taken back when its evidence falls below this. */
     private static final double LEAST_EVIDENCE = 3;
 
-    /** The evidence that must remain when the medians of the runs stand in for the means. */
-    private static final double EVIDENCE_OF_MEDIANS = 100;
-
     /** A change over fewer revisions is reported as steps, and not as a creep. */
     private static final int SHORTEST_CREEP = 5;
 
@@ -40,27 +37,16 @@ final class Track {
     /** A jump of this many standard deviations shows in a single revision, and so is hardly part of a creep. */
     private static final double PLAIN_STEP = 3.5;
 
-    /** One failed run may be the machine's doing. */
-    private static final int LEAST_FAILURES = 2;
-
-    /**
-     * The first revision of a new level.
-     *
-     * @param latest the newest revision when the cut was made, beyond which it cannot move
-     * @param continues it is a further stage of the creep that the cut before it belongs to
-     */
-    private record ChangePoint(int at, int latest, double sign, boolean continues, LevelChange.Moment found) {
-        ChangePoint movedTo(int place, int newLatest) {
-            return new ChangePoint(place, newLatest, sign, continues, found);
-        }
-    }
+    /** Turns of a cycle that are not reported as changes, from this revision on. */
+    record Turns(Track track, int revision, int count, int period) {}
 
     private final Parameters parameters;
     private final Metric metric;
     private final double leastChange;
     private final List<RevisionSample> samples = new ArrayList<>();
+    private final WildRuns wildRuns = new WildRuns();
     private final List<ChangePoint> changePoints = new ArrayList<>();
-    private final SortedMap<Integer, List<LevelChange.Moment>> failures = new TreeMap<>();
+    private final FailedRuns failures = new FailedRuns();
 
     Track(Parameters parameters, Metric metric, double leastChange) {
         this.parameters = parameters;
@@ -78,68 +64,148 @@ final class Track {
 
     /** Adds a run's figure, and makes a cut if the evidence for one reaches the threshold. */
     void add(double value, LevelChange.Moment now, double threshold) {
-        sampleOf(now.revision()).add(StrictMath.log(value));
-        int from = Math.max(start(changePoints.size()), samples.size() - WINDOW);
-        Splits splits = splits(from, samples.size());
-        int at = splits.evidence() < threshold ? 0 : splits.best(place -> true).orElseThrow();
-        if (at > 0
-                && Math.abs(splits.change(at)) >= leastChange
-                && mostRunsAgree(from, from + at, splits.estimate(at))) {
-            revise(from + at, false);
-            changePoints.add(new ChangePoint(
-                    from + at,
-                    samples.size() - 1,
-                    Math.signum(splits.change(at)),
-                    continuesACreep(from + at, splits.change(at), splits.variance(at)),
-                    now));
-        } else if (!changePoints.isEmpty()) {
+        RevisionSample sample = sampleOf(now.revision());
+        sample.add(StrictMath.log(value));
+        if (sample.summary().size() == 1) {
+            wildRuns.reviewAll(samples);
+        } else {
+            wildRuns.review(samples, placeOf(now.revision()));
+        }
+        if (!cut(now, threshold) && !changePoints.isEmpty()) {
+            ChangePoint last = changePoints.get(changePoints.size() - 1);
+            if (last.period() != Cycle.NONE && samples.size() - last.at() > last.period()) {
+                changePoints.set(changePoints.size() - 1, last.outOfItsCycle(now));
+            }
             // Without the newest revision, which may be the beginning of the next change.
-            revise(Math.max(changePoints.get(changePoints.size() - 1).latest() + 1, samples.size() - 1), true);
+            revise(Math.max(last.latest() + 1, samples.size() - 1), true);
         }
     }
 
+    /** Seeks a change since the last one; failing that, among the calm revisions after a rough past. */
+    private boolean cut(LevelChange.Moment now, double threshold) {
+        int horizon = changePoints.isEmpty()
+                ? 0
+                : changePoints.get(changePoints.size() - 1).horizon();
+        int from = Math.max(start(changePoints.size()), samples.size() - WINDOW);
+        Splits splits = splits(horizon, from, samples.size());
+        int at = provenSplit(splits, horizon, from, threshold);
+        if (at == 0 && samples.size() - from > 1) {
+            int oldest = Math.max(horizon, samples.size() - WINDOW);
+            OptionalInt calm = CalmStretch.start(samples, oldest, splits.leastVariance(), cutsSince(oldest)::get);
+            if (calm.isEmpty()) {
+                return false;
+            }
+            horizon = calm.getAsInt();
+            from = Math.max(from, horizon);
+            splits = splits(horizon, from, samples.size());
+            at = provenSplit(splits, horizon, from, threshold);
+            int calmRevisions = from + at - horizon;
+            if (at == 0
+                    || calmRevisions < CalmStretch.LEAST_REVISIONS
+                    || !CalmStretch.isNews(
+                            samples.subList(oldest, horizon),
+                            calmRevisions,
+                            samples.subList(from + at, samples.size()),
+                            splits.change(at))) {
+                return false;
+            }
+        }
+        if (at == 0) {
+            return false;
+        }
+        boolean afterRoughPast = horizon > start(changePoints.size());
+        revise(afterRoughPast ? horizon : from + at, false);
+        int period = Cycle.periodOf(samples, from + at, splits.change(at));
+        changePoints.add(new ChangePoint(
+                from + at,
+                samples.size() - 1,
+                Math.signum(splits.change(at)),
+                !afterRoughPast && continuesACreep(from + at, splits.change(at), splits.variance(at), period),
+                horizon,
+                period,
+                now));
+        return true;
+    }
+
+    /** The best split, if the evidence suffices for a change there; else 0. */
+    private int provenSplit(Splits splits, int horizon, int from, double threshold) {
+        int at = splits.evidence() < threshold ? 0 : splits.best(place -> true).orElseThrow();
+        return at > 0
+                        && Math.abs(splits.change(at)) >= leastChange
+                        && Medians.agree(
+                                samples.subList(from, from + at),
+                                samples.subList(from + at, samples.size()),
+                                splits.estimate(at))
+                        && (samples.size() - from - at >= WildRuns.LASTING_REVISIONS
+                                || provenAsMeasured(horizon, from, threshold))
+                ? at
+                : 0;
+    }
+
+    private boolean provenAsMeasured(int horizon, int from, double threshold) {
+        return splits(samples.stream().map(RevisionSample::untamed).toList(), horizon, from, samples.size())
+                        .evidence()
+                >= threshold;
+    }
+
+    private BitSet cutsSince(int oldest) {
+        BitSet places = new BitSet();
+        for (int level = changePoints.size(); start(level) > oldest; level--) {
+            places.set(start(level));
+        }
+        return places;
+    }
+
+    /** A large fall that lasts up to this revision, the timeline's newest, and is not yet a change. */
+    Optional<UnprovenFall> unprovenFall(int newestRevision) {
+        return samples.get(samples.size() - 1).revision() == newestRevision
+                ? UnprovenFall.in(this, samples, start(changePoints.size()))
+                : Optional.empty();
+    }
+
+    /** The turns that go unreported, from this revision on. */
+    Optional<Turns> turns(int firstRevision) {
+        List<ChangePoint> turns = changePoints.stream()
+                .filter(cut -> cut.period() != Cycle.NONE
+                        && !cut.continues()
+                        && samples.get(cut.at()).revision() >= firstRevision)
+                .toList();
+        return turns.stream()
+                .findFirst()
+                .map(first -> new Turns(this, samples.get(first.at()).revision(), turns.size(), (int)
+                        Sample.upperMedian(turns.stream().mapToDouble(ChangePoint::period))));
+    }
+
     void addFailure(LevelChange.Moment now) {
-        failures.computeIfAbsent(now.revision(), revision -> new ArrayList<>()).add(now);
+        failures.add(now);
     }
 
     List<LevelChange> moves() {
         List<LevelChange> moves = new ArrayList<>();
-        forEachStretch((from, to, cut, ramp) -> moves.add(move(from, to, cut, ramp)));
-        failures.forEach((revision, failed) -> {
-            int place = placeOf(revision);
-            int before = place == 0 ? -1 : samples.get(place - 1).revision();
-            boolean firstToFail = before >= 0
-                    && failures.subMap(before, revision).values().stream()
-                            .allMatch(earlier -> earlier.size() < LEAST_FAILURES);
-            boolean noneFinished = place == samples.size() || samples.get(place).revision() != revision;
-            if (firstToFail && noneFinished && failed.size() >= LEAST_FAILURES) {
-                moves.add(new LevelChange(
-                        this,
-                        History.Shape.FAILURE,
-                        0,
-                        0,
-                        revision,
-                        before,
-                        revision,
-                        0,
-                        failed.get(0),
-                        place < samples.size()));
+        forEachStretch((from, to, cut, ramp) -> {
+            if (cut.period() == Cycle.NONE) {
+                moves.add(move(from, to, cut, ramp));
             }
         });
+        moves.addAll(failures.moves(this, samples, this::placeOf));
         return moves;
     }
 
     /** Returns the marks from this revision on, which is numbered 0. */
     List<History.Mark> marks(int firstRevision) {
-        double[] levels = new double[samples.size()];
-        Arrays.fill(levels, RevisionSample.mean(samples));
-        forEachStretch((from, to, cut, ramp) -> IntStream.range(from == 0 ? 0 : from + ramp.last() + 1, to)
-                .forEach(place -> levels[place] = ramp.levelAt(place - from)));
+        // A rough past has no level but its own results.
+        double[] levels = samples.stream().mapToDouble(RevisionSample::mean).toArray();
+        if (changePoints.isEmpty()) {
+            Arrays.fill(levels, RevisionSample.mean(samples));
+        }
+        forEachStretch(
+                (from, to, cut, ramp) -> IntStream.range(from == cut.horizon() ? from : from + ramp.last() + 1, to)
+                        .forEach(place -> levels[place] = ramp.levelAt(place - from)));
         return IntStream.range(placeOf(firstRevision), samples.size())
                 .mapToObj(place -> new History.Mark(
                         samples.get(place).revision() - firstRevision,
                         samples.get(place).summary().size(),
-                        StrictMath.exp(samples.get(place).mean()),
+                        StrictMath.exp(Sample.of(samples.get(place).measured()).mean()),
                         StrictMath.exp(levels[place])))
                 .toList();
     }
@@ -166,8 +232,11 @@ final class Track {
             while (next < changePoints.size() && changePoints.get(next).continues()) {
                 next++;
             }
-            int from = start(first);
-            int to = next < changePoints.size() ? changePoints.get(next).at() : samples.size();
+            int horizon = changePoints.get(first).horizon();
+            int from = Math.max(start(first), horizon);
+            // The level ends where the next begins, or earlier where the calm before that one does.
+            int calm = next < changePoints.size() ? changePoints.get(next).horizon() : 0;
+            int to = calm > start(next) ? calm : next < changePoints.size() ? end(next) : provenEnd();
             int at = changePoints.get(first).at() - from;
             Ramp step = Ramp.step(samples.subList(from, to), at);
             Ramp slope = Ramp.fit(samples.subList(from, to));
@@ -175,13 +244,20 @@ final class Track {
                     || (slope.length() >= SHORTEST_CREEP
                             && slope.change() * step.change() > 0
                             && step.squares() - slope.squares()
-                                    > SURELY_BETTER * splits(from, to).variance(at));
+                                    > SURELY_BETTER * splits(horizon, from, to).variance(at));
             visitor.visit(from, to, changePoints.get(first), creeps ? slope : step);
         }
     }
 
+    /** Where the newest level ends. A fall that is not yet proven is no part of it, or it would swell the change before. */
+    private int provenEnd() {
+        return UnprovenFall.in(this, samples, start(changePoints.size()))
+                .map(fall -> placeOf(fall.revision()))
+                .orElse(samples.size());
+    }
+
     private LevelChange move(int from, int to, ChangePoint cut, Ramp ramp) {
-        Splits splits = splits(from, to);
+        Splits splits = splits(cut.horizon(), from, to);
         int at = cut.at() - from;
         IntSummaryStatistics likely = ramp.length() > 1
                 ? IntStream.of(ramp.last() + 1, ramp.first()).summaryStatistics()
@@ -217,8 +293,8 @@ final class Track {
         if (to - cut.latest() > WINDOW) {
             return;
         }
-        int from = Math.max(start(changePoints.size() - 1), cut.at() - WINDOW);
-        Splits splits = splits(from, to);
+        int from = Math.max(Math.max(start(changePoints.size() - 1), cut.horizon()), cut.at() - WINDOW);
+        Splits splits = splits(cut.horizon(), from, to);
         OptionalInt at = splits.best(place -> from + place <= cut.latest() && splits.change(place) * cut.sign() > 0);
         if (at.isPresent()
                 && splits.estimate(at.getAsInt()).evidence() >= LEAST_EVIDENCE
@@ -231,15 +307,17 @@ final class Track {
     }
 
     /** Whether one slope explains the change before and the new one about as well as two changes do. */
-    private boolean continuesACreep(int at, double change, double variance) {
+    private boolean continuesACreep(int at, double change, double variance, int period) {
         int first = changePoints.size() - 1;
-        if (first < 0 || changePoints.get(first).sign() * change < 0) {
+        if (first < 0
+                || changePoints.get(first).sign() * change < 0
+                || (period == Cycle.NONE && changePoints.get(first).period() != Cycle.NONE)) {
             return false;
         }
         while (changePoints.get(first).continues()) {
             first--;
         }
-        int from = start(first);
+        int from = Math.max(start(first), changePoints.get(first).horizon());
         Ramp whole = Ramp.fit(samples.subList(from, samples.size()));
         double apart = Ramp.fit(samples.subList(from, at)).squares()
                 + RevisionSample.squares(samples.subList(at, samples.size()));
@@ -247,43 +325,25 @@ final class Track {
         return whole.length() >= SHORTEST_CREEP && whole.squares() - apart < (plain ? 0 : SURELY_BETTER * variance);
     }
 
-    /** One wild run moves a mean, but is no change of level. */
-    private boolean mostRunsAgree(int from, int at, Estimate split) {
-        double sign = Math.signum(split.value());
-        double[] before = signedLogs(from, at, sign);
-        double[] after = signedLogs(at, samples.size(), sign);
-        // Where a side has two middle runs, its median is the one that is nearer to the other side.
-        double change = after[(after.length - 1) / 2] - before[before.length / 2];
-        return before.length > 1
-                && after.length > 1
-                && change > 0
-                && new Estimate(change, split.error(), split.degreesOfFreedom(), split.weight()).evidence()
-                        >= EVIDENCE_OF_MEDIANS;
+    private Splits splits(int horizon, int from, int to) {
+        return splits(samples, horizon, from, to);
     }
 
-    private double[] signedLogs(int from, int to, double sign) {
-        return samples.subList(from, to).stream()
-                .flatMapToDouble(RevisionSample::logs)
-                .map(log -> sign * log)
-                .sorted()
-                .toArray();
-    }
-
-    private Splits splits(int from, int to) {
-        int oldest = Math.max(0, Math.min(from, to - WINDOW));
+    private Splits splits(List<RevisionSample> all, int horizon, int from, int to) {
+        int oldest = Math.max(horizon, Math.min(from, to - WINDOW));
         double squares = 0;
         int degreesOfFreedom = 0;
         for (int level = 0; level <= changePoints.size(); level++) {
             int begin = Math.max(oldest, start(level));
             int end = Math.min(from, end(level));
             if (begin < end) {
-                squares += RevisionSample.squares(samples.subList(begin, end));
+                squares += RevisionSample.squares(all.subList(begin, end));
                 degreesOfFreedom += end - begin - 1;
             }
         }
         return new Splits(
-                samples.subList(from, to),
-                Variance.pooled(samples.subList(oldest, to).stream()
+                all.subList(from, to),
+                Variance.pooled(all.subList(oldest, to).stream()
                         .map(RevisionSample::summary)
                         .toList()),
                 new Variance(squares / Math.max(1, degreesOfFreedom), degreesOfFreedom));
@@ -311,8 +371,7 @@ final class Track {
         int place = placeOf(revision);
         if (place == samples.size() || samples.get(place).revision() != revision) {
             samples.add(place, new RevisionSample(revision));
-            changePoints.replaceAll(cut -> cut.movedTo(
-                    cut.at() + (cut.at() >= place ? 1 : 0), cut.latest() + (cut.latest() >= place ? 1 : 0)));
+            changePoints.replaceAll(cut -> cut.afterInsertionAt(place));
         }
         return samples.get(place);
     }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param waits the mean number of backends in each wait event
  * @param waitLooks how many looks at the server that rests on; null for one a sample
  * @param latencies of the whole run, where it wrote a log
+ * @param neverStarted the tool gave up before its first transaction, as when its connection is refused
  */
 public record Course(
         RunStart.Origin origin,
@@ -31,7 +32,8 @@ public record Course(
         @Nullable Double stealPct,
         Map<String, Double> waits,
         @Nullable Long waitLooks,
-        @Nullable Latencies latencies) {
+        @Nullable Latencies latencies,
+        boolean neverStarted) {
     /** The first stage ends after this many seconds, and each later one at twice the time of the one before. */
     public static final double FIRST_STAGE_S = 5;
 
@@ -54,6 +56,46 @@ public record Course(
             @Nullable Double stealPct,
             Map<String, Double> waits) {
         this(origin, rateLimited, stageTps, tpsCvPct, stalledS, samplePeriodMs, stealPct, waits, null, null);
+    }
+
+    public Course(
+            RunStart.Origin origin,
+            boolean rateLimited,
+            List<Double> stageTps,
+            @Nullable Double tpsCvPct,
+            double stalledS,
+            @Nullable Long samplePeriodMs,
+            @Nullable Double stealPct,
+            Map<String, Double> waits,
+            @Nullable Long waitLooks,
+            @Nullable Latencies latencies) {
+        this(
+                origin,
+                rateLimited,
+                stageTps,
+                tpsCvPct,
+                stalledS,
+                samplePeriodMs,
+                stealPct,
+                waits,
+                waitLooks,
+                latencies,
+                false);
+    }
+
+    public Course withStalledS(double seconds) {
+        return new Course(
+                origin,
+                rateLimited,
+                stageTps,
+                tpsCvPct,
+                seconds,
+                samplePeriodMs,
+                stealPct,
+                waits,
+                waitLooks,
+                latencies,
+                neverStarted);
     }
 
     /** A replay under new times, which enters no series. */

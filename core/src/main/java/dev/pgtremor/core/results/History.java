@@ -1,6 +1,7 @@
 package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Parameters;
 import java.util.List;
@@ -11,13 +12,26 @@ import org.jspecify.annotations.Nullable;
  *
  * @param revisions the newest, in the order in which they first ran
  * @param changes all that were ever found and still stand, oldest first
+ * @param notes what a reader should know, although it is no finding
  */
-public record History(String variant, List<Revision> revisions, List<Track> tracks, List<Change> changes) {
+public record History(
+        String variant, List<Revision> revisions, List<Track> tracks, List<Change> changes, List<Note> notes) {
     public History {
         requireNonNull(variant, "variant is missing");
         revisions = List.copyOf(revisions);
         tracks = List.copyOf(tracks);
         changes = List.copyOf(changes);
+        notes = List.copyOf(requireNonNullElse(notes, List.of()));
+    }
+
+    public History(String variant, List<Revision> revisions, List<Track> tracks, List<Change> changes) {
+        this(variant, revisions, tracks, changes, List.of());
+    }
+
+    /** Its kind is {@code unproven-fall}, {@code cycle} or {@code newest-revisions}. */
+    public record Note(String kind, String message) {
+        /** The newest revisions are far worse than those before them, but there is not yet the evidence for a change. */
+        public static final String UNPROVEN_FALL = "unproven-fall";
     }
 
     /** One build, with its runs at all points. */

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,13 @@ import org.jspecify.annotations.Nullable;
 final class ResultBuilder {
     /** A shell reports a death by signal n as 128 + n. */
     private static final int KILLED = 128;
+
+    /** What pgbench and sysbench say when they cannot set up their clients. */
+    private static final Pattern START_UP_ERROR = Pattern.compile(
+            "(?i)(?:could not|unable to|cannot) (?:connect|create connection)|connection to (?:database|server)\\b.*failed|initialization failed");
+
+    /** The exit status with which pgbench reports that it could not begin. */
+    private static final int PGBENCH_START_UP_ERROR = 1;
 
     record State(
             ProcessTotals.State own,
@@ -44,6 +52,7 @@ final class ResultBuilder {
             double stealSum,
             long unreadableLines,
             boolean toolFailed,
+            boolean failedAtStartUp,
             double stalledS,
             @Nullable ServerInfo server,
             @Nullable HostInfo host,
@@ -61,6 +70,7 @@ final class ResultBuilder {
     private double stealSum;
     private long unreadableLines;
     private boolean toolFailed;
+    private boolean failedAtStartUp;
     private double stalledS;
     private @Nullable ServerInfo server;
     private @Nullable HostInfo host;
@@ -89,7 +99,10 @@ final class ResultBuilder {
             stealSum += sample.values().get("cpu_steal_pct");
         } else if (data instanceof ToolLine line) {
             unreadableLines += line.kind() == ToolLine.Kind.UNREADABLE ? 1 : 0;
-            toolFailed |= line.kind() == ToolLine.Kind.ERROR;
+            if (line.kind() == ToolLine.Kind.ERROR && !toolFailed) {
+                toolFailed = true;
+                failedAtStartUp = START_UP_ERROR.matcher(line.text()).find();
+            }
         } else if (data instanceof Summary printed) {
             own.summary = printed;
         } else if (data instanceof ServerInfo info) {
@@ -158,7 +171,8 @@ final class ResultBuilder {
                 stealSamples == 0 ? null : stealSum / stealSamples,
                 waits,
                 furtherLooks == 0 ? null : waitSamples + furtherLooks,
-                logged);
+                logged,
+                status == RunStatus.ABORTED && neverStarted(all, start));
         return new RunResult(
                 first.run(),
                 version,
@@ -187,6 +201,20 @@ final class ResultBuilder {
                 labels.criteria());
     }
 
+    /** A run with neither progress lines nor a summary may also have crashed midway, so its first error decides. */
+    private boolean neverStarted(ProcessTotals.Headline all, RunStart start) {
+        if (requireNonNullElse(all.tps(), 0.0) > 0) {
+            return false;
+        }
+        if (all.transactions() != null) {
+            return all.transactions() == 0;
+        }
+        return failedAtStartUp
+                || ("pgbench".equals(start.tool())
+                        && end != null
+                        && Objects.equals(end.exitStatus(), PGBENCH_START_UP_ERROR));
+    }
+
     private List<ProcessTotals> processes() {
         return Stream.concat(Stream.of(own), joined.values().stream()).toList();
     }
@@ -205,6 +233,7 @@ final class ResultBuilder {
                 stealSum,
                 unreadableLines,
                 toolFailed,
+                failedAtStartUp,
                 stalledS,
                 server,
                 host,
@@ -224,6 +253,7 @@ final class ResultBuilder {
         stealSum = state.stealSum();
         unreadableLines = state.unreadableLines();
         toolFailed = state.toolFailed();
+        failedAtStartUp = state.failedAtStartUp();
         stalledS = state.stalledS();
         server = state.server();
         host = state.host();

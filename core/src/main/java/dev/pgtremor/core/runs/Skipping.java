@@ -1,5 +1,7 @@
 package dev.pgtremor.core.runs;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
@@ -13,8 +15,15 @@ import java.util.TreeMap;
 
 /** A run's figures without its first seconds. */
 public final class Skipping {
+    /** Reports jitter a little, and one that comes this late has followed a stall. */
+    private static final double LATE_REPORT_PERIODS = 1.5;
+
     private final double skipS;
     private final Map<String, ProcessTotals> bySource = new TreeMap<>();
+    private final Map<String, Double> lastSpanS = new TreeMap<>();
+
+    /** The most that stalls can have taken after the skipped time: silent intervals, and reports that came late. */
+    private double silentS;
 
     public Skipping(double skipS) {
         this.skipS = skipS;
@@ -25,9 +34,18 @@ public final class Skipping {
     }
 
     public void add(String source, Payload data) {
-        if (data instanceof Interval interval && interval.toS() > skipS && !source.equals(Event.COMBINED)) {
-            bySource.computeIfAbsent(source, absent -> new ProcessTotals())
-                    .add(interval.over(Math.max(skipS, interval.fromS()), interval.toS()));
+        if (!(data instanceof Interval interval) || source.equals(Event.COMBINED)) {
+            return;
+        }
+        double usualS = requireNonNullElse(lastSpanS.put(source, interval.spanS()), interval.spanS());
+        if (interval.toS() > skipS) {
+            Interval kept = interval.over(Math.max(skipS, interval.fromS()), interval.toS());
+            bySource.computeIfAbsent(source, absent -> new ProcessTotals()).add(kept);
+            if (kept.tps() == 0) {
+                silentS += kept.spanS();
+            } else if (kept.spanS() > LATE_REPORT_PERIODS * usualS) {
+                silentS += kept.spanS() - usualS;
+            }
         }
     }
 
@@ -52,7 +70,7 @@ public final class Skipping {
                 run.asBaseline(),
                 run.parameters(),
                 run.startMs(),
-                run.elapsedS(),
+                Math.max(0, run.elapsedS() - skipS),
                 run.durationS(),
                 intervals,
                 later.transactions(),
@@ -64,7 +82,7 @@ public final class Skipping {
                 run.unreadableLines(),
                 run.server(),
                 run.host(),
-                run.course(),
+                run.course().withStalledS(Math.min(run.course().stalledS(), silentS)),
                 run.criteria());
     }
 }

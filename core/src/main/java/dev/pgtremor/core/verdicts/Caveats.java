@@ -12,6 +12,7 @@ import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.stats.Estimate;
+import dev.pgtremor.core.stats.Sample;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -53,6 +54,12 @@ final class Caveats {
                     all.name() + " has " + Figures.count(cutShort, "run")
                             + " that ended before the summary, and that count neither as results nor as failures");
         }
+        if (latest.excused() > 0) {
+            add(
+                    "never-started",
+                    Figures.count(latest.excused(), "run") + " of " + all.name()
+                            + " never reached the first transaction, which counts neither as a result nor as a failure");
+        }
         Set<RunResult> counting = Collections.newSetFromMap(new IdentityHashMap<>());
         counting.addAll(latest.runs());
         long older = all.retiredRuns()
@@ -85,10 +92,7 @@ final class Caveats {
         }
         if (measurement != null) {
             if (!measurement.repeated()) {
-                add(
-                        "single-run",
-                        "most points have one run a side, so the noise was not measured: a single point is given "
-                                + Figures.rounded(100 * Noise.ASSUMED) + "%");
+                singleRuns();
             }
             design();
             sparseWaits();
@@ -102,6 +106,23 @@ final class Caveats {
                             facts -> add("mixed-series", "runs that are pooled differ in " + String.join(", ", facts)));
         }
         return List.copyOf(found);
+    }
+
+    private void singleRuns() {
+        Sample earlier = Sample.of(Sample.known(
+                pairing.pairs(),
+                pair -> pair.earlierNoise() == null ? null : pair.earlierNoise().value()));
+        String assumed = Figures.rounded(100 * Noise.ASSUMED) + "%";
+        add(
+                "single-run",
+                earlier.size() == 0
+                        ? "most points have one run a side, so the noise was not measured: a single point is given "
+                                + assumed
+                        : "most points have one run a side, so the noise is that of other runs of the same series: "
+                                + Figures.fixed(100 * Math.sqrt(earlier.mean()), 1) + "%"
+                                + (earlier.size() < pairing.pairs().size()
+                                        ? "; a point that has none is given " + assumed
+                                        : ""));
     }
 
     private void design() {
@@ -172,12 +193,7 @@ final class Caveats {
                         null))
                 .toList();
         Measurement with = requireNonNull(Measurement.of(
-                pairing.pairs().stream()
-                        .map(pair -> new Pairing.Pair(
-                                pair.parameters(), counted.apply(pair.baseline()), counted.apply(pair.candidate())))
-                        .toList(),
-                Metric.TPS,
-                rules));
+                pairing.pairs().stream().map(pair -> pair.map(counted)).toList(), Metric.TPS, rules));
         add(
                 "connect-time",
                 "connecting took more than 5% of some runs: the change is " + outcome(measurement)

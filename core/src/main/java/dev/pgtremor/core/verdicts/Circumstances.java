@@ -84,6 +84,7 @@ public final class Circumstances {
             if (server != null) {
                 note.accept("server_version", server.version());
                 note.accept("connection", server.connection() + (server.local() ? "" : ", remote"));
+                note.accept("pooler", server.pooler());
                 settings.forEach(name -> note.accept(
                         name,
                         server.settings()

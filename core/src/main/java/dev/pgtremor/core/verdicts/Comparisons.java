@@ -31,11 +31,15 @@ public final class Comparisons {
         Metric metric = pairing.metric();
         Measurement measured = Measurement.of(pairing.pairs(), metric, rules);
         Caveats caveats = new Caveats(pairing);
+        String rates = RateLimits.difference(pairing, rules).orElse(null);
+        if (measured != null && rates != null) {
+            measured = measured.unjudged();
+            caveats.add("rate-limits", rates + ", and latency follows the load; run both sides at one rate");
+        }
         Verdict verdict = measured == null
                 ? Verdict.INCONCLUSIVE
                 : unlessAStallCarriesIt(measured.verdict(), pairing, rules, caveats);
-        if (onlyCandidateFailed(
-                baseline.failed(), candidate.failed(), baseline.complete().size())) {
+        if (Failures.of(baseline, candidate).makeARegression()) {
             verdict = Verdict.REGRESSION;
         }
         caveats.addLeftOut(allBaseline, baseline);
@@ -43,13 +47,15 @@ public final class Comparisons {
         PointsCompared points = new PointsCompared(measured == null ? List.of() : measured.points(), metric);
         return new Comparison(
                 verdict,
-                new Headline(verdict, baseline, candidate, pairing, measured, rules).sentence(),
+                new Headline(verdict, baseline, candidate, pairing, measured, rates, rules).sentence(),
                 metric,
                 measured == null ? null : Estimate.percent(measured.overall().value()),
                 measured == null ? null : Measurement.interval(measured.overall(), rules.alpha()),
                 rules.confidencePct(),
                 measured == null ? 1 : measured.evidence(),
-                measured == null || verdict != Verdict.INCONCLUSIVE ? null : measured.furtherRuns(rules, metric),
+                measured == null || rates != null || verdict != Verdict.INCONCLUSIVE
+                        ? null
+                        : measured.furtherRuns(rules, metric),
                 measured == null ? Comparison.Spread.UNKNOWN : measured.spread(),
                 side(baseline, pairing, Pairing.Pair::baseline, points.peak(Comparison.Point::baseline)),
                 side(candidate, pairing, Pairing.Pair::candidate, points.peak(Comparison.Point::candidate)),
@@ -89,16 +95,14 @@ public final class Comparisons {
                 + listed(candidate.complete(), name) + "; run them alike, or pool them with --ignore-param " + name);
     }
 
-    /** Whether failures alone make this comparison a regression. */
-    public static boolean onlyCandidateFailed(Comparison comparison) {
-        return onlyCandidateFailed(
-                comparison.baseline().failed(),
-                comparison.candidate().failed(),
-                comparison.baseline().runs());
+    /** Whether failures alone make this comparison a regression: only the candidate has any, or it surely has more. */
+    public static boolean failuresDecide(Comparison comparison) {
+        return Failures.of(comparison).makeARegression();
     }
 
-    private static boolean onlyCandidateFailed(int baselineFailed, int candidateFailed, int baselineRuns) {
-        return candidateFailed > 0 && baselineFailed == 0 && baselineRuns > 0;
+    /** Whether runs of the candidate failed, and none of the baseline. */
+    public static boolean onlyCandidateFailed(Comparison comparison) {
+        return Failures.of(comparison).onlyTheCandidates();
     }
 
     private static Verdict unlessAStallCarriesIt(Verdict verdict, Pairing pairing, Rules rules, Caveats caveats) {
@@ -134,8 +138,7 @@ public final class Comparisons {
         UnaryOperator<List<RunResult>> others =
                 runs -> runs.stream().filter(other -> !other.equals(run)).toList();
         return pairs.stream()
-                .map(pair -> new Pairing.Pair(
-                        pair.parameters(), others.apply(pair.baseline()), others.apply(pair.candidate())))
+                .map(pair -> pair.map(others))
                 .filter(pair -> !pair.baseline().isEmpty() && !pair.candidate().isEmpty())
                 .toList();
     }

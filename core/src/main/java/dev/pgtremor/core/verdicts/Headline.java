@@ -21,15 +21,21 @@ record Headline(
         Arm candidate,
         Pairing pairing,
         @Nullable Measurement measurement,
+        @Nullable String differentRates,
         Rules rules) {
     String sentence() {
         List<String> parts = new ArrayList<>();
-        if (measurement != null) {
+        if (differentRates != null) {
+            parts.add(differentRates + ", so " + candidate.name() + " cannot be judged against " + baseline.name());
+        } else if (measurement != null) {
             parts.add(change(measurement));
             knee(measurement).ifPresent(parts::add);
             if (measurement.spread() == Comparison.Spread.STEADIER
                     || measurement.spread() == Comparison.Spread.NOISIER) {
                 parts.add("its runs are " + measurement.spread().label());
+            }
+            if (!measurement.repeated()) {
+                parts.add("this rests on single runs");
             }
         }
         for (Arm arm : List.of(candidate, baseline)) {
@@ -38,6 +44,10 @@ record Headline(
                         + Figures.count((long) arm.failed() + arm.complete().size(), "run") + " of " + arm.name()
                         + " failed");
             }
+        }
+        Failures failures = Failures.of(baseline, candidate);
+        if (!failures.onlyTheCandidates() && failures.surelyMoreOfTheCandidates()) {
+            parts.add(candidate.name() + " surely fails more often");
         }
         if (!pairing.unpaired().isEmpty()) {
             parts.add(Figures.count(pairing.unpaired().size(), "point") + " ran on one side only");

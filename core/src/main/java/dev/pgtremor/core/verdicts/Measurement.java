@@ -47,17 +47,37 @@ record Measurement(
                     pairs.size() == 1
                             ? rules.judge(change, pointAlpha, metric)
                             : rules.judgeOneOfMany(change, pointAlpha, metric)));
-            pointEvidence += change.evidence() / pairs.size();
+            pointEvidence += (noise.measured() ? change.evidence() : 1) / pairs.size();
         }
         Estimate overall = noise.overall();
+        double overallEvidence = noise.measured() || pairs.size() > 1 ? overall.evidence() : 1;
         // A mean of e-values is an e-value.
         return new Measurement(
                 combined(rules.judge(overall, rules.alpha(), metric), points),
                 overall,
                 points,
-                (overall.evidence() + pointEvidence) / 2,
+                (overallEvidence + pointEvidence) / 2,
                 noise.measured(),
                 noise.spread(rules.alpha()));
+    }
+
+    /** The same figures, where they say nothing of the variants. */
+    Measurement unjudged() {
+        return new Measurement(
+                Verdict.INCONCLUSIVE,
+                overall,
+                points.stream()
+                        .map(point -> new Comparison.Point(
+                                point.parameters(),
+                                point.baseline(),
+                                point.candidate(),
+                                point.changePct(),
+                                point.intervalPct(),
+                                Verdict.INCONCLUSIVE))
+                        .toList(),
+                1,
+                repeated,
+                Comparison.Spread.UNKNOWN);
     }
 
     static List<Double> interval(Estimate change, double alpha) {

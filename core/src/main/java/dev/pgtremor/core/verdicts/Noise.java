@@ -9,10 +9,12 @@ import dev.pgtremor.core.stats.Variance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.statistics.distribution.FDistribution;
+import org.jspecify.annotations.Nullable;
 
 /** The standard error of the change at each point, and of the mean change. The run is the unit throughout. */
 final class Noise {
@@ -27,12 +29,18 @@ final class Noise {
 
     final List<Sample> baseline;
     final List<Sample> candidate;
+    private final IntFunction<@Nullable Variance> earlier;
     private final boolean measured;
     private final List<Variance> otherBaselinePoints;
     private final List<Variance> otherCandidatePoints;
 
     /** Each list has one sample of the metric's logarithm for each point. */
     Noise(List<Sample> baseline, List<Sample> candidate) {
+        this(baseline, candidate, point -> null);
+    }
+
+    private Noise(List<Sample> baseline, List<Sample> candidate, IntFunction<@Nullable Variance> earlier) {
+        this.earlier = earlier;
         this.baseline = baseline;
         this.candidate = candidate;
         IntPredicate repeated =
@@ -43,7 +51,10 @@ final class Noise {
     }
 
     static Noise of(List<Pairing.Pair> pairs, Metric metric) {
-        return new Noise(logs(pairs, Pairing.Pair::baseline, metric), logs(pairs, Pairing.Pair::candidate, metric));
+        return new Noise(
+                logs(pairs, Pairing.Pair::baseline, metric),
+                logs(pairs, Pairing.Pair::candidate, metric),
+                point -> pairs.get(point).earlierNoise());
     }
 
     private static List<Sample> logs(
@@ -70,7 +81,10 @@ final class Noise {
         Sample after = candidate.get(i);
         double weight = 1 / (1.0 / before.size() + 1.0 / after.size());
         if (!measured()) {
-            return new Estimate(change(i), ASSUMED / Math.sqrt(weight), Double.POSITIVE_INFINITY, weight);
+            Variance known = earlier.apply(i);
+            return known != null
+                    ? estimate(change(i), known.times(1 / weight), weight)
+                    : new Estimate(change(i), ASSUMED / Math.sqrt(weight), Double.POSITIVE_INFINITY, weight);
         }
         return estimate(
                 change(i),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.stats.Variance;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,16 @@ record Pairing(
         List<Parameters> unpaired,
         SortedSet<String> compared,
         @Nullable String unshared) {
-    record Pair(Parameters parameters, List<RunResult> baseline, List<RunResult> candidate) {}
+    /** {@code earlierNoise} is the variance of a run's logarithm as other runs show it, and is null where they do not. */
+    record Pair(
+            Parameters parameters,
+            List<RunResult> baseline,
+            List<RunResult> candidate,
+            @Nullable Variance earlierNoise) {
+        Pair map(UnaryOperator<List<RunResult>> side) {
+            return new Pair(parameters, side.apply(baseline), side.apply(candidate), earlierNoise);
+        }
+    }
 
     static Pairing of(Arm baselineArm, Arm candidateArm, Rules rules) {
         Metric metric = rules.metric() != null ? rules.metric() : suitable(baselineArm, candidateArm);
@@ -56,6 +67,7 @@ record Pairing(
         names.removeAll(compared);
         Map<Parameters, List<RunResult>> before = byPoint(baseline, names);
         Map<Parameters, List<RunResult>> after = byPoint(candidate, names);
+        EarlierNoise earlier = new EarlierNoise(baselineArm, candidateArm, metric);
         List<Pair> pairs = new ArrayList<>();
         List<Parameters> unpaired = new ArrayList<>();
         Stream.concat(before.keySet().stream(), after.keySet().stream())
@@ -63,7 +75,14 @@ record Pairing(
                 .sorted(Parameters.ORDER)
                 .forEach(point -> {
                     if (before.containsKey(point) && after.containsKey(point)) {
-                        pairs.add(new Pair(point, before.get(point), after.get(point)));
+                        List<RunResult> first = before.get(point);
+                        List<RunResult> second = after.get(point);
+                        boolean single = first.size() == 1 && second.size() == 1;
+                        pairs.add(new Pair(
+                                point,
+                                first,
+                                second,
+                                single ? earlier.at(first.get(0), second.get(0)).orElse(null) : null));
                     } else {
                         unpaired.add(point);
                     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * no-change band for no change. The chance of ever getting there wrongly is 1%, however often one looks.
  *
  * @param settled the verdict would hardly change with more runs, and no point is on the verge of showing a change
- * @param again a run of the point at which the answer is least sure; null if it is settled, or no point has results
+ * @param again a run of the point at which the answer is least sure; null if it is settled, or no point has results that can be compared
  */
 public record Standing(
         Comparison comparison, boolean settled, @Nullable RunResult again) {
@@ -28,8 +28,10 @@ public record Standing(
         Comparison comparison = Comparisons.compare(baseline, candidate, rules);
         Pairing pairing = Pairing.of(baseline.ofLatestRevision(), candidate.ofLatestRevision(), rules);
         List<Pairing.Pair> pairs = pairing.pairs();
-        if (pairs.isEmpty() || Comparisons.onlyCandidateFailed(comparison)) {
-            return new Standing(comparison, Comparisons.onlyCandidateFailed(comparison), null);
+        if (pairs.isEmpty()
+                || Comparisons.failuresDecide(comparison)
+                || RateLimits.difference(pairing, rules).isPresent()) {
+            return new Standing(comparison, Comparisons.failuresDecide(comparison), null);
         }
         Noise noise = Noise.of(pairs, pairing.metric());
         boolean proven = comparison.verdict().changed() && comparison.evidence() >= rules.enoughEvidence();

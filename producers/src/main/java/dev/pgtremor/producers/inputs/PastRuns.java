@@ -1,6 +1,7 @@
 package dev.pgtremor.producers.inputs;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Labels;
@@ -121,9 +122,14 @@ public final class PastRuns {
                 counting().stream().map(run -> titled.getOrDefault(run, run)).toList());
     }
 
-    /** All of it as one side of a comparison. */
+    /** All of it as one side of a comparison. A point with a single run takes its noise from the home. */
     public Arm asArm(String name) {
-        return new Arm(name, counting(), locks.blocksPerAcquisition());
+        return new Arm(name, counting(), locks.blocksPerAcquisition()).withNoiseFrom(lone -> {
+            PastRuns others = new PastRuns(store, options, tables, skipS);
+            others.addArchives(SeriesArchives.of(
+                    lone, reports.stream().map(report -> report.result().id()).collect(toSet()), store));
+            return others.counting();
+        });
     }
 
     /** The name of the input that a run came from. */

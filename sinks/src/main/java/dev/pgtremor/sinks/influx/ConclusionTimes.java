@@ -161,7 +161,7 @@ final class ConclusionTimes {
             return List.of("findings");
         }
         if (conclusion instanceof HistorySnapshot) {
-            return List.of("history", "changes");
+            return List.of("history", "changes", "history_notes");
         }
         return conclusion instanceof SeriesSnapshot ? List.of("series") : List.of("verdicts", "points", "wait_shifts");
     }

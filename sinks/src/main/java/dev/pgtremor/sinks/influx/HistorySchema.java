@@ -17,6 +17,9 @@ import java.util.stream.Stream;
  * A history has thousands, so a slot is no tag but the milliseconds that a point stands after the first.
  */
 final class HistorySchema {
+    /** A history has at most one note of each kind. */
+    private static final int NOTE_SLOTS = 3;
+
     private HistorySchema() {}
 
     static List<String> points(HistorySnapshot snapshot) {
@@ -50,9 +53,15 @@ final class HistorySchema {
                                 .number("change_pct", requireNonNullElse(change.changePct(), 0.0))
                                 .flag("undone", change.undone()))
                 .toList();
-        return Stream.concat(
+        List<UnaryOperator<LineProtocol>> notes = history.notes().stream()
+                .<UnaryOperator<LineProtocol>>map(
+                        note -> line -> line.text("kind", note.kind()).text("message", note.message()))
+                .toList();
+        return Stream.of(
                         slots("history", snapshot, snapshot.markSlots(), marks),
-                        slots("changes", snapshot, snapshot.changeSlots(), changes))
+                        slots("changes", snapshot, snapshot.changeSlots(), changes),
+                        slots("history_notes", snapshot, NOTE_SLOTS, notes))
+                .flatMap(lines -> lines)
                 .toList();
     }
 

@@ -3,6 +3,7 @@ package dev.pgtremor.sweep.results;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.experiments.Experiment;
@@ -111,6 +112,15 @@ public record SweepResult(
     public boolean regressed() {
         return (worst != null && worst.verdict().worse())
                 || newChanges.stream().anyMatch(change -> change.kind() == Finding.Kind.REGRESSION);
+    }
+
+    /** Large falls of the newest revisions that are not yet changes, and so leave the exit status alone. */
+    @JsonProperty
+    public List<History.Note> unprovenFalls() {
+        return histories.stream()
+                .flatMap(snapshot -> snapshot.history().notes().stream())
+                .filter(note -> note.kind().equals(History.Note.UNPROVEN_FALL))
+                .toList();
     }
 
     /** Whether no run of the baseline finished, so that there was nothing to judge by. */
