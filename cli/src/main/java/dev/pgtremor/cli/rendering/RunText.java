@@ -44,9 +44,9 @@ public final class RunText {
 
     /** Each run that has more to it than a number, then each series that has more than one run or a finding. */
     public static String analysis(PastRuns past, List<Series> all) {
-        Stream<String> runs = past.reports().stream()
-                .filter(report ->
-                        report.result().tool() != null || past.reports().size() == 1)
+        List<RunReport> reports = past.reports();
+        Stream<String> runs = reports.stream()
+                .filter(report -> report.result().tool() != null || reports.size() == 1)
                 .map(report -> details(past.sourceOf(report), report));
         Function<Series, List<Finding>> findings = Series.findingsOfEach(all);
         Stream<String> series = all.stream()
