@@ -26,7 +26,9 @@ function runView(picture, overview, id) {
       result.latency_ms != null && tile(`${figure(result.latency_ms)} ms`, 'mean latency'),
       result.stddev_ms != null && tile(`${figure(result.stddev_ms)} ms`, 'latency stddev'),
       result.latency_p99_ms != null && tile(`${figure(result.latency_p99_ms)} ms`, 'p99 latency'),
-      tile(figure(findings.length), `${findings.length === 1 ? 'finding' : 'findings'} in ${figure(result.elapsed_s)} s`)),
+      result.intervals === 0 && findings.length === 0
+        ? tile('–', 'no progress lines to look for spikes in')
+        : tile(figure(findings.length), `${findings.length === 1 ? 'finding' : 'findings'} in ${figure(result.elapsed_s)} s`)),
     runCharts(picture, variantColours(overview, result.experiment)(result.variant)),
     conclusionsCard(overview.findings.filter(finding => finding.run === result.id)),
     circumstancesCard(result),

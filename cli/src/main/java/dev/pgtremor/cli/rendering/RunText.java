@@ -31,6 +31,8 @@ import java.util.stream.Stream;
 public final class RunText {
     private static final DateTimeFormatter STARTED = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
+    private static final String NO_INTERVALS = "no progress lines to look for spikes in";
+
     private RunText() {}
 
     /** The last lines of a live run, whose findings have been printed already. */
@@ -38,7 +40,7 @@ public final class RunText {
         RunResult run = report.result();
         return List.of(
                 "run " + run.id() + " " + figures(run),
-                counted(report.withoutParts())
+                (report.findings().isEmpty() && run.intervals() == 0 ? NO_INTERVALS : counted(report.withoutParts()))
                         + (report.findings().isEmpty() ? "" : "; 'pgtremor analyze " + run.id() + "' lists them"));
     }
 
@@ -77,8 +79,10 @@ public final class RunText {
             lines.add("  " + Figures.printable(run.parameters().toString()));
         }
         report.withoutParts().forEach(finding -> lines.add("  " + finding.describe()));
-        if (report.findings().isEmpty()) {
-            lines.add(run.intervals() == 0 ? "  no progress lines to look for spikes in" : "  no findings");
+        if (run.intervals() == 0) {
+            lines.add("  " + NO_INTERVALS);
+        } else if (report.findings().isEmpty()) {
+            lines.add("  no findings");
         }
         return String.join("\n", lines) + "\n";
     }

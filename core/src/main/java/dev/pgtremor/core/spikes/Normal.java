@@ -86,8 +86,12 @@ final class Normal {
         return Math.max(1, clients.median());
     }
 
-    /** No tool reports more often than once a second, though the first interval of a log may be shorter. */
+    /** No tool reports more often than once a second. A log's first interval may be only the end of a period. */
     double periodS() {
+        if (readings.size() == 1 || readings.size() == 2) {
+            Reading latest = readings.get(readings.size() - 1);
+            return Math.max(1, readings.size() == 1 ? latest.toS() : latest.spanS());
+        }
         return Math.max(1, span.median());
     }
 

@@ -127,12 +127,13 @@ final class OpenEpisode {
             parts.add("the tool skipped its reports for " + Figures.rounded(skippedS) + " s");
         }
         if (worst != null && !stall()) {
-            if (pause != null) {
+            boolean scattered = worst.stddevMs() > 0;
+            if (pause != null && scattered) {
                 parts.add("latency stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             } else if (worst.latencyMs() > 0) {
                 parts.add(latencyName(worst) + change(normal.latency.median(), worst.latencyMs()) + " ms");
             }
-            if (pause == null && worst.mean()) {
+            if (pause == null && scattered) {
                 parts.add("stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             }
             parts.add("tps " + change(usualTps, lowestTps));
@@ -170,7 +171,7 @@ final class OpenEpisode {
         if (now.latency.median() > 0) {
             message += "; " + latencyName(last) + change(before.latency.median(), now.latency.median()) + " ms";
         }
-        if (last.mean()) {
+        if (last.stddevMs() > 0) {
             message += "; stddev " + change(before.stddevMs(), now.stddevMs()) + " ms";
         }
         boolean better = now.betterThan(before, last.rateLimited());

@@ -1,5 +1,6 @@
 package dev.pgtremor.core.spikes;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
@@ -23,6 +24,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SpikeDetectorTest {
     private final List<Interval> run = new ArrayList<>();
+
+    @Test
+    void aLogWithoutAStddevIsToldWithoutOne() {
+        List<Interval> run = IntStream.range(0, 60)
+                .mapToObj(at -> at == 20 || at >= 40 ? Interval.of(at, at + 1, 1000, 8.0, null) : Interval.of(at, at + 1, 4000, 2.0, null))
+                .toList();
+
+        assertThat(Recordings.findings(run)).hasSize(2).noneMatch(finding -> finding.message().contains("stddev"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 0.65", "2, 0.95", "10, 6", "10, 9.5"})
+    void aPartialFirstIntervalIsNoStall(double periodS, double firstFromS) {
+        List<Interval> run = IntStream.range(0, 20)
+                .mapToObj(at -> Interval.of(at == 0 ? firstFromS : at * periodS, (at + 1) * periodS, 4000, 2.0, 0.5))
+                .toList();
+
+        assertThat(Recordings.findings(run)).isEmpty();
+    }
 
     @Test
     void secondSpikeRightAfterTheFirstIsFound() {
