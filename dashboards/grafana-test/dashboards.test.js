@@ -119,6 +119,14 @@ test('a recurring finding stands for its parts, and opens up to them', async () 
   assert.ok(alone.length > 0 && !alone.includes(column(parts, 'run').values[0]));
 });
 
+test('a lock is shown with its culprit and with the server\'s log', async () => {
+  const live = await Dashboard.open((await runLinks())[0]);
+  const [marks] = await live.query(live.json.annotations.list.find(({name}) => name === 'Server log').target);
+  assert.ok(new grafana.DataFrameView(marks).toArray().some(({tags}) => tags === 'lock-wait'));
+  assert.ok(column(await live.panel('Findings'), 'log').values.some(log => log.includes('still waiting for')));
+  assert.ok(column(await panelAt(FINDINGS, 'Within runs'), 'culprit').values.some(who => who.endsWith('(blocker)')));
+});
+
 test('no two panels overlap', () => {
   const apart = (a, b) => a.x + a.w <= b.x || a.y + a.h <= b.y;
   for (const {panels} of DEFINITIONS) {

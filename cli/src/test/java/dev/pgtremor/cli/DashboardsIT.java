@@ -7,9 +7,13 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.HistorySnapshot;
 import dev.pgtremor.dashboards.Links;
 import dev.pgtremor.postgres.ThrowawayServer;
+import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.programs.Programs;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -34,7 +38,8 @@ class DashboardsIT {
     private static Product product;
 
     @BeforeAll
-    static void runBenchmarks(SharedStack stack, ThrowawayServer server, @TempDir Path folder) throws IOException {
+    static void runBenchmarks(SharedStack stack, ThrowawayServer server, @TempDir Path folder)
+            throws IOException, SQLException {
         product = stack.product(folder).on(server);
         String nap = product.file("nap.sql", "select pg_sleep(current_setting('nap.s')::float)");
         List<String> pgbench = List.of(server.pgbench(), "-n", "-f", nap);
@@ -46,7 +51,7 @@ class DashboardsIT {
         for (double napS : List.of(0.02, 0.02, 0.2)) {
             record(CANDIDATE, napS, pgbench, "-c2", "-T1");
         }
-        record(BASELINE, 0.01, pgbench, "-c4", "-T3", "-l", "--log-prefix=" + folder.resolve("log"));
+        recordWithALock(server, folder);
         product.run("runs", "include", "last").succeeds();
         product.run(Product.words(labelled("replay", BASELINE), new String[] {spikesOfTwoMinutesAgo()}))
                 .succeeds();
@@ -128,6 +133,33 @@ class DashboardsIT {
         String[] benchmark = Product.words(pgbench, options);
         product.run(Product.words(labelled("run", variant), new String[] {"--sample", "200ms", "--"}, benchmark))
                 .succeeds();
+    }
+
+    /** The newest run has every kind of sample. Its lock is an advisory one, so other tests' runs do not wait for it. */
+    private static void recordWithALock(ThrowawayServer server, Path folder) throws IOException, SQLException {
+        product.environment.put("PGOPTIONS", "-c log_lock_waits=on -c deadlock_timeout=100ms");
+        String script = product.file("lock.sql", "select pg_advisory_xact_lock_shared(77), pg_sleep(0.01)");
+        try (Connection blocker = Database.of(Map.of(), server.environment()).connect("blocker");
+                Statement statement = blocker.createStatement()) {
+            blocker.setNetworkTimeout(Runnable::run, 0);
+            Product.Started run = product.start(Product.words(
+                    labelled("run", BASELINE),
+                    new String[] {
+                        "--sample", "200ms", "--server-log", server.log().toString(), "--"
+                    },
+                    server.pgbench(),
+                    "-n",
+                    "-f",
+                    script,
+                    "-c4",
+                    "-P1",
+                    "-T6",
+                    "-l",
+                    "--log-prefix=" + folder.resolve("log")));
+            Product.eventually().until(() -> run.err().contains("progress: "));
+            statement.execute("select pg_advisory_xact_lock(77), pg_sleep(2.1)");
+            run.succeeds();
+        }
     }
 
     private static List<String> labelled(String command, String variant) {

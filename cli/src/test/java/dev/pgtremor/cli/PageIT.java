@@ -1,9 +1,15 @@
 package dev.pgtremor.cli;
 
 import static dev.pgtremor.cli.Browser.HOSTILE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Runs;
+import dev.pgtremor.core.SampledRun;
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.dashboards.PageServer;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,6 +59,33 @@ class PageIT {
         browser.script("document.querySelector('summary').click()");
 
         browser.awaitText("58–59 s");
+    }
+
+    @Test
+    void theServersLogStandsBesideItsFindingAndStaysText() throws IOException {
+        ServerLog entry = new ServerLog(ServerLog.Kind.LOCK_WAIT, "LOG", "process 5 still waiting for " + HOSTILE);
+        List<Event> events = new SampledRun()
+                .steady(12)
+                .seeing("Lock:relation=8")
+                .pause()
+                .add(Event.SERVER_LOG, entry)
+                .seeing("")
+                .steady(8)
+                .add(Event.SERVER_LOG, new ServerLog(ServerLog.Kind.CHECKPOINT, "LOG", "checkpoint starting: time"))
+                .steady(8)
+                .ended();
+        String archive = events.stream()
+                .map(event -> new String(Codec.encode(event), UTF_8) + "\n")
+                .collect(joining());
+
+        assertRenders(
+                "log",
+                "(?s)paused.*" + Pattern.quote(entry.line()) + ".*2 entries",
+                true,
+                product.file("run.jsonl", archive));
+        browser.script("document.querySelector('summary').click()");
+
+        browser.awaitText("checkpoint starting: time");
     }
 
     @Test

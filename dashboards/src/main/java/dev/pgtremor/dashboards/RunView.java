@@ -9,6 +9,7 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.Finding;
@@ -37,6 +38,7 @@ public final class RunView {
     private final Trace waits = new Trace(List.of("waiting"), List::of);
     private final Trace wal = new Trace(List.of("WAL"), List::of);
     private final Trace cpu = new Trace(List.of("busy", "steal"), List::of);
+    private final LogMarks log = new LogMarks();
     private long nextSeq = 1;
     private long zeroMs;
     private boolean clockKnown;
@@ -47,6 +49,7 @@ public final class RunView {
      * A finding, short enough to be there by the thousand.
      *
      * @param partOf the index of the recurring finding that it is a part of
+     * @param quotations the culprit's query and the lines of the server's log
      */
     @JsonFormat(shape = JsonFormat.Shape.ARRAY)
     record Mark(
@@ -55,7 +58,8 @@ public final class RunView {
             @Nullable Double toS,
             String message,
             @Nullable String cause,
-            @Nullable Integer partOf) {}
+            @Nullable Integer partOf,
+            List<String> quotations) {}
 
     /** The run as it stands. */
     public record Picture(
@@ -65,7 +69,19 @@ public final class RunView {
             Trace.Columns waits,
             Trace.Columns wal,
             Trace.Columns cpu,
-            Trace.Columns percentiles) {
+            Trace.Columns percentiles,
+            LogMarks.Shown log) {
+        public Picture(
+                RunResult result,
+                List<Mark> findings,
+                Trace.Columns progress,
+                Trace.Columns waits,
+                Trace.Columns wal,
+                Trace.Columns cpu,
+                Trace.Columns percentiles) {
+            this(result, findings, progress, waits, wal, cpu, percentiles, LogMarks.Shown.NONE);
+        }
+
         public Picture(
                 RunResult result,
                 List<Mark> findings,
@@ -101,6 +117,8 @@ public final class RunView {
                 && !latencies.wholeRun()
                 && event.source().equals(Event.CLIENT)) {
             add(latencies);
+        } else if (data instanceof ServerLog entry) {
+            log.add(event.timeMs(), entry);
         } else if (data instanceof WaitSample sample) {
             Map<String, Double> figures = new HashMap<>(sample.backends());
             figures.put(
@@ -117,17 +135,24 @@ public final class RunView {
         } else if (data instanceof HostSample sample
                 && sample.values().containsKey("cpu_idle_pct")
                 && !event.source().equals(Event.CLIENT_HOST)) {
-            ToDoubleFunction<String> share = state -> sample.values().getOrDefault("cpu_" + state + "_pct", 0.0);
-            cpu.add(
-                    (double) event.timeMs(),
-                    Map.of(
-                            "busy",
-                            Math.rint(share.applyAsDouble("user") + share.applyAsDouble("system")),
-                            "I/O wait",
-                            share.applyAsDouble("iowait"),
-                            "steal",
-                            share.applyAsDouble("steal")));
+            cpu.add((double) event.timeMs(), cpuShares(sample.values()));
         }
+    }
+
+    /** In percent of all cores. */
+    private static Map<String, Double> cpuShares(Map<String, Double> values) {
+        ToDoubleFunction<String> share = state -> values.getOrDefault("cpu_" + state + "_pct", 0.0);
+        Map<String, Double> shares = new HashMap<>();
+        shares.put("busy", Math.rint(share.applyAsDouble("user") + share.applyAsDouble("system")));
+        shares.put("I/O wait", share.applyAsDouble("iowait"));
+        shares.put("steal", share.applyAsDouble("steal"));
+        for (String user : List.of("client", "other")) {
+            Double ofOneCore = values.get(user + "_cpu_pct");
+            if (ofOneCore != null) {
+                shares.put(user, Math.rint(ofOneCore / values.getOrDefault("cpus", 1.0)));
+            }
+        }
+        return shares;
     }
 
     /** No more will come, whether or not the run had an end. */
@@ -149,7 +174,8 @@ public final class RunView {
                 waits.columns(buckets / 2, elapsed),
                 wal.columns(buckets, elapsed),
                 cpu.columns(buckets / 2, elapsed),
-                percentiles.columns(buckets / 2, seconds -> seconds));
+                percentiles.columns(buckets / 2, seconds -> seconds),
+                log.shown(buckets / 2, elapsed));
     }
 
     /** Parts come last, so that it is their messages that are left out. */
@@ -160,14 +186,15 @@ public final class RunView {
         report.findings().stream().filter(finding -> finding.partOf() != null).forEach(findings::add);
         List<Mark> marks = new ArrayList<>();
         for (Finding finding : findings) {
-            String message = marks.size() < messages ? finding.message() : "";
+            boolean inFull = marks.size() < messages;
             marks.add(new Mark(
                     finding.kind(),
                     finding.fromS(),
                     finding.toS(),
-                    message,
+                    inFull ? finding.message() : "",
                     finding.cause(),
-                    indexes.get(finding.partOf())));
+                    indexes.get(finding.partOf()),
+                    inFull ? finding.quotations() : List.of()));
         }
         return marks;
     }

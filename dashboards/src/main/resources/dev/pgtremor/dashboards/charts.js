@@ -5,12 +5,14 @@ const shortFigure = value => value >= 1000
   ? value.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3})
   : figure(value);
 
+const LOG_COLOURS = {'checkpoint': '--c0', 'autovacuum': '--c2', 'lock-wait': '--warn', 'temp-file': '--c3', 'error': '--bad'};
+
 /** The charts on the page by key. They outlive an update, and so do the reader's zoom and cursor. */
 const charts = new Map();
 
 /**
  * A chart in a card. The options are: title and note; x, the values along it, and xLabel; lines, each with a label, a
- * colour and values; and optionally stacked, stepped, marks (findings), labelled, scatter (for a few separate points),
+ * colour and values; and optionally stacked, stepped, marks (findings), logMarks, labelled, scatter (for a few separate points),
  * names (for x values that are places in a list), height and top. A line with dots is drawn as those alone.
  */
 function chartCard(key, options) {
@@ -95,7 +97,10 @@ function plotOptions(chart) {
       })),
     ],
     legend: {markers: {width: 0, fill: (plot, index) => `var(${lines[index - 1].colour})`}},
-    hooks: {drawClear: [plot => drawMarks(plot, chart.options.marks ?? [], chart.options.labelled)]},
+    hooks: {
+      drawClear: [plot => drawMarks(plot, chart.options.marks ?? [], chart.options.labelled)],
+      draw: [plot => drawLogMarks(plot, chart.options.logMarks ?? [])],
+    },
   };
 }
 
@@ -128,6 +133,25 @@ function drawMarks(plot, marks, labelled) {
       ctx.fillText(kind, Math.min(left, ctx.canvas.width - width), bbox.top - 2);
       labelsUpTo = left + width + 6;
     }
+  }
+  ctx.restore();
+}
+
+/** A triangle under the axis for each entry of the server's log. */
+function drawLogMarks(plot, marks) {
+  const {ctx, bbox} = plot;
+  const [size, bottom] = [4 * devicePixelRatio, bbox.top + bbox.height];
+  const colours = Object.fromEntries(Object.entries(LOG_COLOURS).map(([kind, name]) => [kind, colourOf(name)]));
+  ctx.save();
+  for (const [atS, kind] of marks) {
+    const x = plot.valToPos(atS, 'x', true);
+    if (x < bbox.left || x > bbox.left + bbox.width) continue;
+    ctx.fillStyle = colours[kind];
+    ctx.beginPath();
+    ctx.moveTo(x, bottom - size / 2);
+    ctx.lineTo(x - size, bottom + size);
+    ctx.lineTo(x + size, bottom + size);
+    ctx.fill();
   }
   ctx.restore();
 }

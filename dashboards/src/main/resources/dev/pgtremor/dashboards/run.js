@@ -3,9 +3,9 @@
 const MOST_WAIT_EVENTS = 6;
 const MOST_FINDINGS_LISTED = 200;
 /** These span most of a run, and would shade out all else. The parts of a recurring finding are marked instead. */
-const UNMARKED_KINDS = ['drift', 'recurring', 'behind-rate'];
-/** The recurring findings whose parts are shown. The live page is built anew at each update. */
-const openedFindings = new Set();
+const UNMARKED_KINDS = ['drift', 'recurring', 'behind-rate', 'checkpoint', 'old-snapshot', 'busy-host', 'client-bound'];
+/** The folded lists that the reader has opened. The live page is built anew at each update. */
+const opened = new Set();
 
 const isPart = finding => finding[5] != null;
 
@@ -35,7 +35,7 @@ function runView(picture, overview, id) {
   ];
 }
 
-function runCharts({result, findings, progress, percentiles, waits, wal, cpu}, colour) {
+function runCharts({result, findings, progress, percentiles, waits, wal, cpu, log}, colour) {
   const marks = findings.filter(([kind]) => !UNMARKED_KINDS.includes(kind)).sort((a, b) => a[1] - b[1]);
   const endS = Math.max(result.elapsed_s, ...[waits, wal, cpu].map(trace => trace.t.at(-1) ?? 0));
   const chart = (trace, title, note, lines, more) => {
@@ -45,7 +45,7 @@ function runCharts({result, findings, progress, percentiles, waits, wal, cpu}, c
     const padded = (values, start, end) => [start, ...within.map(i => values[i]), ...(trace.t.at(-1) < endS ? [end] : [])];
     const fromZero = more?.stepped && trace.t[0] <= 2 * (trace.t[1] - trace.t[0]);
     return present.length > 0 && chartCard(`${result.id} ${title}`, {
-      title, note, marks, ...more,
+      title, note, marks, logMarks: log.marks, ...more,
       x: padded(trace.t, 0, endS),
       lines: present.map(([label, column, own]) => ({
         label, colour: own, values: padded(trace.columns[column], fromZero ? trace.columns[column][0] : null, null),
@@ -60,11 +60,13 @@ function runCharts({result, findings, progress, percentiles, waits, wal, cpu}, c
     chart(percentiles, 'Latency percentiles', 'ms, from the log of pgbench -l',
       [['p50', 'p50', colour], ['p95', 'p95', '--c2'], ['p99', 'p99', '--c3'], ['p99.9', 'p99.9', '--c1'], ['max', 'max', '--c4']], {stepped: true, byDecades: true}),
     findingsCard(findings, result.id),
+    logCard(log, result.id),
     chart(byEvent, 'What the backends did', 'active backends by wait event',
       Object.keys(byEvent.columns).map((name, i) => [name, name, name === 'CPU' ? '--c2' : ['--c1', '--c3', '--c4', '--c0', '--c5', '--c6', '--c7'][i]]),
       {stacked: true, stepped: true}),
     el('div.pair',
-      chart(cpu, 'Host CPU', '% of all cores', [['busy', 'busy', '--c2'], ['I/O wait', 'I/O wait', '--c1'], ['steal', 'steal', '--c4']], {top: 100}),
+      chart(cpu, 'Host CPU', '% of all cores', [['busy', 'busy', '--c2'], ['client', 'client', '--c0'], ['other work', 'other', '--c3'],
+        ['I/O wait', 'I/O wait', '--c1'], ['steal', 'steal', '--c4']], {top: 100}),
       chart(wal, 'WAL', 'MB a second', [['WAL', 'WAL', '--c3']])),
   ];
 }
@@ -86,27 +88,38 @@ function findingsCard(findings, run) {
     ['kind', '.whole', ([kind]) => badge(kind)],
     ['when', '.whole', ([, fromS, toS]) => `${figure(fromS)}–${figure(toS)} s`],
     ['cause', '.whole', finding => finding[4] ?? ''],
-    ['what happened', '', finding => finding[0] === 'recurring' ? withParts(finding) : finding[3]],
+    ['what happened', '', finding => finding[0] === 'recurring' ? withParts(finding) : [finding[3], finding[6].map(line => el('div.quoted', line))]],
   ]);
   const withParts = whole => {
     const index = findings.indexOf(whole);
     const parts = findings.filter(finding => finding[5] === index);
-    if (!parts.length) return whole[3];
-    const key = `${run} ${whole[1]}`;
-    const details = el('details', openedFindings.has(key) && {open: ''}, el('summary', whole[3]),
-      listed(parts) && el('p.faint', listed(parts)), list(parts));
-    details.addEventListener('toggle', () => details.open ? openedFindings.add(key) : openedFindings.delete(key));
-    return details;
+    return parts.length ? folded(`${run} ${whole[1]}`, whole[3], [listed(parts) && el('p.faint', listed(parts)), list(parts)]) : whole[3];
   };
   const wholes = findings.filter(finding => !isPart(finding));
   return wholes.length > 0 && card('Findings', listed(wholes), list(wholes));
+}
+
+function logCard({entries, marks}, run) {
+  const summary = `${figure(entries)} ${entries === 1 ? 'entry' : 'entries'}${marks.length < entries ? `, of which ${figure(marks.length)} are shown` : ''}`;
+  return entries > 0 && card('Server log', 'the triangles under the charts', folded(`${run} log`, summary, table(marks, [
+    ['when', '.whole', ([atS]) => `${figure(atS)} s`],
+    ['kind', '.whole', ([, kind]) => el('span.badge', {style: `--tone: var(${LOG_COLOURS[kind]})`}, kind)],
+    ['entry', '', ([, , line]) => el('div.quoted', line)],
+  ])));
+}
+
+function folded(key, summary, content) {
+  const details = el('details', opened.has(key) && {open: ''}, el('summary', summary), content);
+  details.addEventListener('toggle', () => details.open ? opened.add(key) : opened.delete(key));
+  return details;
 }
 
 function circumstancesCard({tool, tool_version: version, revision, server, host}) {
   const facts = [
     ['client', version && `${tool} ${version}`],
     ['revision', revision],
-    ['server', server && `PostgreSQL ${server.version}, by ${server.connection}${server.local ? ', on this host' : ''}`],
+    ['server', server && `PostgreSQL ${server.version}, by ${server.connection}${server.port ? `, port ${server.port}` : ''}`
+      + `${server.pooler ? ', behind a pooler' : ''}${server.local ? ', on this host' : ''}`],
     ['settings', server && (spelled(server.settings) || 'all at their defaults')],
     ['host', host && [`${host.cpus} × ${host.cpu ?? 'CPU'}`, host.memory_bytes && `${figure(host.memory_bytes / 2 ** 30)} GiB`,
       `kernel ${host.kernel}`, host.hypervisor && `under ${host.hypervisor}`].filter(Boolean).join(', ')],

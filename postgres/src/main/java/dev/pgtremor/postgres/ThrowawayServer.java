@@ -41,6 +41,10 @@ public final class ThrowawayServer implements AutoCloseable {
         return requireNonNull(cluster.socketFolder(), "the temporary folder's path is too long for a socket");
     }
 
+    public Path log() {
+        return cluster.log();
+    }
+
     public String pgbench() {
         return installation.program("pgbench").toString();
     }

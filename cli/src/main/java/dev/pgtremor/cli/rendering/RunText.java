@@ -78,7 +78,10 @@ public final class RunText {
         if (!run.parameters().values().isEmpty()) {
             lines.add("  " + Figures.printable(run.parameters().toString()));
         }
-        report.withoutParts().forEach(finding -> lines.add("  " + finding.describe()));
+        for (Finding finding : report.withoutParts()) {
+            lines.add("  " + finding.describe());
+            finding.quotations().forEach(line -> lines.add("    " + line));
+        }
         if (run.intervals() == 0) {
             lines.add("  " + NO_INTERVALS);
         } else if (report.findings().isEmpty()) {

@@ -1,6 +1,9 @@
 package dev.pgtremor.cli.rendering;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Parameters;
@@ -109,7 +112,9 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
             @Nullable String partOf,
             @Nullable Long count,
             @Nullable Double periodS,
-            @Nullable Double lostPct) {
+            @Nullable Double lostPct,
+            @Nullable Culprit culprit,
+            List<String> log) {
         static FindingEntry of(Finding finding) {
             return new FindingEntry(
                     finding.id(),
@@ -123,7 +128,9 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                     finding.partOf(),
                     finding.count(),
                     finding.periodS(),
-                    finding.lostPct());
+                    finding.lostPct(),
+                    finding.culprit(),
+                    requireNonNullElse(finding.log(), List.of()));
         }
     }
 }

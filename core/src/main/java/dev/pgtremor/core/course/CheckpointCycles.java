@@ -8,13 +8,15 @@ import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.detection.Stateful;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.results.Finding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Counts a run's checkpoints, and the changes of level that came with them. */
+/** Counts a run's checkpoints, those that the amount of WAL forced, and the changes of level that came with them. */
 public final class CheckpointCycles implements Detector, Stateful<CheckpointCycles.State> {
     /** With this many, every run of the same length gets about the same share of their cost. */
     private static final int SEVERAL = 3;
@@ -30,7 +32,9 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
             double sampledS,
             int absorbedShifts,
             boolean slowedByCheckpoint,
-            double writingS) {}
+            double writingS,
+            ForcedCheckpoints forced,
+            long forcedAndTold) {}
 
     private int begun;
     private boolean running;
@@ -43,16 +47,28 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
 
     private int absorbedShifts;
     private boolean slowedByCheckpoint;
+    private ForcedCheckpoints forced = ForcedCheckpoints.NONE;
+    private long forcedAndTold;
 
-    /** It reports only at the end, since a run that was cut short may yet go on. */
+    /** From the second forced checkpoint on it reports at once. All else waits for the end, since the run may yet go on. */
     @Override
     public List<Remark> accept(Event event, RunContext run) {
-        if (event.data() instanceof ServerSample sample && run.clock().started()) {
+        if (event.data() instanceof RunEnd) {
+            return ending(run.clock().elapsedS()).stream().toList();
+        }
+        if (event.data() instanceof ServerInfo server) {
+            forced = forced.with(server);
+        } else if (event.data() instanceof ServerLog entry) {
+            forced = forced.with(entry);
+        } else if (event.data() instanceof ServerSample sample && run.clock().started()) {
             add(sample, run.clock().seconds(event.timeMs()));
         }
-        return event.data() instanceof RunEnd
-                ? ending(run.clock().elapsedS()).stream().toList()
-                : List.of();
+        // The finding's time is that of the first checkpoint, so one must have been sampled.
+        if (begun == 0 || forced.count() <= Math.max(1, forcedAndTold)) {
+            return List.of();
+        }
+        forcedAndTold = forced.count();
+        return List.of(remark(true, sampledS, forced.describe(sampledS)));
     }
 
     @Override
@@ -70,6 +86,7 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
         double written = values.getOrDefault("buffers_checkpoint_per_s", 0.0) * Math.max(0, atS - sampledS);
         boolean started =
                 values.getOrDefault("checkpoints_timed", 0.0) + values.getOrDefault("checkpoints_requested", 0.0) > 0;
+        forced = forced.with(sample, Math.max(0, atS - sampledS));
         sampledS = atS;
         buffers += written;
         if (started || (written > 0 && !running && begun == 0)) {
@@ -91,7 +108,12 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
     /** What is worth saying of a run that has ended after so many seconds. */
     public Optional<Remark> ending(double elapsedS) {
         String message;
-        if (begun >= SEVERAL && absorbedShifts > 0) {
+        if (forced.count() > 0) {
+            message = forced.describe(elapsedS)
+                    + (absorbedShifts > 0
+                            ? "; throughput fell and rose with them " + Figures.count(absorbedShifts, "more time")
+                            : "");
+        } else if (begun >= SEVERAL && absorbedShifts > 0) {
             message = Figures.count(begun, "checkpoint") + " began, one every "
                     + Figures.rounded((latestS - firstS) / (begun - 1)) + " s, and throughput fell and rose with them "
                     + Figures.count(absorbedShifts, "more time");
@@ -102,14 +124,28 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
         } else {
             return Optional.empty();
         }
+        return Optional.of(remark(false, elapsedS, message));
+    }
+
+    private Remark remark(boolean open, double elapsedS, String message) {
         double toS = Math.max(firstS + 1, Math.min(elapsedS, Figures.thousandths(Math.max(writingS, latestS + 1))));
-        return Optional.of(new Remark(Finding.Kind.CHECKPOINT, false, firstS, toS, message));
+        return new Remark(Finding.Kind.CHECKPOINT, open, firstS, toS, message);
     }
 
     @Override
     public State state() {
         return new State(
-                begun, running, firstS, latestS, buffers, sampledS, absorbedShifts, slowedByCheckpoint, writingS);
+                begun,
+                running,
+                firstS,
+                latestS,
+                buffers,
+                sampledS,
+                absorbedShifts,
+                slowedByCheckpoint,
+                writingS,
+                forced,
+                forcedAndTold);
     }
 
     @Override
@@ -123,6 +159,8 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
         absorbedShifts = state.absorbedShifts();
         slowedByCheckpoint = state.slowedByCheckpoint();
         writingS = state.writingS();
+        forced = state.forced();
+        forcedAndTold = state.forcedAndTold();
     }
 
     @Override
@@ -132,6 +170,7 @@ public final class CheckpointCycles implements Detector, Stateful<CheckpointCycl
 
     @Override
     public boolean migrate(int version, ObjectNode state) {
+        state.putObject("forced");
         state.put(
                 "writing_s",
                 state.path("running").asBoolean() ? state.path("sampled_s").asDouble() : 0);

@@ -213,6 +213,15 @@ public record Finding(
                 + (cause == null || cause.equals("unknown") ? "" : " (likely cause: " + Figures.printable(cause) + ")");
     }
 
+    /** The lines that stand under {@link #describe}: the culprit's query, if it was recorded, and the server's log. */
+    public List<String> quotations() {
+        Stream<String> query = Stream.ofNullable(culprit == null ? null : culprit.query())
+                .map(text -> "query: " + text.strip().replaceAll("\\s+", " "));
+        return Stream.concat(query, Stream.ofNullable(log).flatMap(List::stream))
+                .map(Figures::printable)
+                .toList();
+    }
+
     private static String seconds(double value) {
         return Figures.fixed(value, 1).replace(".0", "");
     }

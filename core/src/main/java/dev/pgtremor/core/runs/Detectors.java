@@ -17,6 +17,7 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunStart;
+import dev.pgtremor.core.fitness.Fitness;
 import dev.pgtremor.core.spikes.LockDetector;
 import dev.pgtremor.core.spikes.SagDetector;
 import dev.pgtremor.core.spikes.SpikeDetector;
@@ -42,7 +43,10 @@ final class Detectors {
             new Member("connect-time", null, start -> new ConnectTime()),
             new Member("trend", null, start -> new Trend()),
             new Member("checkpoints", null, start -> new CheckpointCycles()),
-            new Member("clients", null, start -> new Attendance()));
+            new Member("clients", null, start -> new Attendance()),
+            new Member("old-snapshot", null, start -> Fitness.oldSnapshot()),
+            new Member("busy-host", null, start -> Fitness.busyHost()),
+            new Member("client-bound", null, start -> Fitness.clientBound()));
 
     /**
      * @param name is stored with its state and in the ids of its episodes, so it must never change

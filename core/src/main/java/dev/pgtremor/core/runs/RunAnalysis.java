@@ -260,7 +260,7 @@ public final class RunAnalysis {
                 pattern == null ? null : pattern.periodS(),
                 pattern == null ? null : pattern.lostPct(),
                 pattern == null ? null : pattern.partKinds(),
-                null,
+                found.culprit(),
                 null);
     }
 

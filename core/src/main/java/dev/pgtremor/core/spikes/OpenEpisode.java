@@ -127,7 +127,7 @@ final class OpenEpisode {
             parts.add("the tool skipped its reports for " + Figures.rounded(skippedS) + " s");
         }
         if (worst != null && !stall()) {
-            boolean scattered = worst.stddevMs() > 0;
+            boolean scattered = worst.stddevMs() != 0;
             if (pause != null && scattered) {
                 parts.add("latency stddev " + change(normal.stddevMs(), worst.stddevMs()) + " ms");
             } else if (worst.latencyMs() > 0) {
@@ -171,7 +171,7 @@ final class OpenEpisode {
         if (now.latency.median() > 0) {
             message += "; " + latencyName(last) + change(before.latency.median(), now.latency.median()) + " ms";
         }
-        if (last.stddevMs() > 0) {
+        if (last.stddevMs() != 0) {
             message += "; stddev " + change(before.stddevMs(), now.stddevMs()) + " ms";
         }
         boolean better = now.betterThan(before, last.rateLimited());

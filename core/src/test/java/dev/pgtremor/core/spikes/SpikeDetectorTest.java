@@ -1,6 +1,5 @@
 package dev.pgtremor.core.spikes;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SpikeDetectorTest {
@@ -28,10 +28,14 @@ class SpikeDetectorTest {
     @Test
     void aLogWithoutAStddevIsToldWithoutOne() {
         List<Interval> run = IntStream.range(0, 60)
-                .mapToObj(at -> at == 20 || at >= 40 ? Interval.of(at, at + 1, 1000, 8.0, null) : Interval.of(at, at + 1, 4000, 2.0, null))
+                .mapToObj(at -> at == 20 || at >= 40
+                        ? Interval.of(at, at + 1, 1000, 8.0, null)
+                        : Interval.of(at, at + 1, 4000, 2.0, null))
                 .toList();
 
-        assertThat(Recordings.findings(run)).hasSize(2).noneMatch(finding -> finding.message().contains("stddev"));
+        assertThat(Recordings.findings(run))
+                .hasSize(2)
+                .noneMatch(finding -> finding.message().contains("stddev"));
     }
 
     @ParameterizedTest

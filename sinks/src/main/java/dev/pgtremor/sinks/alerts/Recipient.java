@@ -12,9 +12,9 @@ import java.util.Set;
  * @param experiments none for all
  */
 public record Recipient(String name, Channel channel, URI url, Set<Finding.Kind> kinds, Set<String> experiments) {
-    /** A collapse is a property of the system under test more than news. */
-    public static final Set<Finding.Kind> USUAL_KINDS =
-            Set.copyOf(EnumSet.complementOf(EnumSet.of(Finding.Kind.COLLAPSE)));
+    /** A collapse, and what makes a run unfit to publish, are properties of the set-up more than news. */
+    public static final Set<Finding.Kind> USUAL_KINDS = Set.copyOf(EnumSet.complementOf(EnumSet.of(
+            Finding.Kind.COLLAPSE, Finding.Kind.OLD_SNAPSHOT, Finding.Kind.BUSY_HOST, Finding.Kind.CLIENT_BOUND)));
 
     public Recipient {
         kinds = Set.copyOf(kinds);

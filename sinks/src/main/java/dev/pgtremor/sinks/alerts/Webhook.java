@@ -1,12 +1,16 @@
 package dev.pgtremor.sinks.alerts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.results.Finding;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Plain JSON, of one shape for a single alert and for a digest. Its names are an interface. */
 final class Webhook implements Channel {
@@ -28,7 +32,7 @@ final class Webhook implements Channel {
         ArrayNode entries = body.putArray("alerts");
         for (Alert alert : alerts) {
             Finding finding = alert.finding();
-            entries.addObject()
+            ObjectNode entry = entries.addObject()
                     .put("status", alert.status())
                     .put("id", finding.id())
                     .put("version", finding.version())
@@ -47,7 +51,23 @@ final class Webhook implements Channel {
                     .put("lost_pct", finding.lostPct())
                     .put("message", finding.message())
                     .put("link", alert.link());
+            entry.set("culprit", culprit(finding.culprit()));
+            requireNonNullElse(finding.log(), List.<String>of()).forEach(entry.putArray("log")::add);
         }
         return body;
+    }
+
+    private static @Nullable JsonNode culprit(@Nullable Culprit culprit) {
+        return culprit == null
+                ? null
+                : JsonNodeFactory.instance
+                        .objectNode()
+                        .put("pid", culprit.pid())
+                        .put("application", culprit.application())
+                        .put("user", culprit.user())
+                        .put("relation", culprit.relation())
+                        .put("query_id", culprit.queryId())
+                        .put("process", culprit.process())
+                        .put("query", culprit.query());
     }
 }

@@ -2,11 +2,13 @@ package dev.pgtremor.sinks.influx;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.Conclusion;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Which points each event and snapshot becomes. Whatever can change later is a field, never a tag. */
 final class Schema {
     /** Every measurement that events go into. Deleting a run goes by this list. */
-    static final List<String> OF_EVENTS = List.of("progress", "latencies", "server", "waits", "host", "client_host");
+    static final List<String> OF_EVENTS =
+            List.of("progress", "latencies", "server", "waits", "host", "client_host", "server_log");
 
     private Schema() {}
 
@@ -44,6 +47,14 @@ final class Schema {
         if (data instanceof HostSample sample) {
             return sample(event.source().equals(Event.CLIENT_HOST) ? "client_host" : "host", event)
                     .numbers(sample.values())
+                    .at(event.timeMs());
+        }
+        if (data instanceof ServerLog entry) {
+            return sample("server_log", event)
+                    .text("kind", entry.kind().label())
+                    .text("severity", entry.severity())
+                    .text("line", entry.line())
+                    .number("duration_ms", entry.durationMs())
                     .at(event.timeMs());
         }
         if (data instanceof WaitSample sample) {
@@ -162,6 +173,7 @@ final class Schema {
     }
 
     private static List<String> finding(Finding finding, long timeMs) {
+        Culprit culprit = finding.culprit();
         return new LineProtocol("findings")
                 .tag("experiment", finding.experiment())
                 .tag("id", finding.id())
@@ -170,6 +182,10 @@ final class Schema {
                 .text("state", finding.state().label())
                 .text("message", finding.message())
                 .text("cause", finding.cause())
+                .text("culprit", culprit == null ? null : culprit.who())
+                .text("relation", culprit == null ? null : culprit.relation())
+                .text("query_text", culprit == null ? null : culprit.query())
+                .text("log", String.join(" | ", requireNonNullElse(finding.log(), List.of())))
                 .text("variant", finding.variant())
                 .number("from_s", finding.fromS())
                 .number("to_s", finding.toS())

@@ -3,7 +3,9 @@ package dev.pgtremor.sinks.alerts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
@@ -89,6 +91,32 @@ class DispatcherTest {
                 .containsExactlyInAnyOrder(
                         "firing spike", "firing spike", "firing spike", "firing spike", "firing recurring");
         assertThat(mailbox.alerts()).hasSize(10);
+    }
+
+    @Test
+    void whatMakesARunUnfitIsSentOnlyWhenAskedFor() {
+        send(
+                dispatcher("webhook", NOW),
+                finding("a", 1, Finding.Kind.OLD_SNAPSHOT, true),
+                finding("b", 1, Finding.Kind.BUSY_HOST, true),
+                finding("c", 1, Finding.Kind.CLIENT_BOUND, true),
+                finding("d", 1, Finding.Kind.CHECKPOINT, true));
+
+        assertThat(mailbox.alerts()).containsExactly("firing checkpoint");
+    }
+
+    @Test
+    void aWebhookGetsTheCulpritAndTheLog() {
+        Culprit blocker = new Culprit(21209L, "migration", "ann", "pgbench_accounts", "-7", null, null);
+
+        send(
+                dispatcher("webhook", NOW),
+                finding("f", 1, Finding.Kind.STALL, true).withEvidence(blocker, List.of("LOG: still waiting")));
+
+        JsonNode alert = mailbox.taken.get(0).at("/alerts/0");
+        assertThat(alert.get("culprit").toString()).isEqualTo("""
+                        {"pid":21209,"application":"migration","user":"ann","relation":"pgbench_accounts","query_id":"-7","process":null,"query":null}""");
+        assertThat(alert.get("log").toString()).isEqualTo("[\"LOG: still waiting\"]");
     }
 
     @Test

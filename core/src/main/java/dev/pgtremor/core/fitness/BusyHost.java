@@ -1,0 +1,66 @@
+package dev.pgtremor.core.fitness;
+
+import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Culprit;
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
+import dev.pgtremor.core.results.Finding;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Other work, or the hypervisor, takes CPU time that the benchmark could have had. Its own load does not count. */
+final class BusyHost implements Condition {
+    /** While no CPU is idle, whatever others take is taken from the benchmark. The kernel's threads take less than this. */
+    private static final double TAKEN_PCT_WHEN_FULL = 10;
+
+    private static final double FULL_BELOW_IDLE_PCT = 10;
+    /** With CPUs to spare, others still share caches, memory and the clock rate. */
+    private static final double TAKEN_PCT = 25;
+
+    /** These work for the benchmark, although the sampler may not know them as its client or its server. */
+    private static final Set<String> BENCHMARKS_OWN = Set.of(
+            "postgres", "postmaster", "pgbench", "sysbench", "pgbouncer", "pgpool", "pgcat", "odyssey", "docker-proxy");
+
+    @Override
+    public Finding.Kind kind() {
+        return Finding.Kind.BUSY_HOST;
+    }
+
+    @Override
+    public @Nullable Observation observe(Event event) {
+        if (!(event.data() instanceof HostSample sample)) {
+            return null;
+        }
+        Map<String, Double> values = sample.values();
+        Culprit busiest = sample.culprit(Culprit.CPU);
+        boolean own = busiest != null && busiest.process() != null && BENCHMARKS_OWN.contains(busiest.process());
+        // A server whose processes cannot be seen, as in a container, is in the rest. Only a named process counts then.
+        boolean serverSeen = values.containsKey("server_cpu_pct");
+        double otherPct = own && !serverSeen
+                ? 0
+                : serverSeen
+                        ? values.getOrDefault("other_cpu_pct", 0.0)
+                                - (own ? values.getOrDefault("busiest_cpu_pct", 0.0) : 0)
+                        : Math.min(
+                                values.getOrDefault("other_cpu_pct", 0.0), values.getOrDefault("busiest_cpu_pct", 0.0));
+        double othersShare = Math.max(0, otherPct) / Math.max(1, values.getOrDefault("cpus", 1.0));
+        double stolen = values.getOrDefault("cpu_steal_pct", 0.0);
+        boolean full = values.getOrDefault("cpu_idle_pct", 100.0) < FULL_BELOW_IDLE_PCT;
+        double taken = othersShare + stolen;
+        Culprit culprit = stolen > othersShare ? Culprit.ofProcess(null, "the hypervisor") : own ? null : busiest;
+        return new Observation(taken >= (full ? TAKEN_PCT_WHEN_FULL : TAKEN_PCT), taken, culprit);
+    }
+
+    @Override
+    public String describe(Spell spell, boolean onAgentsHost) {
+        Culprit busiest = spell.culprit();
+        boolean stolen = busiest != null && busiest.pid() == null;
+        return (stolen ? "the hypervisor" : "other work") + " took " + Figures.fixed(spell.mean(), 0) + "% of the "
+                + (onAgentsHost ? "database host's" : "host's") + " CPU time " + spell.howLong()
+                + (busiest == null || stolen ? "" : ", and the busiest process was " + busiest.who())
+                + (stolen
+                        ? "; use a machine with CPUs of its own"
+                        : "; stop that work, or give the benchmark CPUs of its own");
+    }
+}
