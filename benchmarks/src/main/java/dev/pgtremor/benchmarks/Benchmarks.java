@@ -1,5 +1,6 @@
 package dev.pgtremor.benchmarks;
 
+import dev.pgtremor.benchmarks.causes.CauseAccuracy;
 import dev.pgtremor.benchmarks.faults.FaultRun;
 import dev.pgtremor.benchmarks.performance.Performance;
 import java.util.List;
@@ -15,7 +16,7 @@ public final class Benchmarks {
             case "performance" -> Performance.measure(List.of(arguments).subList(1, arguments.length));
             case "cost" -> Performance.measure(List.of("cost"));
             case "soak" -> Performance.soak(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 30);
-            case "causes" -> CauseAccuracy.measure(arguments.length > 1 ? Integer.parseInt(arguments[1]) : 10);
+            case "causes" -> CauseAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "faults" -> {
                 long seed = arguments.length > 1 ? Long.parseLong(arguments[1]) : 1;
                 int count = arguments.length > 2 ? Integer.parseInt(arguments[2]) : 52;
@@ -35,7 +36,7 @@ public final class Benchmarks {
                         arguments.length > 1 ? Integer.parseInt(arguments[1]) : HistoryAccuracy.HISTORIES);
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [ROUNDS] | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history [COUNT]");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history [COUNT]");
                 System.exit(2);
             }
         }
