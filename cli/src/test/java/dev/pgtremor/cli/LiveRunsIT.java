@@ -103,7 +103,8 @@ class LiveRunsIT {
                 .as(plain::err)
                 .anySatisfy(lock -> {
                     assertThat(lock).containsEntry("cause", "lock");
-                    assertThat(lock.get("message").toString()).contains("8 of 8 backends waited on Lock:relation");
+                    assertThat(lock.get("message").toString())
+                            .contains("8 of 8 backends waited for pgbench_", "held by pid");
                 })
                 .anySatisfy(hogs -> assertThat(hogs).containsEntry("cause", "cpu"));
     }
@@ -151,7 +152,7 @@ class LiveRunsIT {
                 .singleElement()
                 .satisfies(lock -> {
                     assertThat(lock).containsEntry("cause", "lock");
-                    assertThat(lock.get("message").toString()).contains("8 of 8 backends");
+                    assertThat(lock.get("message").toString()).contains("8 of 8 backends", "held by pid");
                 });
     }
 

@@ -1,5 +1,6 @@
 package dev.pgtremor.core;
 
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
@@ -61,6 +62,7 @@ public final class SampledRun {
     private final Numbering numbering = new Numbering("run", Labels.NONE).startingAt(Recordings.START_MS);
     private final List<Event> events = new ArrayList<>();
     private final Map<String, Double> figures = new HashMap<>();
+    private final Map<String, Culprit> suspects = new HashMap<>();
     private final Random random = new Random(1);
     private int second;
 
@@ -82,13 +84,23 @@ public final class SampledRun {
         add(Event.SERVER, new ServerInfo("18.0", 180000, 0, "tcp", serverIsLocal, Map.of()));
     }
 
-    /** Sets what the samples show from now on, such as "runnable=20 Lock:relation=8". All else is as usual. */
+    /**
+     * Sets what the samples show from now on, such as "runnable=20 Lock:relation=8". All else is as usual. A figure of the
+     * host that is usually absent is written as "host.throttled_pct".
+     */
     public SampledRun seeing(String changes) {
         figures.clear();
+        suspects.clear();
         Stream.of(changes.split(" "))
                 .filter(pair -> !pair.isEmpty())
                 .map(pair -> pair.split("="))
                 .forEach(pair -> figures.put(pair[0], Double.valueOf(pair[1])));
+        return this;
+    }
+
+    /** Adds a suspect to what the samples show. */
+    public SampledRun suspecting(String role, Culprit culprit) {
+        suspects.put(role, culprit);
         return this;
     }
 
@@ -161,12 +173,14 @@ public final class SampledRun {
         Map<String, Double> server = new HashMap<>(USUAL_SERVER);
         Map<String, Double> host = new HashMap<>(USUAL_HOST);
         Map<String, Double> waits = new HashMap<>(Map.of(WaitSample.RUNNING, 3.0));
-        figures.forEach((name, value) ->
-                (name.contains(":") ? waits : host.containsKey(name) ? host : server).put(name, value));
+        figures.forEach((name, value) -> (name.contains(":")
+                        ? waits
+                        : host.containsKey(name) || name.startsWith("host.") ? host : server)
+                .put(name.replace("host.", ""), value));
         long timeMs = Recordings.START_MS + 1000L * second + 960;
-        events.add(numbering.next(timeMs, Event.SERVER, new ServerSample(server)));
+        events.add(numbering.next(timeMs, Event.SERVER, new ServerSample(server, suspects)));
         events.add(numbering.next(timeMs, Event.SERVER, new WaitSample(waits)));
-        events.add(numbering.next(timeMs, Event.HOST, new HostSample(host)));
+        events.add(numbering.next(timeMs, Event.HOST, new HostSample(host, suspects)));
         return this;
     }
 }

@@ -39,7 +39,7 @@ public final class CauseAccuracy {
     private static final long CALM_MS = 3300;
 
     private static final List<List<String>> WORKLOADS =
-            List.of(List.of("-S", "-j", "2"), List.of("-M", "prepared", "-j", "2"), List.of("-R", "600"));
+            List.of(List.of("-S", "-j", "2"), List.of("-M", "prepared", "-j", "2"), List.of("-R", "500"));
 
     private final Random random;
     private final Path home;
@@ -99,7 +99,8 @@ public final class CauseAccuracy {
         for (int run = 0; run < times; run++) {
             for (List<Fault> faults : Stream.concat(Stream.of(Fault.values()).map(List::of), Fault.PAIRS.stream())
                     .toList()) {
-                boolean harmless = run % WORKLOADS.size() == 0 && faults.stream().anyMatch(fault -> fault.needsWrites);
+                boolean harmless =
+                        run % WORKLOADS.size() == 0 && faults.stream().anyMatch(fault -> fault.needsWrites);
                 plans.get(!harmless ? run : run + 1 < times ? run + 1 : run - 1).add(faults);
             }
         }

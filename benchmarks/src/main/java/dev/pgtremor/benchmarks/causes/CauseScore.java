@@ -75,7 +75,9 @@ final class CauseScore {
         }
 
         boolean bothNamed() {
-            return pair() && injected.faults().stream().allMatch(fault -> named().stream().anyMatch(fault.causes::contains));
+            return pair()
+                    && injected.faults().stream()
+                            .allMatch(fault -> named().stream().anyMatch(fault.causes::contains));
         }
 
         boolean longLock() {
@@ -132,7 +134,8 @@ final class CauseScore {
         System.err.println(archive + ", " + truth.server() + ": " + String.join(" ", truth.command()));
         for (Injected injected : truth.injected()) {
             Outcome outcome = new Outcome(
-                    injected, spare.stream().filter(one -> beginsWith(one, injected)).toList());
+                    injected,
+                    spare.stream().filter(one -> beginsWith(one, injected)).toList());
             spare.removeAll(outcome.findings());
             outcomes.add(outcome);
             System.err.println((outcome.right() ? "right" : outcome.wrong() ? "WRONG" : "open ") + " " + outcome.label()
@@ -146,13 +149,16 @@ final class CauseScore {
     /** An episode begins with an interval, and a pause is booked in the interval in which it ends. */
     private static boolean beginsWith(Finding finding, Injected injected) {
         double fromS = requireNonNull(finding.fromS());
-        return fromS > injected.fromS() - 2.5 && fromS <= injected.toS() && requireNonNull(finding.toS()) > injected.fromS();
+        return fromS > injected.fromS() - 2.5
+                && fromS <= injected.toS()
+                && requireNonNull(finding.toS()) > injected.fromS();
     }
 
     private void printTable() {
         Map<Outcome, List<Outcome>> rows =
                 new TreeMap<>(Comparator.comparing(Outcome::pair).thenComparing(Outcome::label));
-        outcomes.forEach(one -> rows.computeIfAbsent(one, absent -> new ArrayList<>()).add(one));
+        outcomes.forEach(
+                one -> rows.computeIfAbsent(one, absent -> new ArrayList<>()).add(one));
         System.out.println("| injected | times | found | right | `unknown` | wrong |\n|---|---|---|---|---|---|");
         rows.forEach((first, row) -> System.out.println("| " + first.label() + " | " + row.size() + " | "
                 + count(row, Outcome::found) + " | " + count(row, Outcome::right)

@@ -23,6 +23,9 @@ final class Injector {
             "select count(*) from generate_series(1, 40000) a, generate_series(1, 40000) b",
             "select count(distinct aid % 1000) from pgbench_accounts");
 
+    /** The scheduler may give all processes of a session one share, so each loop gets a session of its own. */
+    private static final List<String> BUSY_LOOP = Programs.inOwnSession(List.of("sh", "-c", "while :; do :; done"));
+
     private interface Task {
         void run(int number) throws Exception;
     }
@@ -67,20 +70,21 @@ final class Injector {
             case PLAN -> withSetting("random_page_cost", "1000000", ms);
             case CLIENT -> stop(client, ms);
             case FREEZE -> stop(backends, ms);
-            case CPU -> together(between(2 * CORES, 6 * CORES, size), i -> until(endMs, "sh", "-c", "while :; do :; done"));
+            case CPU ->
+                together(between(3 * CORES, 10 * CORES, size), i -> until(endMs, BUSY_LOOP.toArray(String[]::new)));
             case QUERY ->
                 together(
-                        between(2 * CORES, 4 * CORES, size),
+                        between(4 * CORES, 10 * CORES, size),
                         i -> repeat("report", HEAVY_QUERIES.get((int) (ms % HEAVY_QUERIES.size())), endMs));
             case CONNECTIONS -> {
-                String clients = String.valueOf(between(4 * CORES, 8 * CORES, size));
+                String clients = String.valueOf(between(8 * CORES, 16 * CORES, size));
                 until(endMs, target.pgbench(), "-n", "-S", "-C", "-c", clients, "-j", clients, "-T", "60");
             }
             case IO -> together(2, i -> write(target.scratchFile("flood" + i), between(64, 512, size), endMs));
             case CHECKPOINT -> target.sql("checkpoint");
             case VACUUM ->
                 together(
-                        between(2, Target.VACUUMED_TABLES, size),
+                        between(Target.VACUUMED_TABLES / 2, Target.VACUUMED_TABLES, size),
                         i -> repeat("maintenance", "vacuum (freeze, disable_page_skipping) side" + i, endMs));
             case THROTTLING -> {
                 target.cpuLimit.limit(0.3 - 0.2 * size);

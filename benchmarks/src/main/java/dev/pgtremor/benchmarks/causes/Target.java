@@ -15,7 +15,7 @@ import java.util.Map;
 
 /** A throwaway server in a cgroup of its own, with pgbench's tables and those that the faults work on. */
 final class Target implements AutoCloseable {
-    static final int VACUUMED_TABLES = 4;
+    static final int VACUUMED_TABLES = 16;
     /** Each row of the ballast fills a page. */
     static final int BALLAST_PAGES = 120_000;
 
@@ -29,11 +29,18 @@ final class Target implements AutoCloseable {
         cluster = new ThrowawayCluster(installation, Path.of(System.getProperty("java.io.tmpdir")));
         try {
             cluster.start(
-                    List.of("shared_buffers=2GB", "max_wal_size=20GB", "checkpoint_timeout=1h"), cpuLimit.wrapper());
+                    List.of(
+                            "shared_buffers=2GB",
+                            "max_wal_size=20GB",
+                            "checkpoint_timeout=1h",
+                            // A checkpoint then leaves all its writes to its final sync.
+                            "checkpoint_flush_after=0",
+                            "max_connections=" + (50 + 40 * Runtime.getRuntime().availableProcessors())),
+                    cpuLimit.wrapper());
             Programs.run(program(pgbench(), "-i", "-q", "-s", "10")).orFail("make pgbench's tables");
             for (int i = 0; i < VACUUMED_TABLES; i++) {
                 sql("create unlogged table side" + i + " (n int) with (autovacuum_enabled = off)");
-                sql("insert into side" + i + " select generate_series(1, 1500000)");
+                sql("insert into side" + i + " select generate_series(1, 500000)");
             }
             sql("create table ballast (n int, filler char(500)) with (fillfactor = 10, autovacuum_enabled = off)");
             sql("insert into ballast select generate_series(1, " + BALLAST_PAGES + "), ''");

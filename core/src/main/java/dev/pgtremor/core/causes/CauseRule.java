@@ -4,12 +4,6 @@ import java.util.Optional;
 
 /** Weighs the evidence for one cause of an episode. A rule keeps no state, and is listed in {@link CauseRules}. */
 interface CauseRule {
-    /** The samples around an episode, from each of the three samplers. */
-    record Samples(SampleWindow server, SampleWindow waits, SampleWindow host, Suspicion episode) {}
-
-    /** Returns nothing unless the evidence is both unusual for this run and large enough. */
-    Optional<Evidence> weigh(Samples samples);
-
-    /** Puts this rule's evidence into words, for the finding's message. */
-    String describe(Evidence evidence);
+    /** Returns nothing unless the evidence is unusual for this run. Whether it is large enough is decided elsewhere. */
+    Optional<Evidence> weigh(EpisodeSamples samples);
 }

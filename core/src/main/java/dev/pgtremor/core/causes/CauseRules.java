@@ -1,43 +1,64 @@
 package dev.pgtremor.core.causes;
 
-import static java.util.Map.entry;
-
 import dev.pgtremor.core.detection.FaultIsolation;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/** The list of cause rules, by name, and the choice among them. */
+/** The list of cause rules, by name. Their order settles only a tie. */
 final class CauseRules {
-    /** The first that holds wins. Roots precede symptoms: a starved backend holds its locks, and the others queue up. */
     static final List<Map.Entry<String, CauseRule>> ALL = List.of(
-            entry("table-lock", new WaitRule(List.of(WaitRule.Kind.TABLE_LOCK))),
-            entry("heavy-steal", RiseRule.HEAVY_STEAL),
-            entry("memory-pressure", RiseRule.MEMORY_PRESSURE),
-            entry("swapping", RiseRule.SWAPPING),
-            entry("connections", new ConnectionsRule()),
-            entry("cpu", new CpuRule()),
-            entry("checkpoint", new CheckpointRule()),
-            entry("vacuum", RiseRule.VACUUM),
-            entry("steal", RiseRule.STEAL),
-            entry("waits", new WaitRule(List.of(WaitRule.Kind.WAL, WaitRule.Kind.IO, WaitRule.Kind.LWLOCK))),
-            entry("row-lock", new WaitRule(List.of(WaitRule.Kind.ROW_LOCK))),
-            entry("disk", new DiskRule()));
+            Map.entry("table-lock", new LockRule()),
+            Map.entry("replication", new ReplicationRule()),
+            Map.entry("client", new ClientRule()),
+            Map.entry("frozen", new FrozenRule()),
+            Map.entry("throttled", new ThrottlingRule()),
+            Map.entry("query", new QueryRule()),
+            Map.entry("connections", new ConnectionsRule()),
+            Map.entry("checkpoint", new CheckpointRule()),
+            Map.entry("vacuum", new VacuumRule()),
+            Map.entry("disk", new DiskRule()),
+            Map.entry("cpu", new CpuRule()),
+            Map.entry("steal", new StealRule()),
+            Map.entry("memory-pressure", new MemoryRule()),
+            Map.entry("waits", new WaitRule()),
+            Map.entry("row-lock", new RowLockRule()),
+            Map.entry("snapshot", new SnapshotRule()),
+            Map.entry("whereabouts", new Whereabouts()));
 
     private CauseRules() {}
 
-    /** Only the winning rule's evidence is put into words. */
-    static Blame blame(List<Map.Entry<String, CauseRule>> rules, CauseRule.Samples samples, FaultIsolation isolation) {
-        String lead = samples.episode().better() ? "it recovered; before, against now, " : "";
-        List<Blame> found = new ArrayList<>();
-        for (int i = 0; i < rules.size() && found.isEmpty(); i++) {
-            CauseRule rule = rules.get(i).getValue();
+    /** A rule that fails to put its evidence into words is switched off too, and the others are weighed without it. */
+    static Blame blame(List<Map.Entry<String, CauseRule>> rules, EpisodeSamples samples, FaultIsolation isolation) {
+        Map<String, Evidence> found = new LinkedHashMap<>();
+        Set<String> failed = new HashSet<>();
+        for (Map.Entry<String, CauseRule> rule : rules) {
+            String name = rule.getKey();
             isolation.run(
-                    rules.get(i).getKey(),
-                    () -> rule.weigh(samples)
-                            .ifPresent(evidence ->
-                                    found.add(new Blame(evidence.cause(), lead + rule.describe(evidence)))));
+                    name,
+                    () -> rule.getValue()
+                            .weigh(samples)
+                            .filter(evidence -> evidence.explainedS() > 0)
+                            .ifPresent(evidence -> found.put(name, isolated(evidence, name, isolation, failed))));
         }
-        return found.isEmpty() ? Blame.UNKNOWN : found.get(0);
+        Blame blame;
+        do {
+            blame = Attribution.blame(List.copyOf(found.values()), samples.lostS, samples.episode.better());
+        } while (found.keySet().removeAll(failed));
+        return blame;
+    }
+
+    private static Evidence isolated(Evidence evidence, String rule, FaultIsolation isolation, Set<String> failed) {
+        return new Evidence(evidence.cause(), evidence.basis(), evidence.explainedS(), evidence.culprit(), () -> {
+            List<String> words = new ArrayList<>();
+            isolation.run(rule, () -> words.add(evidence.words().get()));
+            if (words.isEmpty()) {
+                failed.add(rule);
+            }
+            return String.join("", words);
+        });
     }
 }

@@ -1,40 +1,63 @@
 package dev.pgtremor.core.causes;
 
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Blames a checkpoint's phases. A spread checkpoint is nearly always in progress, so that alone is no evidence. */
 final class CheckpointRule implements CauseRule {
+    /** A background process must work for this much more of the time: at ten looks a second, more than one by chance. */
+    static final double BUSIER = 0.18;
     /** Full-page writes multiply the WAL of a transaction many times over. */
     private static final double WAL_BURST = 3;
 
-    @Override
-    public Optional<Evidence> weigh(Samples samples) {
-        SampleWindow server = samples.server();
-        SampleWindow.Rise busy = server.rise("checkpoint_busy");
-        if (busy.exceeds(RiseRule.BUSIER)) {
-            String phase = server.rise("checkpoint_syncing").level() > busy.level() / 2 ? "syncing" : "writing";
-            return Optional.of(new Evidence(Blame.CHECKPOINT, phase, busy.usual(), busy.level(), 0));
-        }
-        if (server.most(one -> one.figure("checkpoint_running")) <= 0
-                || server.rise("vacuums_busy").exceeds(RiseRule.BUSIER)) {
-            return Optional.empty();
-        }
-        SampleWindow.Rise fullPages = server.rise("wal_fpi_per_s");
-        SampleWindow.Rise wal =
-                server.rise("wal_per_commit", one -> one.figure("wal_bytes_per_s") / one.figure("commits_per_s"));
-        return Double.isNaN(fullPages.level())
-                ? wal.evidence(Blame.CHECKPOINT, (WAL_BURST - 1) * wal.usual() + 1)
-                : fullPages.evidence(Blame.CHECKPOINT, Math.max(100, (WAL_BURST - 1) * fullPages.usual()));
-    }
+    private static final double FEWEST_FULL_PAGES_PER_S = 100;
+    /** The share of the throughput that so much more WAL can cost, even where no wait shows it. */
+    private static final double COST_OF_A_BURST = 0.4;
 
     @Override
-    public String describe(Evidence evidence) {
-        String share = " for " + Math.round(100 * evidence.level()) + "% of the time";
-        return switch (evidence.figure()) {
-            case "syncing" -> "a checkpoint was syncing its files" + share;
-            case "writing" -> "a checkpoint was writing without a pause" + share;
-            case "wal_per_commit" -> "a checkpoint began, and WAL bytes a commit rose " + evidence.fromTo();
-            default -> "a checkpoint began, and full-page writes a second rose " + evidence.fromTo();
-        };
+    public Optional<Evidence> weigh(EpisodeSamples samples) {
+        return busy(samples).map(busy -> atWork(samples, busy)).or(() -> fullPages(samples));
+    }
+
+    static Optional<Rise> busy(EpisodeSamples samples) {
+        return samples.server.rise("checkpoint_busy", BUSIER);
+    }
+
+    private static Evidence atWork(EpisodeSamples samples, Rise busy) {
+        SampleWindow server = samples.server;
+        // The kernel writes the pages out with about as much work again.
+        double onCpusS = samples.cpu.takenByTasksS(server, one -> 2 * busy.excess(one));
+        boolean syncing = server.most("checkpoint_syncing") > busy.level() / 2;
+        return evidence(
+                onCpusS + samples.disk.causedByServerS(busy.excess()),
+                () -> "a checkpoint was " + (syncing ? "syncing its files" : "writing without a pause") + " for "
+                        + Math.round(100 * busy.level()) + "% of the time");
+    }
+
+    private static Optional<Evidence> fullPages(EpisodeSamples samples) {
+        SampleWindow server = samples.server;
+        if (server.most("checkpoint_running") == 0
+                || VacuumRule.working(samples).isPresent()) {
+            return Optional.empty();
+        }
+        boolean counted = server.has("wal_fpi_per_s");
+        return (counted
+                        ? server.rise("wal_fpi_per_s", FEWEST_FULL_PAGES_PER_S)
+                        : server.rise(one -> one.figure("wal_bytes_per_s") / one.figure("commits_per_s"), 1))
+                .filter(burst -> burst.level() >= WAL_BURST * burst.usual())
+                .map(burst -> evidence(
+                        Math.max(
+                                samples.disk.causedByServerS(1),
+                                samples.episode.stoodStill()
+                                        ? 0
+                                        : server.seconds(one ->
+                                                COST_OF_A_BURST * Math.min(1, burst.excess(one) / burst.excess()))),
+                        () -> "a checkpoint began, and "
+                                + (counted ? "full-page writes a second" : "WAL bytes a commit") + " rose "
+                                + burst.fromTo()));
+    }
+
+    private static Evidence evidence(double explainedS, Supplier<String> words) {
+        return new Evidence(Blame.CHECKPOINT, Evidence.Basis.CONTENTION, explainedS, null, words);
     }
 }

@@ -1,15 +1,30 @@
 package dev.pgtremor.core.causes;
 
-import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Culprit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What speaks for a cause: a sampled figure or a wait event, with its usual level and its level during the episode.
+ * What speaks for a cause.
  *
- * @param capacity the CPUs or the clients that the level is to be held against; 0 if there are none
+ * @param explainedS how much of the lost time it can account for, in seconds of all clients
+ * @param words are asked for only if the evidence gets into the finding
  */
-record Evidence(String cause, String figure, double usual, double level, double capacity) {
-    /** Such as "from 2 to 14". */
-    String fromTo() {
-        return "from " + Figures.rounded(usual) + " to " + Figures.rounded(level);
+record Evidence(
+        String cause,
+        Basis basis,
+        double explainedS,
+        @Nullable Culprit culprit,
+        Supplier<String> words) {
+    /** How the time was arrived at. The lost time is handed out in this order. */
+    enum Basis {
+        /** The benchmark was seen to stand still for so long. */
+        STANDSTILL,
+        /** Other work took a resource that the benchmark needed, and this is an estimate of the cost. */
+        CONTENTION,
+        /** The time went somewhere that may itself be the effect of another trouble. */
+        SYMPTOM,
+        /** It names no cause, and is told where none is found. */
+        OBSERVATION
     }
 }

@@ -8,16 +8,19 @@ import dev.pgtremor.core.causes.Suspicion;
 import dev.pgtremor.core.detection.RunClock;
 import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.spikes.Episode;
+import dev.pgtremor.core.spikes.Loss;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's recent episodes, from all its detectors. It gives each a cause, revises that while samples are still on their
- * way, and suppresses an episode that another detector has reported already.
+ * A run's recent episodes, from all its detectors. It gives each a cause and its lines of the server's log, revises them
+ * while samples are still on their way, and suppresses an episode that another detector has reported already.
  */
 final class Episodes {
     /** A cause is judged from an episode's first intervals: enough for a shift, and few enough to leave a normal before them. */
@@ -28,18 +31,38 @@ final class Episodes {
     private static final int MOST_SAMPLES = 360;
     /** An agent's samples may come this many intervals after the progress line. */
     private static final int LATE_INTERVALS = 4;
+    /** So long after an episode's end, an entry of the log still belongs to it. */
+    private static final double LOGGED_AFTER_S = 0.25;
+    /** A sample with less of its span in an episode is not weighed for it. */
+    private static final double BRUSHING = 0.1;
 
     /** An episode, under the origin of the detector that raised it. A suppressed one is never reported. */
-    record Entry(String detector, Episode episode, @Nullable Blame blame, boolean suppressed) {}
+    record Entry(String detector, Episode episode, @Nullable Blame blame, List<String> log, boolean suppressed) {
+        static Entry suppressed(String detector, Episode episode) {
+            return new Entry(detector, episode, null, List.of(), true);
+        }
+    }
 
-    record State(RecentSamples.State samples, List<Entry> recent) {}
+    record State(RecentSamples.State samples, List<RecentLog.Line> log, List<Entry> recent) {}
 
     final RecentSamples samples = new RecentSamples();
+    private final RecentLog log = new RecentLog();
     private final List<Entry> recent = new ArrayList<>();
 
-    /** Takes any event, and returns the episodes whose cause it changed. */
+    /** Takes any event, and returns the episodes whose cause or lines of the log it changed. */
     List<Entry> observe(Event event, RunContext run) {
         RunClock clock = run.clock();
+        if (event.data() instanceof ServerLog entry) {
+            log.add(event.timeMs(), entry);
+            return revised(known -> clock.elapsedS() > known.episode().toS() + LATE_INTERVALS * clock.periodS()
+                    ? known
+                    : new Entry(
+                            known.detector(),
+                            known.episode(),
+                            known.blame(),
+                            quoted(known, known.episode(), clock),
+                            false));
+        }
         double perInterval = clock.periodS()
                 * 1000
                 / Math.max(1, requireNonNullElse(run.start().samplePeriodMs(), 1000L));
@@ -48,15 +71,21 @@ final class Episodes {
         if (sampledFromMs.isEmpty()) {
             return List.of();
         }
+        return revised(entry -> {
+            double toS = judgedToS(entry.episode(), clock);
+            // A sample on the progress lines' grid begins just before the episode ends, and tells nothing of it.
+            return clock.seconds(sampledFromMs.getAsLong())
+                                    >= toS - BRUSHING * clock.periodS() / Math.max(1, perInterval)
+                            || clock.seconds(event.timeMs()) > toS + LATE_INTERVALS * clock.periodS()
+                    ? entry
+                    : judged(entry.detector(), entry.episode(), entry.log(), run);
+        });
+    }
+
+    private List<Entry> revised(UnaryOperator<Entry> revision) {
         List<Entry> changed = new ArrayList<>();
         recent.replaceAll(entry -> {
-            double toS = judgedToS(entry.episode(), clock);
-            if (entry.suppressed()
-                    || clock.seconds(sampledFromMs.getAsLong()) >= toS
-                    || clock.seconds(event.timeMs()) > toS + LATE_INTERVALS * clock.periodS()) {
-                return entry;
-            }
-            Entry revised = judged(entry.detector(), entry.episode(), run);
+            Entry revised = entry.suppressed() ? entry : revision.apply(entry);
             if (!revised.equals(entry)) {
                 changed.add(revised);
             }
@@ -82,13 +111,16 @@ final class Episodes {
         if (before == null
                 ? recent.stream().anyMatch(other -> overlaps(other, detector, episode, run.clock()))
                 : before.suppressed()) {
-            return new Entry(detector, episode, null, true);
+            return Entry.suppressed(detector, episode);
         }
         boolean samplesGone = run.clock().elapsedS() - episode.fromS()
                 > (JUDGED_INTERVALS + LATE_INTERVALS) * run.clock().periodS();
-        return before != null && samplesGone
-                ? new Entry(detector, episode, before.blame(), false)
-                : judged(detector, episode, run);
+        List<String> quoted = quoted(before, episode, run.clock());
+        boolean mayYetShow =
+                before != null && episode.kind() == Finding.Kind.SAG && episode.open() && unexplained(before);
+        return before != null && samplesGone && !mayYetShow
+                ? new Entry(detector, episode, before.blame(), quoted, false)
+                : judged(detector, episode, quoted, run);
     }
 
     /** The same episode as it last stood. */
@@ -102,24 +134,69 @@ final class Episodes {
 
     /** Keeps an episode from ever being reported again. */
     void suppress(Entry entry) {
-        recent.replaceAll(
-                other -> other.equals(entry) ? new Entry(entry.detector(), entry.episode(), null, true) : other);
+        recent.replaceAll(other -> other.equals(entry) ? Entry.suppressed(entry.detector(), entry.episode()) : other);
     }
 
-    private Entry judged(String detector, Episode episode, RunContext run) {
+    private Entry judged(String detector, Episode episode, List<String> quoted, RunContext run) {
         Double pauseMs = lasting(episode)
                 ? null
                 : Double.valueOf(Math.max(run.start().pauseFloorMs(), requireNonNullElse(episode.pauseMs(), 0L)));
         RunClock clock = run.clock();
-        long toMs = clock.epochMs(judgedToS(episode, clock));
-        int clients =
-                requireNonNullElse(run.workload().get().number("clients"), 0.0).intValue();
-        Suspicion suspicion = new Suspicion(clock.epochMs(episode.fromS()), toMs, pauseMs, episode.better(), clients);
-        return new Entry(detector, episode, samples.blame(suspicion), false);
+        long beganMs = clock.epochMs(episode.fromS());
+        List<Suspicion.Span> disturbed = new ArrayList<>();
+        for (Entry other : recent) {
+            if (!lasting(other.episode()) && other.episode().fromS() < episode.fromS()) {
+                disturbed.add(new Suspicion.Span(
+                        clock.epochMs(other.episode().fromS()),
+                        clock.epochMs(other.episode().toS())));
+            }
+        }
+        Suspicion suspicion = new Suspicion(
+                clock.epochMs(judgedFromS(episode, clock)),
+                clock.epochMs(judgedToS(episode, clock)),
+                pauseMs,
+                episode.better(),
+                requireNonNullElse(run.workload().get().number("clients"), 0.0).intValue(),
+                episode.pauseMs() != null || episode.stalledS() > 0,
+                lostShare(episode),
+                beganMs,
+                disturbed,
+                requireNonNullElse(run.start().origin().speed(), 1.0));
+        return new Entry(detector, episode, samples.blame(suspicion), quoted, false);
+    }
+
+    /** The lines of the log, up to a little after the episode: an entry is written when what it tells of is over. */
+    private List<String> quoted(@Nullable Entry before, Episode episode, RunClock clock) {
+        return log.quoted(
+                before == null ? List.of() : before.log(),
+                clock.epochMs(episode.fromS()) - requireNonNullElse(episode.pauseMs(), 0L) / 2,
+                clock.epochMs(episode.toS() + LOGGED_AFTER_S));
+    }
+
+    private static double lostShare(Episode episode) {
+        Loss loss = episode.loss();
+        double share = loss == null
+                ? 0
+                : episode.better()
+                        ? 1 - loss.usualTps() / loss.lowestTps()
+                        : loss.seconds() / (episode.toS() - episode.fromS());
+        return share > 0 ? Math.min(1, share) : 0;
+    }
+
+    /** A sag is slight at first, and is raised when those samples are gone, so it is judged from its latest intervals. */
+    private static double judgedFromS(Episode episode, RunClock clock) {
+        return episode.kind() == Finding.Kind.SAG
+                ? Math.max(episode.fromS(), episode.toS() - JUDGED_INTERVALS * clock.periodS())
+                : episode.fromS();
     }
 
     private static double judgedToS(Episode episode, RunClock clock) {
-        return Math.min(episode.toS(), episode.fromS() + JUDGED_INTERVALS * clock.periodS());
+        return Math.min(episode.toS(), judgedFromS(episode, clock) + JUDGED_INTERVALS * clock.periodS());
+    }
+
+    private static boolean unexplained(Entry entry) {
+        Blame blame = entry.blame();
+        return blame == null || blame.cause().equals(Blame.UNKNOWN.cause());
     }
 
     private static boolean same(Entry entry, String detector, Episode episode) {
@@ -146,11 +223,12 @@ final class Episodes {
     }
 
     State state() {
-        return new State(samples.state(), List.copyOf(recent));
+        return new State(samples.state(), log.state(), List.copyOf(recent));
     }
 
     void restore(State state) {
         samples.restore(state.samples());
+        log.restore(state.log());
         recent.addAll(state.recent());
     }
 }

@@ -113,11 +113,10 @@ public final class RunAnalysis {
         List<Snapshot> changed = new ArrayList<>();
         if (event.data() instanceof Interval interval) {
             clock.add(interval, event.timeMs(), start().origin());
-        } else {
-            episodes.observe(event, run)
-                    .forEach(entry ->
-                            sorted(recurrences, finding(entry), entry.episode()).forEach(one -> publish(one, changed)));
         }
+        episodes.observe(event, run)
+                .forEach(entry ->
+                        sorted(recurrences, finding(entry), entry.episode()).forEach(one -> publish(one, changed)));
         detectors.forEvent(event, run, (origin, detector) -> {
             for (Detection found : detector.accept(event, run)) {
                 report(origin, found, changed);
@@ -228,7 +227,9 @@ public final class RunAnalysis {
     }
 
     private Finding finding(Episodes.Entry entry) {
-        return finding(entry.detector(), entry.episode(), entry.blame());
+        Blame blame = entry.blame();
+        return finding(entry.detector(), entry.episode(), blame)
+                .withEvidence(blame == null ? null : blame.culprit(), entry.log());
     }
 
     private Finding finding(String origin, Detection found, @Nullable Blame blame) {

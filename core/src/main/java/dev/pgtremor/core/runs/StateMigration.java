@@ -43,6 +43,11 @@ final class StateMigration {
             recurrences.putArray("loose");
             recurrences.putArray("patterns");
             recurrences.putObject("swings").putArray("swings");
+            ObjectNode episodes = state.withObjectProperty("episodes");
+            episodes.putArray("log");
+            episodes.withArrayProperty("recent").forEach(entry -> ((ObjectNode) entry).putArray("log"));
+            episodes.withObjectProperty("samples").putArray("client_host");
+            episodes.withObjectProperty("samples").putArray("progress");
         }
     }
 

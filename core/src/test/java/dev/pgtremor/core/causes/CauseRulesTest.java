@@ -8,19 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CauseRulesTest {
-    private final CauseRule.Samples vacuuming = vacuuming();
-
-    @Test
-    void evidenceIsARecordOfFigures() {
-        assertThat(RiseRule.VACUUM.weigh(vacuuming)).contains(new Evidence("vacuum", "vacuums_busy", 0, 2, 0));
-    }
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aRuleThatThrowsIsReportedOnceAndTheOthersGoOn(boolean whileWeighing) {
@@ -30,8 +22,8 @@ class CauseRulesTest {
         List<String> warnings = new ArrayList<>();
 
         for (int episode = 0; episode < 3; episode++) {
-            assertThat(CauseRules.blame(rules, vacuuming, isolation))
-                    .isEqualTo(new Blame("vacuum", "vacuums at work rose from 0 to 2 on average"));
+            assertThat(CauseRules.blame(rules, vacuuming(), isolation))
+                    .isEqualTo(new Blame("vacuum", "vacuums at work rose from 0 to 8 on average"));
             isolation.drainWarnings(warnings::add);
         }
 
@@ -44,38 +36,36 @@ class CauseRulesTest {
         "Lock:advisory, TABLE_LOCK",
         "IO:WalSync, WAL",
         "LWLock:WALWriteLock, WAL",
-        "IPC:SyncRep, WAL",
+        "IPC:SyncRep, REPLICATION",
         "IO:DataFileRead, IO",
         "LWLock:buffer_io, IO",
         "LWLock:BufferIO, IO",
-        "LWLock:BufferContent, LWLOCK"
+        "LWLock:BufferContent, LWLOCK",
+        "Buffer:BufferExclusive, LWLOCK",
+        "BufferPin:BufferPin, OTHER"
     })
-    void aWaitEventIsOfOneKind(String event, WaitRule.Kind kind) {
-        assertThat(WaitRule.Kind.values()).filteredOn(each -> each.has(event)).containsExactly(kind);
+    void aWaitEventIsOfOneKind(String event, WaitKind kind) {
+        assertThat(WaitKind.of(event)).isEqualTo(kind);
     }
 
-    private static CauseRule.Samples vacuuming() {
-        Suspicion episode = new Suspicion(9000, 10_000, 600.0, false, 8);
+    private static EpisodeSamples vacuuming() {
         List<TimedSample> server = IntStream.range(0, 10)
-                .mapToObj(
-                        i -> new TimedSample(1000 * i, 1000 * i + 1000, Map.of("vacuums_busy", i < 9 ? 0.0 : 2), null))
+                .mapToObj(i ->
+                        new TimedSample(1000 * i, 1000 * i + 1000, Map.of("vacuums_busy", i < 9 ? 0.0 : 8), null, null))
                 .toList();
-        SampleWindow none = SampleWindow.of(List.of(), episode);
-        return new CauseRule.Samples(SampleWindow.of(server, episode), none, none, episode);
+        return new EpisodeSamples(
+                new Suspicion(9000, 10_000, 600.0, false, 8), List.of(), server, List.of(), List.of(), List.of());
     }
 
     private record Faulty(boolean whileWeighing) implements CauseRule {
         @Override
-        public Optional<Evidence> weigh(Samples samples) {
+        public Optional<Evidence> weigh(EpisodeSamples samples) {
             if (whileWeighing) {
                 throw new IllegalStateException("broken");
             }
-            return Optional.of(new Evidence("faulty", "nothing", 0, 1, 0));
-        }
-
-        @Override
-        public String describe(Evidence evidence) {
-            throw new IllegalStateException("broken");
+            return Optional.of(new Evidence("faulty", Evidence.Basis.STANDSTILL, 1, null, () -> {
+                throw new IllegalStateException("broken");
+            }));
         }
     }
 }

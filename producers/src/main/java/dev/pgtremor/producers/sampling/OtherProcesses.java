@@ -1,10 +1,14 @@
 package dev.pgtremor.producers.sampling;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingDouble;
+
 import dev.pgtremor.core.events.Culprit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
@@ -13,7 +17,7 @@ import java.util.function.ToDoubleFunction;
  * those that are new or were busy, and the sleeping ones in turn: a few as a rule, and more while work is unaccounted for.
  */
 final class OtherProcesses {
-    /** A process that takes less is not worth naming. */
+    /** A program that takes less is not worth naming. */
     private static final double BUSY_PCT = 10;
 
     private static final double BUSY_BYTES_PER_S = 5e6;
@@ -97,6 +101,7 @@ final class OtherProcesses {
         return processes.stream().mapToDouble(process -> process.cpuPct).sum();
     }
 
+    /** Names the busiest process of the busiest program, which may have spread its work over many. */
     private static void name(
             List<HostProcess> read,
             ToDoubleFunction<HostProcess> figure,
@@ -104,9 +109,12 @@ final class OtherProcesses {
             String role,
             String gauge,
             SampleDraft sample) {
+        Map<String, Double> byProgram =
+                read.stream().collect(groupingBy(process -> process.name, summingDouble(figure)));
+        ToDoubleFunction<HostProcess> ofItsProgram = process -> byProgram.getOrDefault(process.name, 0.0);
         read.stream()
-                .max(Comparator.comparingDouble(figure))
-                .filter(process -> figure.applyAsDouble(process) >= least)
+                .max(Comparator.comparingDouble(ofItsProgram).thenComparingDouble(figure))
+                .filter(process -> ofItsProgram.applyAsDouble(process) >= least)
                 .ifPresent(process -> {
                     sample.culprits.put(role, process.culprit());
                     sample.gauges.put(gauge, Math.rint(figure.applyAsDouble(process)));

@@ -101,7 +101,10 @@ final class SuspectView implements StatCollector.View {
                 if (Sessions.atWork(group) > 0 || group.event().matches("IPC:(Execute|Message|Parallel|BgWorker).*")) {
                     suspects.merge(Culprit.QUERY, group, SuspectView::older);
                 }
-                if (group.youngestMs() < Sampler.GLANCE.toMillis()) {
+                // A backend that is still starting has no state, and no name yet.
+                if (group.youngestMs() < Sampler.GLANCE.toMillis()
+                        && !group.identity().user().isEmpty()
+                        && !group.state().matches("|starting")) {
                     suspects.merge(
                             Culprit.CONNECTIONS, group, (one, other) -> one.count() > other.count() ? one : other);
                 }

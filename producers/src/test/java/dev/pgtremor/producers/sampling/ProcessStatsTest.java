@@ -87,6 +87,17 @@ class ProcessStatsTest {
     }
 
     @Test
+    void manySmallProcessesOfOneProgramOutweighALargerOne() throws IOException {
+        begin();
+        process(HOG, "editor", 1, 20);
+        for (int i = 1; i <= 8; i++) {
+            process(HOG + i, "cc1", 1, i);
+        }
+
+        assertThat(next(56).culprit(Culprit.CPU)).isEqualTo(Culprit.ofProcess(HOG + 8, "cc1"));
+    }
+
+    @Test
     void aSecondServerIsOtherWork() throws IOException {
         process(HOG, "postgres", 1, 0);
         begin();
