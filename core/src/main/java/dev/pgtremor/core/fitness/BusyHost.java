@@ -15,7 +15,7 @@ final class BusyHost implements Condition {
     private static final double TAKEN_PCT_WHEN_FULL = 10;
 
     private static final double FULL_BELOW_IDLE_PCT = 10;
-    /** With CPUs to spare, others still share caches, memory and the clock rate. */
+    /** With CPUs to spare, others still share caches and memory. A hypervisor takes less for a busy guest's own wake-ups. */
     private static final double TAKEN_PCT = 25;
 
     /** These work for the benchmark, although the sampler may not know them as its client or its server. */
@@ -35,21 +35,26 @@ final class BusyHost implements Condition {
         Map<String, Double> values = sample.values();
         Culprit busiest = sample.culprit(Culprit.CPU);
         boolean own = busiest != null && busiest.process() != null && BENCHMARKS_OWN.contains(busiest.process());
-        // A server whose processes cannot be seen, as in a container, is in the rest. Only a named process counts then.
-        boolean serverSeen = values.containsKey("server_cpu_pct");
-        double otherPct = own && !serverSeen
-                ? 0
-                : serverSeen
-                        ? values.getOrDefault("other_cpu_pct", 0.0)
-                                - (own ? values.getOrDefault("busiest_cpu_pct", 0.0) : 0)
-                        : Math.min(
-                                values.getOrDefault("other_cpu_pct", 0.0), values.getOrDefault("busiest_cpu_pct", 0.0));
-        double othersShare = Math.max(0, otherPct) / Math.max(1, values.getOrDefault("cpus", 1.0));
+        double othersShare = othersPct(values, own) / Math.max(1, values.getOrDefault("cpus", 1.0));
         double stolen = values.getOrDefault("cpu_steal_pct", 0.0);
         boolean full = values.getOrDefault("cpu_idle_pct", 100.0) < FULL_BELOW_IDLE_PCT;
-        double taken = othersShare + stolen;
-        Culprit culprit = stolen > othersShare ? Culprit.ofProcess(null, "the hypervisor") : own ? null : busiest;
-        return new Observation(taken >= (full ? TAKEN_PCT_WHEN_FULL : TAKEN_PCT), taken, culprit);
+        if (othersShare >= (full ? TAKEN_PCT_WHEN_FULL : TAKEN_PCT)) {
+            return new Observation(true, othersShare, own ? null : busiest);
+        }
+        return new Observation(stolen >= TAKEN_PCT, stolen, Culprit.ofProcess(null, "the hypervisor"));
+    }
+
+    /** In percent of one core. */
+    private static double othersPct(Map<String, Double> values, boolean busiestIsOwn) {
+        double rest = values.getOrDefault("other_cpu_pct", 0.0);
+        double busiest = values.getOrDefault("busiest_cpu_pct", 0.0);
+        if (!values.containsKey("server_cpu_pct")) {
+            // A server whose processes cannot be seen, as in a container, is in the rest. Only a named process counts
+            // then.
+            return busiestIsOwn ? 0 : busiest;
+        }
+        // The rest is counted in clock ticks, and in a virtual machine it can come out below one process's exact time.
+        return busiestIsOwn ? rest - busiest : Math.max(rest, busiest);
     }
 
     @Override

@@ -18,9 +18,13 @@ final class ClientBound implements Condition {
 
     @Override
     public @Nullable Observation observe(Event event) {
-        Double busiestPct =
-                event.data() instanceof HostSample sample ? sample.values().get("client_thread_cpu_pct") : null;
-        return busiestPct == null ? null : new Observation(busiestPct >= SATURATED_PCT, busiestPct, null);
+        if (!(event.data() instanceof HostSample sample) || !sample.values().containsKey("client_thread_cpu_pct")) {
+            return null;
+        }
+        // A core has only the time that the hypervisor leaves it. Past a half, that is too coarse a guide.
+        double leftShare = 1 - Math.min(50, sample.values().getOrDefault("cpu_steal_pct", 0.0)) / 100;
+        double busiestPct = Math.min(100, sample.values().getOrDefault("client_thread_cpu_pct", 0.0) / leftShare);
+        return new Observation(busiestPct >= SATURATED_PCT, busiestPct, null);
     }
 
     @Override

@@ -58,7 +58,8 @@ class FitnessTest {
         // cpus, idle, steal, server, other, the busiest other process, what the message begins with
         "2,   0,  0, 100,  60, make,      other work took 30% of the host's CPU time",
         "2,   0,  0, 150,  12, kworker,",
-        "2,   0, 30, 100,   2, kworker,   the hypervisor took 31%",
+        "2,   0, 30, 100,   2, kworker,   the hypervisor took 30%",
+        "2,   0, 15, 100,   2, kworker,",
         "64, 60,  0, 900, 100, make,",
         "8,  50,  0, 100, 300, make,      other work took 38%",
         "2,   0,  0, 100,  60, pgbouncer,",
@@ -87,10 +88,34 @@ class FitnessTest {
                         .startsWith(told));
     }
 
+    @Test
+    void aHogCountsByItsOwnTimeWhereTheHostsTicksMissIt() {
+        HostSample sample = new HostSample(
+                Map.of(
+                        "cpus",
+                        2.0,
+                        "cpu_idle_pct",
+                        0.0,
+                        "server_cpu_pct",
+                        120.0,
+                        "other_cpu_pct",
+                        2.0,
+                        "busiest_cpu_pct",
+                        30.0),
+                Map.of(Culprit.CPU, Culprit.ofProcess(9L, "make")));
+
+        assertThat(findings(10, Event.AGENT, at -> sample))
+                .singleElement()
+                .satisfies(finding -> assertThat(finding.message()).contains("took 15%", "pid 9 (make)"));
+    }
+
     @ParameterizedTest
-    @CsvSource({"98, 1", "70, 0"})
-    void aClientIsTheLimitWhenOneOfItsThreadsNeverRests(double threadPct, int told) {
-        assertThat(findings(5, Event.AGENT, at -> new HostSample(Map.of("client_thread_cpu_pct", threadPct))))
+    @CsvSource({"98, 0, 1", "70, 0, 0", "75, 20, 1", "40, 20, 0"})
+    void aClientIsTheLimitWhenOneOfItsThreadsNeverRests(double threadPct, double stealPct, int told) {
+        assertThat(findings(
+                        5,
+                        Event.AGENT,
+                        at -> new HostSample(Map.of("client_thread_cpu_pct", threadPct, "cpu_steal_pct", stealPct))))
                 .hasSize(told)
                 .allMatch(finding -> finding.kind() == Finding.Kind.CLIENT_BOUND
                         && finding.message().contains("-j"));
