@@ -29,6 +29,7 @@ public final class Benchmarks {
                                 : 1);
             }
             case "detection" -> DetectionAccuracy.measure(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1);
+            case "series" -> SeriesAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
             case "history" ->
@@ -36,7 +37,7 @@ public final class Benchmarks {
                         arguments.length > 1 ? Integer.parseInt(arguments[1]) : HistoryAccuracy.HISTORIES);
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | verdicts | sweeps | history [COUNT]");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | series [SEED [EACH] | FOLDER] | verdicts | sweeps | history [COUNT]");
                 System.exit(2);
             }
         }

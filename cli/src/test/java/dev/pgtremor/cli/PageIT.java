@@ -113,6 +113,17 @@ class PageIT {
     }
 
     @Test
+    void aSeriesReportSaysWhyItsRunsDiffer() throws IOException {
+        assertRenders(
+                "why",
+                "(?s)waited on Lock:relation.*likely cause: lock",
+                false,
+                Path.of("../core/src/test/resources/recordings/archives/three-locked-runs")
+                        .toAbsolutePath()
+                        .toString());
+    }
+
+    @Test
     void aSeriesReportShowsItsFluctuation() throws IOException {
         assertRenders("series", "36.3%", false, study("kernel-3.2-a.txt"));
     }

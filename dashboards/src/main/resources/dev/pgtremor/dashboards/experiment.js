@@ -42,6 +42,7 @@ function verdictCards({id, comparison}, colour) {
       ])),
     el('div.pair', scalingCurves(id, comparison, names, colour)),
     points.length > 1 && pointsCard(comparison, names),
+    points.length > 1 && pointWaitsCard(comparison, names),
     el('div.pair',
       waits.length > 0 && waitsCard(comparison, colour),
       differences.length + caveats.length > 0 && card('Before you trust it', null,
@@ -102,6 +103,16 @@ function waitsCard({waits, baseline, candidate}, colour) {
   ]));
 }
 
+/** A queue that forms only past the knee is lost in the mean over a sweep. */
+function pointWaitsCard({points, baseline, candidate}, names) {
+  const sampled = points.filter(point => point.waits.length > 0);
+  const share = value => `${Math.round(100 * value)}%`;
+  return sampled.length > 0 && card('Waits by point', `share of active time, ${baseline.name} → ${candidate.name}`, table(sampled, [
+    ['point', '', point => spelled(point.parameters, names)],
+    ['largest moves', '', point => point.waits.map(wait => `${wait.name} ${share(wait.baseline)} → ${share(wait.candidate)}`).join(' · ')],
+  ]));
+}
+
 /** Each run as a dot, against the mean of all variants at its point, so that noise and a change can be told apart by eye. */
 function seriesCard(all, runs, colour, openable) {
   // What differs only between variants is what they are, and no point of a sweep.
@@ -130,5 +141,6 @@ function seriesCard(all, runs, colour, openable) {
 
 function conclusionsCard(findings) {
   return findings.length > 0 && card('Findings across runs', null, el('table', findings.map(finding =>
-    el('tr', el('td.whole', badge(finding.kind)), el('td', finding.message)))));
+    el('tr', el('td.whole', badge(finding.kind)), el('td', finding.message),
+      el('td.whole', finding.cause && finding.cause !== 'unknown' ? `likely cause: ${finding.cause}` : '')))));
 }

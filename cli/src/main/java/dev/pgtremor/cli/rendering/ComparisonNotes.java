@@ -20,6 +20,7 @@ final class ComparisonNotes {
         notes.put(
                 "Where the waiting moved",
                 comparison.waits().stream().map(ComparisonNotes::moved).toList());
+        notes.put("Waits by point", waitsByPoint(comparison));
         notes.put(
                 "Differences",
                 comparison.differences().stream()
@@ -57,6 +58,16 @@ final class ComparisonNotes {
                     + (comparison.baseline().cvPct() == null ? "would measure the noise" : "should settle it"));
         }
         return notes;
+    }
+
+    private static List<String> waitsByPoint(Comparison comparison) {
+        Set<String> varying = Parameters.varying(
+                comparison.points().stream().map(Comparison.Point::parameters).toList());
+        return comparison.points().stream()
+                .filter(point ->
+                        comparison.points().size() > 1 && !point.waits().isEmpty())
+                .map(point -> point.parameters().only(varying::contains) + ": " + point.describeWaits())
+                .toList();
     }
 
     private static String side(Comparison.Side side, Set<String> varying) {

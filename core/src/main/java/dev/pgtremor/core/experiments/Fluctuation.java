@@ -5,6 +5,7 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
+import dev.pgtremor.core.verdicts.Circumstances;
 import java.util.DoubleSummaryStatistics;
 import java.util.Optional;
 import java.util.OptionalDouble;
@@ -33,10 +34,12 @@ final class Fluctuation {
         }
         DoubleSummaryStatistics range =
                 Sample.known(series.runs(), RunResult::tps).summaryStatistics();
+        Explanation why = Explanation.within(series.runs());
         String message = series.runs().size() + " runs of " + series.name() + " range from "
                 + Figures.rounded(range.getMin()) + " to " + Figures.rounded(range.getMax()) + " tps (CV "
-                + Figures.fixed(cvPct, 1) + "%); " + shape(series, cvPct);
-        return Optional.of(series.finding(findingId(series.key().id()), Finding.Kind.FLUCTUATION, null, message));
+                + Figures.fixed(cvPct, 1) + "%); "
+                + (why.found() ? why.describe(contrast -> "in " + contrast.groups() + ", ") : shape(series, cvPct));
+        return Optional.of(series.finding(findingId(series.key().id()), Finding.Kind.FLUCTUATION, null, message, why));
     }
 
     static String findingId(String seriesId) {
@@ -49,13 +52,20 @@ final class Fluctuation {
             Optional<String> modes = twoModes(logs);
             if (modes.isPresent()) {
                 return "it looks like two modes, " + modes.get()
-                        + "; longer runs will not help, so look for what differs between them, such as memory placement";
+                        + "; longer runs will not help, so look for what differs between them"
+                        + (Circumstances.serverStarts(series.runs()).size() > 1
+                                ? ", such as the memory placement of each server start"
+                                : "");
             }
             double correlation = correlationWithOrder(logs);
             if (Math.abs(correlation) * Math.sqrt((logs.length - 2) / Math.max(1e-12, 1 - correlation * correlation))
                     > Estimate.quantile(0.99, logs.length - 2)) {
                 return "it looks like a trend, " + (correlation < 0 ? "falling" : "rising")
-                        + " from run to run; neither more nor longer runs will help, so reset the database between runs and interleave the variants";
+                        + " from run to run; neither more nor longer runs will help, so "
+                        + (correlation < 0 && series.runs().stream().allMatch(run -> new RunSamples(run).writes())
+                                ? "reset the database between runs and "
+                                : "")
+                        + "interleave the variants";
             }
         }
         OptionalDouble fromSeconds = Sample.known(

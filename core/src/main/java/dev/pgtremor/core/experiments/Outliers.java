@@ -42,14 +42,25 @@ final class Outliers {
         if (apart.length > Math.max(1, logs.length / 5)) {
             return List.of();
         }
+        List<RunResult> usual = IntStream.range(0, logs.length)
+                .filter(i -> Math.abs(logs[i] - median) <= threshold)
+                .mapToObj(series.runs()::get)
+                .toList();
         return IntStream.of(apart)
                 .mapToObj(i -> {
                     RunResult run = series.runs().get(i);
+                    boolean slow = logs[i] < median;
+                    Explanation why =
+                            slow ? Explanation.between(List.of(run), usual) : Explanation.between(usual, List.of(run));
+                    List<String> notes = whatDiffered(run, series, why);
+                    if (why.found()) {
+                        notes.add(why.describe(contrast -> slow ? "" : "in the other runs, "));
+                    }
                     String message = "run " + (i + 1) + " of " + series.name() + " (" + run.id() + ") has "
                             + Figures.rounded(StrictMath.exp(logs[i])) + " tps, "
                             + Figures.signedPct(Estimate.percent(logs[i] - median)) + " against the median; "
-                            + whatDiffered(run, series);
-                    return series.finding(findingId(run), Finding.Kind.OUTLIER_RUN, run.id(), message);
+                            + (notes.isEmpty() ? "nothing else is known to differ" : String.join("; ", notes));
+                    return series.finding(findingId(run), Finding.Kind.OUTLIER_RUN, run.id(), message, why);
                 })
                 .toList();
     }
@@ -58,7 +69,7 @@ final class Outliers {
         return run.id() + ".apart";
     }
 
-    private static String whatDiffered(RunResult run, Series series) {
+    private static List<String> whatDiffered(RunResult run, Series series, Explanation why) {
         List<RunResult> others =
                 series.runs().stream().filter(other -> !other.equals(run)).toList();
         List<String> notes = new ArrayList<>();
@@ -73,7 +84,7 @@ final class Outliers {
         Double stealPct = run.course().stealPct();
         Sample usualSteal =
                 Sample.of(Sample.known(others, other -> other.course().stealPct()));
-        if (stealPct != null && stealPct > NOTABLE_STEAL_PCT + usualSteal.mean()) {
+        if (stealPct != null && stealPct > NOTABLE_STEAL_PCT + usualSteal.mean() && !"cpu-steal".equals(why.cause())) {
             notes.add("the hypervisor took " + Figures.rounded(stealPct) + "% of the CPU");
         }
         Set<Long> usualStarts = Circumstances.serverStarts(others);
@@ -81,6 +92,6 @@ final class Outliers {
         if (server != null && usualStarts.size() == 1 && !usualStarts.contains(server.startedMs())) {
             notes.add("it alone had another server start");
         }
-        return notes.isEmpty() ? "nothing else is known to differ" : String.join("; ", notes);
+        return notes;
     }
 }

@@ -160,6 +160,25 @@ public record Series(Key key, List<RunResult> runs, int failed) {
         return key.variant() + (parameters.isEmpty() ? "" : " at " + parameters);
     }
 
+    Finding finding(String id, Finding.Kind kind, @Nullable String run, String message, Explanation why) {
+        return new Finding(
+                        id,
+                        0,
+                        Finding.State.OPEN,
+                        kind,
+                        key.experiment(),
+                        key.variant(),
+                        run,
+                        0,
+                        null,
+                        null,
+                        null,
+                        null,
+                        why.cause(),
+                        message)
+                .withEvidence(why.culprit(), List.of());
+    }
+
     Finding finding(String id, Finding.Kind kind, @Nullable String run, String message) {
         return Finding.acrossRuns(id, kind, key.experiment(), key.variant(), run, message);
     }

@@ -49,7 +49,9 @@ public final class LockNames {
     public static String key(String name) {
         int event = name.indexOf(':') + 1;
         String own = name.substring(event);
-        return (name.substring(0, event) + RENAMED.getOrDefault(own, own).replaceFirst("(?<=.)Lock$", ""))
+        String today = RENAMED.getOrDefault(own, own);
+        int end = today.endsWith("Lock") && !today.equals("Lock") ? today.length() - "Lock".length() : today.length();
+        return (name.substring(0, event) + today.substring(0, end))
                 .replace("_", "")
                 .toLowerCase(Locale.ROOT);
     }

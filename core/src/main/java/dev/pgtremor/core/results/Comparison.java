@@ -1,7 +1,10 @@
 package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
+import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Parameters;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -94,14 +97,45 @@ public record Comparison(
             @Nullable Double cvPct,
             @Nullable Parameters peak) {}
 
-    /** One set of parameters that both sides ran. Its interval is widened for the number of points. */
+    /**
+     * One set of parameters that both sides ran. Its interval is widened for the number of points.
+     *
+     * @param waits the few shares that moved most here
+     */
     public record Point(
             Parameters parameters,
             Cell baseline,
             Cell candidate,
             double changePct,
             List<Double> intervalPct,
-            Verdict verdict) {}
+            Verdict verdict,
+            List<Wait> waits) {
+        public Point {
+            waits = List.copyOf(requireNonNullElse(waits, List.of()));
+        }
+
+        public Point(
+                Parameters parameters,
+                Cell baseline,
+                Cell candidate,
+                double changePct,
+                List<Double> intervalPct,
+                Verdict verdict) {
+            this(parameters, baseline, candidate, changePct, intervalPct, verdict, List.of());
+        }
+
+        public Point withWaits(List<Wait> moved) {
+            return new Point(parameters, baseline, candidate, changePct, intervalPct, verdict, moved);
+        }
+
+        /** Such as "LWLock:WALWrite 12% -> 40%, CPU 60% -> 30%"; empty without samples. */
+        public String describeWaits() {
+            return waits.stream()
+                    .map(wait -> wait.name() + " " + Figures.fixed(100 * wait.baseline(), 0) + "% -> "
+                            + Figures.fixed(100 * wait.candidate(), 0) + "%")
+                    .collect(joining(", "));
+        }
+    }
 
     /**
      * One side's runs at one point.
@@ -115,7 +149,7 @@ public record Comparison(
      * Where the waiting was.
      *
      * @param unit "share" of the active backends' time, or "blocks_per_acquisition"
-     * @param changePct null where the baseline had none
+     * @param changePct null where the baseline had none, or it was seen too seldom
      */
     public record Wait(
             String name,

@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  * @param stageTps its mean throughput up to 5, 10, 20, 40... seconds
  * @param tpsCvPct how much its throughput varied between intervals
  * @param stalledS time in which no transaction completed
- * @param waits the mean number of backends in each wait event
+ * @param waits the mean number of the benchmark's backends in each wait event
  * @param waitLooks how many looks at the server that rests on; null for one a sample
  * @param latencies of the whole run, where it wrote a log
  * @param neverStarted the tool gave up before its first transaction, as when its connection is refused
+ * @param conditions null while it runs, and where nothing was sampled
  */
 public record Course(
         RunStart.Origin origin,
@@ -33,7 +34,8 @@ public record Course(
         Map<String, Double> waits,
         @Nullable Long waitLooks,
         @Nullable Latencies latencies,
-        boolean neverStarted) {
+        boolean neverStarted,
+        @Nullable Conditions conditions) {
     /** The first stage ends after this many seconds, and each later one at twice the time of the one before. */
     public static final double FIRST_STAGE_S = 5;
 
@@ -80,7 +82,8 @@ public record Course(
                 waits,
                 waitLooks,
                 latencies,
-                false);
+                false,
+                null);
     }
 
     public Course withStalledS(double seconds) {
@@ -95,7 +98,8 @@ public record Course(
                 waits,
                 waitLooks,
                 latencies,
-                neverStarted);
+                neverStarted,
+                conditions);
     }
 
     /** A replay under new times, which enters no series. */

@@ -1,6 +1,7 @@
 package dev.pgtremor.core.results;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.HostInfo;
@@ -149,6 +150,13 @@ public record RunResult(
     /** What must be equal for two runs to be pooled: the parameters, and the tool. */
     public Parameters workload() {
         return tool == null ? parameters : parameters.over(new Parameters(new TreeMap<>(Map.of("tool", tool))));
+    }
+
+    /** How often the server's backends were looked at, which is what its waits rest on. */
+    public double waitLooks() {
+        return course.waitLooks() != null
+                ? (double) course.waitLooks()
+                : elapsedS * 1000 / requireNonNullElse(course.samplePeriodMs(), 1000L);
     }
 
     public long endMs() {

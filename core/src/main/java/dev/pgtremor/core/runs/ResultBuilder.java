@@ -18,9 +18,11 @@ import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.Course;
+import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.txlog.Histograms;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,6 +56,7 @@ final class ResultBuilder {
             boolean toolFailed,
             boolean failedAtStartUp,
             double stalledS,
+            ConditionsBuilder.@Nullable State conditions,
             @Nullable ServerInfo server,
             @Nullable HostInfo host,
             @Nullable RunEnd end) {}
@@ -64,6 +67,7 @@ final class ResultBuilder {
     private final Map<String, ProcessTotals> joined = new TreeMap<>();
 
     private final Map<String, Latencies> latencies = new TreeMap<>();
+    private final ConditionsBuilder conditions = new ConditionsBuilder();
     private long furtherLooks;
     private long waitSamples;
     private long stealSamples;
@@ -78,6 +82,7 @@ final class ResultBuilder {
 
     void add(String source, Payload data) {
         ProcessTotals process = joined.get(source);
+        conditions.add(source, data);
         if (data instanceof Interval interval) {
             (process == null ? own : process).add(interval);
         } else if (data instanceof Joined join) {
@@ -93,7 +98,7 @@ final class ResultBuilder {
         } else if (data instanceof WaitSample waits) {
             waitSamples++;
             furtherLooks += requireNonNullElse(waits.looks(), 1) - 1;
-            waits.backends().forEach((event, backends) -> waitSums.merge(event, backends, Double::sum));
+            waits.benchmark().backends().forEach((event, backends) -> waitSums.merge(event, backends, Double::sum));
         } else if (data instanceof HostSample sample && sample.values().containsKey("cpu_steal_pct")) {
             stealSamples++;
             stealSum += sample.values().get("cpu_steal_pct");
@@ -148,7 +153,14 @@ final class ResultBuilder {
         return start.labels().params().over(Parameters.of(sums)).over(given);
     }
 
-    RunResult build(Event first, RunStart start, long version, RunStatus status, double openStallS) {
+    /** {@code findings} are those that the run ends with. */
+    RunResult build(
+            Event first,
+            RunStart start,
+            long version,
+            RunStatus status,
+            double openStallS,
+            Collection<Finding> findings) {
         Labels labels = start.labels();
         Map<String, Double> waits = new TreeMap<>();
         waitSums.forEach((event, sum) -> waits.put(event, sum / waitSamples));
@@ -172,7 +184,8 @@ final class ResultBuilder {
                 waits,
                 furtherLooks == 0 ? null : waitSamples + furtherLooks,
                 logged,
-                status == RunStatus.ABORTED && neverStarted(all, start));
+                status == RunStatus.ABORTED && neverStarted(all, start),
+                status == RunStatus.RUNNING ? null : conditions.build(server != null && server.local(), findings));
         return new RunResult(
                 first.run(),
                 version,
@@ -235,6 +248,7 @@ final class ResultBuilder {
                 toolFailed,
                 failedAtStartUp,
                 stalledS,
+                conditions.state(),
                 server,
                 host,
                 end);
@@ -255,6 +269,10 @@ final class ResultBuilder {
         toolFailed = state.toolFailed();
         failedAtStartUp = state.failedAtStartUp();
         stalledS = state.stalledS();
+        // Earlier versions did not store them.
+        if (state.conditions() != null) {
+            conditions.restore(state.conditions());
+        }
         server = state.server();
         host = state.host();
         end = state.end();

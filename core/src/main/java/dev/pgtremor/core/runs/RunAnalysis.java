@@ -128,7 +128,7 @@ public final class RunAnalysis {
         if (event.data() instanceof RunStart || result.stages() > stagesBefore) {
             changed.add(running());
         } else if (event.data() instanceof RunEnd) {
-            changed.addAll(ending(event.seq()));
+            changed.addAll(ending(event.seq(), changed));
             ended = true;
         }
         return changed;
@@ -140,12 +140,12 @@ public final class RunAnalysis {
 
     /** The run so far. */
     public RunResult running() {
-        return result.build(first, start(), nextSeq - 1, RunStatus.RUNNING, 0);
+        return result.build(first, start(), nextSeq - 1, RunStatus.RUNNING, 0, List.of());
     }
 
     /** How the run and its open findings stand if no further event comes. Changes nothing, in case one does. */
     public List<Snapshot> cutShort() {
-        return ended ? List.of() : ending(nextSeq);
+        return ended ? List.of() : ending(nextSeq, List.of());
     }
 
     /** Passes on one warning for each detector or cause rule that has failed since the last call. */
@@ -196,7 +196,8 @@ public final class RunAnalysis {
         openFindings.compute(finding.id(), (id, before) -> finding.state() == Finding.State.OPEN ? finding : null);
     }
 
-    private List<Snapshot> ending(long version) {
+    /** {@code told} is what the detectors made of the last event. */
+    private List<Snapshot> ending(long version, List<Snapshot> told) {
         RunContext run = context();
         Map<String, Finding> closed = new TreeMap<>(openFindings);
         DoubleAdder stalledS = new DoubleAdder();
@@ -222,7 +223,11 @@ public final class RunAnalysis {
                         last.add(finding.stamped(version, finding.timeMs()).withdrawn()));
         boolean clientsLost = closed.values().stream().anyMatch(finding -> finding.kind() == Finding.Kind.CLIENTS_LOST);
         RunStatus status = clientsLost ? RunStatus.ABORTED : result.finalStatus();
-        last.add(result.build(first, start(), version, status, stalledS.sum()));
+        told.stream()
+                .filter(Finding.class::isInstance)
+                .map(Finding.class::cast)
+                .forEach(finding -> closed.putIfAbsent(finding.id(), finding));
+        last.add(result.build(first, start(), version, status, stalledS.sum(), closed.values()));
         return last;
     }
 

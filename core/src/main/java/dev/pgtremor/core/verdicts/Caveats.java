@@ -8,6 +8,8 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.course.Remark;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Conditions;
+import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -15,6 +17,7 @@ import dev.pgtremor.core.stats.Estimate;
 import dev.pgtremor.core.stats.Sample;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -96,6 +99,7 @@ final class Caveats {
             }
             design();
             sparseWaits();
+            flaws();
             connecting(measurement, rules);
             pairing.pairs().stream()
                     .flatMap(pair -> Stream.of(pair.baseline(), pair.candidate()))
@@ -151,6 +155,38 @@ final class Caveats {
                                 + versions.candidate()));
     }
 
+    /** One caveat for each kind of finding that makes runs unfit to publish. It quotes that of the latest such run. */
+    private void flaws() {
+        for (Finding.Kind kind : Conditions.UNFIT) {
+            List<RunResult> before = flawed(baseline, kind);
+            List<RunResult> after = flawed(candidate, kind);
+            Stream.concat(before.stream(), after.stream())
+                    .max(Comparator.comparingLong(RunResult::startMs).thenComparing(RunResult::id))
+                    .ifPresent(latest -> add(
+                            kind.label(),
+                            kind.label() + " in " + before.size() + " of the baseline's "
+                                    + Figures.count(baseline.size(), "run")
+                                    + " and " + after.size() + " of the candidate's " + candidate.size() + "; in run "
+                                    + latest.id() + ", "
+                                    + flawsOf(latest, kind)
+                                            .findFirst()
+                                            .orElseThrow()
+                                            .message()));
+        }
+    }
+
+    private static List<RunResult> flawed(List<RunResult> runs, Finding.Kind kind) {
+        return runs.stream()
+                .filter(run -> flawsOf(run, kind).findAny().isPresent())
+                .toList();
+    }
+
+    private static Stream<Conditions.Flaw> flawsOf(RunResult run, Finding.Kind kind) {
+        return Stream.ofNullable(run.course().conditions())
+                .flatMap(conditions -> conditions.flaws().stream())
+                .filter(flaw -> flaw.kind() == kind);
+    }
+
     private void sparseWaits() {
         long fewest = Math.round(Math.min(activeBackendsSeen(baseline), activeBackendsSeen(candidate)));
         if (fewest > 0 && fewest < ENOUGH_BACKENDS_SEEN) {
@@ -166,11 +202,7 @@ final class Caveats {
                 .mapToDouble(run -> run.course().waits().values().stream()
                                 .mapToDouble(Double::doubleValue)
                                 .sum()
-                        * (run.course().waitLooks() != null
-                                ? (double) run.course().waitLooks()
-                                : run.elapsedS()
-                                        * 1000
-                                        / requireNonNullElse(run.course().samplePeriodMs(), 1000L)))
+                        * run.waitLooks())
                 .sum();
     }
 

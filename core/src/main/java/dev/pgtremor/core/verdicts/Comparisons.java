@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,11 @@ public final class Comparisons {
                 side(candidate, pairing, Pairing.Pair::candidate, points.peak(Comparison.Point::candidate)),
                 points.worst(),
                 points.onset(),
-                points.points(),
+                IntStream.range(0, points.points().size())
+                        .mapToObj(i -> points.points()
+                                .get(i)
+                                .withWaits(Waits.at(pairing.pairs().get(i))))
+                        .toList(),
                 pairing.unpaired().size(),
                 Waits.between(baseline, candidate, pairing),
                 differences(pairing),

@@ -98,7 +98,12 @@ class StoredAnalysisTest {
 
     /** Before version 3 an open episode did not keep its lowest throughput, so that too is counted from the upgrade on. */
     private static String withoutLowestTps(Snapshot said) {
-        return said.toString().replaceAll("(tps from [\\d,]+ to) [\\d,]+", "$1");
+        return withoutSampleTotals(said).replaceAll("(tps from [\\d,]+ to) [\\d,]+", "$1");
+    }
+
+    /** Before version 3 the samples were not summed up, so their means are of the time since the upgrade. */
+    private static String withoutSampleTotals(Snapshot said) {
+        return said.toString().replaceAll("figures=\\{[^}]*}", "");
     }
 
     /** Before version 3 a state held no earlier episodes, so in such a run a pattern is counted from the upgrade on. */
@@ -203,7 +208,10 @@ class StoredAnalysisTest {
         RunAnalysis kept = new RunAnalysis(events.get(0));
         events.stream().limit(stored.running().version() + 1).forEach(kept::accept);
 
-        assertThat(rest(stored, events)).hasSizeGreaterThan(1).isEqualTo(rest(kept, events));
+        assertThat(rest(stored, events))
+                .hasSizeGreaterThan(1)
+                .usingElementComparator(Comparator.comparing(StoredAnalysisTest::withoutSampleTotals))
+                .containsExactlyElementsOf(rest(kept, events));
         assertThat(warnings).isEmpty();
     }
 

@@ -163,7 +163,7 @@ class ComparisonsTest {
                         new Comparison.Difference("mode", "simple", "prepared"),
                         new Comparison.Difference("shared_buffers", "128MB", "8GB"));
         assertThat(comparison.waits())
-                .contains(new Comparison.Wait("LWLock:WALWriteLock", "share", 0.25, 0.5, 100.0))
+                .contains(new Comparison.Wait("LWLock:WALWriteLock", "share", 0.25, 0.5, null))
                 .hasSize(2);
         assertThat(comparison.caveats())
                 .extracting(Comparison.Caveat::kind)

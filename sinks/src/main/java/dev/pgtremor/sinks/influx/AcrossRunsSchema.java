@@ -92,6 +92,7 @@ final class AcrossRunsSchema {
                                                 varying.isEmpty() ? name.equals("clients") : varying.contains(name))
                                         .toString())
                         .text("verdict", point.verdict().label())
+                        .text("waits", point.describeWaits())
                         .number("clients", orZero(point.parameters().number("clients")))
                         .number("baseline", point.baseline().value())
                         .number("candidate", point.candidate().value())
