@@ -17,6 +17,7 @@ import dev.pgtremor.core.runs.RunAnalysis;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -183,12 +184,22 @@ class CausesTest {
                 Event.SERVER_LOG,
                 new ServerLog(ServerLog.Kind.AUTOVACUUM, "LOG", "vacuumed", null, null, 1, 1500.0, null));
         run.add(Event.SERVER_LOG, error("after")).steady(20).pause();
-        IntStream.range(0, 100).forEach(i -> run.add(Event.SERVER_LOG, error(i + "x".repeat(5000))));
+        IntStream.range(0, 100).forEach(i -> run.add(Event.SERVER_LOG, error("y".repeat(i) + "x".repeat(5000))));
 
         List<Finding> findings = run.steady(5).findings();
 
         assertThat(findings.get(0).log()).containsExactly("ERROR: within", "LOG: vacuumed");
         assertThat(findings.get(1).log()).hasSize(8).allMatch(line -> line.length() < 700);
+    }
+
+    @Test
+    void linesThatDifferOnlyInTheirFiguresAreQuotedOnce() {
+        SampledRun run = new SampledRun().steady(15).pause();
+        Stream.of("process 7 still waiting. Queue: 7.", "process 12 still waiting. Queue: 7, 12.", "process 7 acquired it")
+                .forEach(line -> run.add(Event.SERVER_LOG, error(line)));
+
+        assertThat(run.steady(5).findings().get(0).log())
+                .containsExactly("ERROR: process 7 still waiting. Queue: 7.", "ERROR: process 7 acquired it");
     }
 
     @Test
