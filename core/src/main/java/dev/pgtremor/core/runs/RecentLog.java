@@ -40,7 +40,8 @@ final class RecentLog {
     List<String> quoted(List<String> soFar, long fromMs, long toMs) {
         List<String> quoted = soFar;
         for (Line line : lines) {
-            if (quoted.size() < MOST_QUOTED && line.fallsInto(fromMs, toMs)
+            if (quoted.size() < MOST_QUOTED
+                    && line.fallsInto(fromMs, toMs)
                     && !quoted.contains(line.text())
                     && quoted.stream().map(RecentLog::wording).noneMatch(wording(line.text())::equals)) {
                 quoted = new ArrayList<>(quoted);

@@ -195,7 +195,10 @@ class CausesTest {
     @Test
     void linesThatDifferOnlyInTheirFiguresAreQuotedOnce() {
         SampledRun run = new SampledRun().steady(15).pause();
-        Stream.of("process 7 still waiting. Queue: 7.", "process 12 still waiting. Queue: 7, 12.", "process 7 acquired it")
+        Stream.of(
+                        "process 7 still waiting. Queue: 7.",
+                        "process 12 still waiting. Queue: 7, 12.",
+                        "process 7 acquired it")
                 .forEach(line -> run.add(Event.SERVER_LOG, error(line)));
 
         assertThat(run.steady(5).findings().get(0).log())
