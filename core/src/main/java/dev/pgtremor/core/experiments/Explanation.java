@@ -57,6 +57,16 @@ record Explanation(List<Contrast> contrasts, boolean sampled) {
                 true);
     }
 
+    /** Only the contrasts that count this run among the slow. */
+    Explanation slowing(RunResult run) {
+        return new Explanation(
+                contrasts.stream()
+                        .filter(one -> one.slow().stream()
+                                .anyMatch(slow -> slow.run().id().equals(run.id())))
+                        .toList(),
+                sampled);
+    }
+
     boolean found() {
         return !contrasts.isEmpty();
     }

@@ -50,11 +50,17 @@ final class Outliers {
                 .mapToObj(i -> {
                     RunResult run = series.runs().get(i);
                     boolean slow = logs[i] < median;
-                    Explanation why =
+                    Explanation alone =
                             slow ? Explanation.between(List.of(run), usual) : Explanation.between(usual, List.of(run));
+                    // Its factor may also have slowed runs that fell just short of being outliers.
+                    Explanation why = alone.found() || !slow
+                            ? alone
+                            : Explanation.within(series.runs()).slowing(run);
                     List<String> notes = whatDiffered(run, series, why);
                     if (why.found()) {
-                        notes.add(why.describe(contrast -> slow ? "" : "in the other runs, "));
+                        notes.add(why.describe(contrast -> !slow
+                                ? "in the other runs, "
+                                : contrast.slow().size() > 1 ? "in " + contrast.groups() + ", " : ""));
                     }
                     String message = "run " + (i + 1) + " of " + series.name() + " (" + run.id() + ") has "
                             + Figures.rounded(StrictMath.exp(logs[i])) + " tps, "

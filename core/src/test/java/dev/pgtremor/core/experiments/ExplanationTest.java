@@ -152,6 +152,18 @@ class ExplanationTest {
     }
 
     @Test
+    void anOutlierHasTheCauseThatItSharesWithARunThatIsNone() {
+        add("", 5001, 5173, 4465, 4608, 4256, 5055)
+                .add("other_cpu_pct=110", 1773)
+                .add("other_cpu_pct=130", 1243);
+
+        assertThat(runs.findings())
+                .filteredOn(finding -> finding.kind() == Finding.Kind.OUTLIER_RUN)
+                .extracting(Finding::run, Finding::cause)
+                .containsExactly(tuple("run-0007", "cpu"));
+    }
+
+    @Test
     void aFastOutlierIsExplainedByWhatTheOthersHad() {
         add("other_cpu_pct=80", 600, 602, 598, 601, 599).add("", 1000);
 
