@@ -32,6 +32,7 @@ final class EpisodeSamples {
             List<TimedSample> progress,
             List<TimedSample> server,
             List<TimedSample> waits,
+ WaitSums.Cache waitSums,
             List<TimedSample> host,
             List<TimedSample> clientHost) {
         this.progress = new SampleWindow(progress, asReported);
@@ -50,7 +51,7 @@ final class EpisodeSamples {
         this.host = new SampleWindow(host, episode);
         this.clientHost = new SampleWindow(clientHost, episode);
         double pace = rateLimited ? 1 : Math.max(0, 1 - lostS / episode.lengthS());
-        this.waits = new WaitTimes(new SampleWindow(waits, episode), episode, this.server, pace, rateLimited);
+        this.waits = new WaitTimes(new SampleWindow(waits, episode), waitSums, episode, this.server, pace, rateLimited);
         cpu = new CpuContention(this.host, episode, this.waits.clients);
         disk = new DiskContention(this.host, this.waits);
     }

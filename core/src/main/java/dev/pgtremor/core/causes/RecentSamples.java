@@ -43,6 +43,7 @@ public final class RecentSamples {
     private final List<TimedSample> host = new ArrayList<>();
     private final List<TimedSample> clientHost = new ArrayList<>();
     private final List<TimedSample> progress = new ArrayList<>();
+    private final WaitSums.Cache waitSums = new WaitSums.Cache();
     private final FaultIsolation isolation = new FaultIsolation("cause rule");
     private String hostSource = Event.HOST;
     private boolean serverIsLocal;
@@ -76,7 +77,7 @@ public final class RecentSamples {
             return null;
         }
         EpisodeSamples around =
-                new EpisodeSamples(episode, progress, server, waits, host, oneHost() ? host : clientHost);
+                new EpisodeSamples(episode, progress, server, waits, waitSums, host, oneHost() ? host : clientHost);
         return CauseRules.blame(CauseRules.ALL, around, isolation);
     }
 
@@ -118,7 +119,7 @@ public final class RecentSamples {
                 : Map.of(EpisodeSamples.TPS, interval.tps(), EpisodeSamples.SPAN_S, interval.spanS());
     }
 
-    private static OptionalLong keep(
+    private OptionalLong keep(
             List<TimedSample> all,
             Event event,
             Map<String, Double> values,
@@ -131,7 +132,10 @@ public final class RecentSamples {
         all.add(new TimedSample(fromMs, event.timeMs(), values, sample, culprits));
         while (all.size() > kept + OLDER) {
             TimedSample leaving = all.get(OLDER);
-            all.remove(leaving.toMs() - all.get(OLDER - 1).toMs() >= THINNING * leaving.spanMs() ? 0 : OLDER);
+            WaitSample gone = all.remove(leaving.toMs() - all.get(OLDER - 1).toMs() >= THINNING * leaving.spanMs() ? 0 : OLDER).waits();
+            if (gone != null) {
+                waitSums.forget(gone);
+            }
         }
         return OptionalLong.of(fromMs);
     }

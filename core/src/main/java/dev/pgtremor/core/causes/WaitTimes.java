@@ -4,7 +4,6 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.WaitSample;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -27,24 +26,18 @@ final class WaitTimes {
 
     private static final double SIGMAS = 3;
 
-    /** One sample's figures, by the ordinal of their kind. */
-    private static final class Sums {
-        final double[] backends = new double[WaitKind.ALL.size()];
-        final double[] peaks = new double[WaitKind.ALL.size()];
-        final double[] oldestMs = new double[WaitKind.ALL.size()];
-    }
-
     final SampleWindow window;
     final double clients;
     private final Suspicion episode;
     private final double pace;
     private final boolean rateLimited;
-    private final IdentityHashMap<TimedSample, Sums> sums = new IdentityHashMap<>();
-    private final Map<String, WaitKind> kinds = new HashMap<>();
+    private final WaitSums.Cache sums;
+    
 
     /** {@code pace} is the share of the usual throughput that the episode kept. */
-    WaitTimes(SampleWindow window, Suspicion episode, SampleWindow server, double pace, boolean rateLimited) {
+    WaitTimes(SampleWindow window, WaitSums.Cache sums, Suspicion episode, SampleWindow server, double pace, boolean rateLimited) {
         this.window = window;
+        this.sums = sums;
         this.episode = episode;
         this.pace = pace;
         this.rateLimited = rateLimited;
@@ -174,18 +167,8 @@ final class WaitTimes {
         return oldest;
     }
 
-    private Sums of(TimedSample sample) {
-        return sums.computeIfAbsent(sample, absent -> {
-            Sums sum = new Sums();
-            WaitSample waits = benchmarks(sample);
-            waits.backends().forEach((event, backends) -> {
-                int kind = kinds.computeIfAbsent(event, WaitKind::of).ordinal();
-                sum.backends[kind] += backends;
-                sum.peaks[kind] += waits.peakOf(event);
-                sum.oldestMs[kind] = Math.max(sum.oldestMs[kind], waits.longestMsOf(event));
-            });
-            return sum;
-        });
+    private WaitSums of(TimedSample sample) {
+        return sums.of(Objects.requireNonNull(sample.waits()));
     }
 
     private static WaitSample benchmarks(TimedSample sample) {

@@ -1,5 +1,7 @@
 package dev.pgtremor.core.runs;
 
+import dev.pgtremor.core.events.ServerSample;
+import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.causes.Blame;
@@ -68,7 +70,9 @@ final class Episodes {
                 / Math.max(1, requireNonNullElse(run.start().samplePeriodMs(), 1000L));
         OptionalLong sampledFromMs =
                 samples.add(event, (int) Math.min(MOST_SAMPLES, KEPT_INTERVALS * Math.max(1, perInterval)));
-        if (sampledFromMs.isEmpty()) {
+        // The waits come right after a sample that counts active backends, and one judgement does for both.
+        boolean waitsFollow = event.data() instanceof ServerSample sample && sample.values().containsKey("active");
+        if (sampledFromMs.isEmpty() || waitsFollow) {
             return List.of();
         }
         return revised(entry -> {
@@ -118,7 +122,7 @@ final class Episodes {
         List<String> quoted = quoted(before, episode, run.clock());
         boolean mayYetShow =
                 before != null && episode.kind() == Finding.Kind.SAG && episode.open() && unexplained(before);
-        return before != null && samplesGone && !mayYetShow
+        return before != null && ((samplesGone && !mayYetShow) || sameStretch(before.episode(), episode))
                 ? new Entry(detector, episode, before.blame(), quoted, false)
                 : judged(detector, episode, quoted, run);
     }
@@ -192,6 +196,14 @@ final class Episodes {
 
     private static double judgedToS(Episode episode, RunClock clock) {
         return Math.min(episode.toS(), judgedFromS(episode, clock) + JUDGED_INTERVALS * clock.periodS());
+    }
+
+    /** An episode that is only being closed has been judged with every sample that it has. */
+    private static boolean sameStretch(Episode before, Episode now) {
+        return before.toS() == now.toS()
+                && before.kind() == now.kind()
+                && Objects.equals(before.pauseMs(), now.pauseMs())
+                && before.stalledS() == now.stalledS();
     }
 
     private static boolean unexplained(Entry entry) {
