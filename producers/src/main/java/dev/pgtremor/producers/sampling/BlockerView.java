@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.sampling;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Culprit;
@@ -24,7 +25,7 @@ final class BlockerView implements StatCollector.View {
               select (select b.pid from unnest(pg_catalog.pg_blocking_pids(chain.pid)) b(pid)
                         left join activity a on a.pid = b.pid order by a.xact_start nulls first limit 1), depth + 1
               from chain where chain.pid > 0 and depth < 16)
-            select chain.pid, datid, pg_catalog.pg_get_userbyid(usesysid) as role, application_name,
+            select chain.pid, datid, pg_catalog.pg_get_userbyid(usesysid) as role, application_name, backend_type,
               date_part('epoch', backend_start) * 1000 as connected_ms, %s,
               (select l.relation::regclass::text from pg_catalog.pg_locks l join chain c on c.pid = l.pid
                where (not l.granted or l.locktype = 'tuple') and l.relation is not null and l.database in
@@ -73,6 +74,12 @@ final class BlockerView implements StatCollector.View {
         return "pg_locks";
     }
 
+    /** A short lock may be gone by the next glance. */
+    @Override
+    public boolean followsUp() {
+        return true;
+    }
+
     @Override
     public Optional<String> query(Server server, boolean glance) {
         if (seenLooks == sessions.looks()) {
@@ -99,7 +106,7 @@ final class BlockerView implements StatCollector.View {
                     requireNonNullElse(rows.getString("role"), ""),
                     requireNonNullElse(rows.getString("application_name"), ""));
             Culprit culprit = SuspectView.withStatement(
-                    pid == 0 ? Culprit.ofProcess(null, "a prepared transaction") : identity.session(pid),
+                    holder(pid, identity, rows.getString("backend_type")),
                     rows.getString("relation"),
                     rows);
             if (!sessions.own(identity, rows.getDouble("connected_ms"))) {
@@ -117,6 +124,15 @@ final class BlockerView implements StatCollector.View {
     @Override
     public void report(SampleDraft sample) {
         named = false;
+    }
+
+    private static Culprit holder(long pid, SessionGroup.Identity identity, @Nullable String type) {
+        if (pid == 0) {
+            return Culprit.ofProcess(null, "a prepared transaction");
+        }
+        return type == null || type.equals("client backend")
+                ? identity.session(pid)
+                : Culprit.ofProcess(pid, type.equals("autovacuum worker") ? "autovacuum" : type);
     }
 
     private Optional<SessionGroup> head(boolean rows, Usual usual) {

@@ -127,11 +127,18 @@ final class ServerSession implements AutoCloseable {
         return read.isEmpty() ? new Headroom(null, null, null) : read.get(0);
     }
 
-    /** Runs the collectors' queries in one round trip. If that fails, each runs alone, so that only the faulty ones are lost. */
     void poll(boolean glance) throws SQLException {
+        roundTrip(glance, false);
+        roundTrip(glance, true);
+    }
+
+    /** Runs the collectors' queries in one round trip. If that fails, each runs alone, so that only the faulty ones are lost. */
+    private void roundTrip(boolean glance, boolean followUps) throws SQLException {
         Map<StatCollector.View, String> queries = new LinkedHashMap<>();
         for (StatCollector.View view : views) {
-            isolation.run(view.name(), () -> view.query(server, glance).ifPresent(sql -> queries.put(view, sql)));
+            if (view.followsUp() == followUps) {
+                isolation.run(view.name(), () -> view.query(server, glance).ifPresent(sql -> queries.put(view, sql)));
+            }
         }
         try {
             execute(queries);

@@ -55,6 +55,11 @@ sealed interface StatCollector {
 
         void read(ResultSet rows, SampleDraft sample) throws SQLException;
 
+        /** Whether its query depends on what the others have just read, and is worth a round trip of its own right after theirs. */
+        default boolean followsUp() {
+            return false;
+        }
+
         /** Called before each sample is finished, for a collector that sums up several glances. */
         default void report(SampleDraft sample) {}
     }

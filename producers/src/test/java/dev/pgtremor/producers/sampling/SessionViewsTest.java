@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.sampling;
 
+import dev.pgtremor.core.events.Payload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -94,6 +95,24 @@ class SessionViewsTest {
     }
 
     @Test
+    void theLookThatFindsAQueueNamesItsBlocker() throws SQLException {
+        run(session("migration"), "begin; lock table other");
+        send(session("bench"), "select * from other");
+        Connection watcher = session("test");
+        await().until(() -> watcher.createStatement()
+                .executeQuery("select from pg_stat_activity where wait_event_type = 'Lock'"
+                        + " and clock_timestamp() - query_start > '50 ms'")
+                .next());
+
+        List<Payload> first = watch(0, false);
+
+        assertThat(first)
+                .filteredOn(ServerSample.class::isInstance)
+                .extracting(sample -> ((ServerSample) sample).culprit(Culprit.BLOCKER).application())
+                .containsExactly("migration");
+    }
+
+    @Test
     void aQueueOfTheBenchmarksOwnHasNoBlocker() throws SQLException {
         watch(0, false);
         run(session("bench"), "begin; lock table other");
@@ -158,14 +177,14 @@ class SessionViewsTest {
         run(holder, "rollback prepared 'x'");
     }
 
-    private void watch(int clients, boolean queryText) {
+    private List<Payload> watch(int clients, boolean queryText) {
         Subject subject = Subject.command(OptionalLong::empty, "bench", clients, queryText);
         sampler = new ServerSampler(
                 Database.of(Map.of(), server.environment()),
                 Clients.UNKNOWN,
                 warnings::add,
                 () -> StatCollector.all(StatCollector.View.class, subject));
-        sampler.sample();
+        return sampler.sample();
     }
 
     private Culprit awaitCulprit(String role) {
