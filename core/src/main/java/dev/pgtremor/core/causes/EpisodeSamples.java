@@ -32,7 +32,7 @@ final class EpisodeSamples {
             List<TimedSample> progress,
             List<TimedSample> server,
             List<TimedSample> waits,
- WaitSums.Cache waitSums,
+            WaitSums.Cache waitSums,
             List<TimedSample> host,
             List<TimedSample> clientHost) {
         this.progress = new SampleWindow(progress, asReported);

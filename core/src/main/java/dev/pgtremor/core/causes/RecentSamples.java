@@ -132,7 +132,9 @@ public final class RecentSamples {
         all.add(new TimedSample(fromMs, event.timeMs(), values, sample, culprits));
         while (all.size() > kept + OLDER) {
             TimedSample leaving = all.get(OLDER);
-            WaitSample gone = all.remove(leaving.toMs() - all.get(OLDER - 1).toMs() >= THINNING * leaving.spanMs() ? 0 : OLDER).waits();
+            WaitSample gone = all.remove(
+                            leaving.toMs() - all.get(OLDER - 1).toMs() >= THINNING * leaving.spanMs() ? 0 : OLDER)
+                    .waits();
             if (gone != null) {
                 waitSums.forget(gone);
             }

@@ -32,10 +32,15 @@ final class WaitTimes {
     private final double pace;
     private final boolean rateLimited;
     private final WaitSums.Cache sums;
-    
 
     /** {@code pace} is the share of the usual throughput that the episode kept. */
-    WaitTimes(SampleWindow window, WaitSums.Cache sums, Suspicion episode, SampleWindow server, double pace, boolean rateLimited) {
+    WaitTimes(
+            SampleWindow window,
+            WaitSums.Cache sums,
+            Suspicion episode,
+            SampleWindow server,
+            double pace,
+            boolean rateLimited) {
         this.window = window;
         this.sums = sums;
         this.episode = episode;

@@ -1,7 +1,5 @@
 package dev.pgtremor.core.runs;
 
-import dev.pgtremor.core.events.ServerSample;
-import java.util.Objects;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.causes.Blame;
@@ -11,11 +9,13 @@ import dev.pgtremor.core.detection.RunClock;
 import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.ServerLog;
+import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.spikes.Episode;
 import dev.pgtremor.core.spikes.Loss;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -71,7 +71,8 @@ final class Episodes {
         OptionalLong sampledFromMs =
                 samples.add(event, (int) Math.min(MOST_SAMPLES, KEPT_INTERVALS * Math.max(1, perInterval)));
         // The waits come right after a sample that counts active backends, and one judgement does for both.
-        boolean waitsFollow = event.data() instanceof ServerSample sample && sample.values().containsKey("active");
+        boolean waitsFollow =
+                event.data() instanceof ServerSample sample && sample.values().containsKey("active");
         if (sampledFromMs.isEmpty() || waitsFollow) {
             return List.of();
         }

@@ -54,7 +54,13 @@ class CauseRulesTest {
                         new TimedSample(1000 * i, 1000 * i + 1000, Map.of("vacuums_busy", i < 9 ? 0.0 : 8), null, null))
                 .toList();
         return new EpisodeSamples(
-                new Suspicion(9000, 10_000, 600.0, false, 8), List.of(), server, List.of(), new WaitSums.Cache(), List.of(), List.of());
+                new Suspicion(9000, 10_000, 600.0, false, 8),
+                List.of(),
+                server,
+                List.of(),
+                new WaitSums.Cache(),
+                List.of(),
+                List.of());
     }
 
     private record Faulty(boolean whileWeighing) implements CauseRule {

@@ -1,6 +1,5 @@
 package dev.pgtremor.producers.sampling;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Culprit;
@@ -10,6 +9,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a queue of the benchmark's backends to the session at its root. That locks the server's whole lock table, so it
@@ -106,9 +106,7 @@ final class BlockerView implements StatCollector.View {
                     requireNonNullElse(rows.getString("role"), ""),
                     requireNonNullElse(rows.getString("application_name"), ""));
             Culprit culprit = SuspectView.withStatement(
-                    holder(pid, identity, rows.getString("backend_type")),
-                    rows.getString("relation"),
-                    rows);
+                    holder(pid, identity, rows.getString("backend_type")), rows.getString("relation"), rows);
             if (!sessions.own(identity, rows.getDouble("connected_ms"))) {
                 sample.culprits.put(Culprit.BLOCKER, culprit);
                 named = true;

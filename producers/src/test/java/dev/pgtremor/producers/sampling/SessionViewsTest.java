@@ -1,10 +1,10 @@
 package dev.pgtremor.producers.sampling;
 
-import dev.pgtremor.core.events.Payload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pgtremor.core.events.Culprit;
+import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.postgres.Installation;
@@ -108,7 +108,8 @@ class SessionViewsTest {
 
         assertThat(first)
                 .filteredOn(ServerSample.class::isInstance)
-                .extracting(sample -> ((ServerSample) sample).culprit(Culprit.BLOCKER).application())
+                .extracting(sample ->
+                        ((ServerSample) sample).culprit(Culprit.BLOCKER).application())
                 .containsExactly("migration");
     }
 
