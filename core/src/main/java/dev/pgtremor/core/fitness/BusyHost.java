@@ -15,8 +15,10 @@ final class BusyHost implements Condition {
     private static final double TAKEN_PCT_WHEN_FULL = 10;
 
     private static final double FULL_BELOW_IDLE_PCT = 10;
-    /** With CPUs to spare, others still share caches and memory. A hypervisor takes less for a busy guest's own wake-ups. */
+    /** With CPUs to spare, others still share caches and memory. */
     private static final double TAKEN_PCT = 25;
+    /** Waking a sleeping CPU is booked as steal too, and so can the benchmark's own I/O be. A CPU that never sleeps has neither. */
+    private static final double NEVER_ASLEEP_PCT = 2;
 
     /** These work for the benchmark, although the sampler may not know them as its client or its server. */
     private static final Set<String> BENCHMARKS_OWN = Set.of(
@@ -41,7 +43,8 @@ final class BusyHost implements Condition {
         if (othersShare >= (full ? TAKEN_PCT_WHEN_FULL : TAKEN_PCT)) {
             return new Observation(true, othersShare, own ? null : busiest);
         }
-        return new Observation(stolen >= TAKEN_PCT, stolen, Culprit.ofProcess(null, "the hypervisor"));
+        double asleep = values.getOrDefault("cpu_idle_pct", 100.0) + values.getOrDefault("cpu_iowait_pct", 0.0);
+        return new Observation(stolen >= TAKEN_PCT && asleep < NEVER_ASLEEP_PCT, stolen, Culprit.ofProcess(null, "the hypervisor"));
     }
 
     /** In percent of one core. */

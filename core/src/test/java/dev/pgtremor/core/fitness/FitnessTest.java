@@ -60,6 +60,7 @@ class FitnessTest {
         "2,   0,  0, 150,  12, kworker,",
         "2,   0, 30, 100,   2, kworker,   the hypervisor took 30%",
         "2,   0, 15, 100,   2, kworker,",
+        "2,   8, 40,  80,   2, kworker,",
         "64, 60,  0, 900, 100, make,",
         "8,  50,  0, 100, 300, make,      other work took 38%",
         "2,   0,  0, 100,  60, pgbouncer,",
