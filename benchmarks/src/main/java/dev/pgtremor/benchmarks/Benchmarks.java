@@ -37,7 +37,7 @@ public final class Benchmarks {
                         arguments.length > 1 ? Integer.parseInt(arguments[1]) : HistoryAccuracy.HISTORIES);
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | series [SEED [EACH] | FOLDER] | verdicts | sweeps | history [COUNT]");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [locks] [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | series [SEED [EACH] | FOLDER] | verdicts | sweeps | history [COUNT]");
                 System.exit(2);
             }
         }

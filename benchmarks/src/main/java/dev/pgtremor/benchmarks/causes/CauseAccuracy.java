@@ -41,21 +41,36 @@ public final class CauseAccuracy {
     private static final List<List<String>> WORKLOADS =
             List.of(List.of("-S", "-j", "2"), List.of("-M", "prepared", "-j", "2"), List.of("-R", "500"));
 
+    private static final List<List<Fault>> ALL =
+            Stream.concat(Stream.of(Fault.values()).map(List::of), Fault.PAIRS.stream()).toList();
+    /** Those that have a blocker to be named, twice over. */
+    private static final List<List<Fault>> LOCKS = Stream.concat(ALL.stream(), ALL.stream())
+            .filter(faults -> faults.contains(Fault.LOCK) || faults.contains(Fault.ROW_LOCK))
+            .toList();
+
+    private final List<List<Fault>> cases;
     private final Random random;
     private final Path home;
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
-    private CauseAccuracy(long seed, Path home) {
+    private CauseAccuracy(List<List<Fault>> cases, long seed, Path home) {
+        this.cases = cases;
         random = new Random(seed);
         this.home = home;
     }
 
-    /** Takes {@code [SEED [TIMES [INSTALLATION...]]]}, or {@code score FOLDER}. */
+    /** Takes {@code [locks] [SEED [TIMES [INSTALLATION...]]]}, or {@code score FOLDER}. */
     public static void measure(List<String> arguments) throws Exception {
         if (arguments.size() == 2 && arguments.get(0).equals("score")) {
             CauseScore.print(Path.of(arguments.get(1)));
-            return;
+        } else if (arguments.indexOf("locks") == 0) {
+            measure(LOCKS, arguments.subList(1, arguments.size()));
+        } else {
+            measure(ALL, arguments);
         }
+    }
+
+    private static void measure(List<List<Fault>> cases, List<String> arguments) throws Exception {
         long seed = arguments.isEmpty() ? 1 : Long.parseLong(arguments.get(0));
         int times = arguments.size() < 2 ? 6 : Integer.parseInt(arguments.get(1));
         if (times < 2) {
@@ -70,7 +85,7 @@ public final class CauseAccuracy {
                         .map(folder -> Installation.in(Path.of(folder))
                                 .orElseThrow(() -> Failure.badInput(folder + " holds no PostgreSQL")))
                         .toList();
-        new CauseAccuracy(seed, home).record(times, installations);
+        new CauseAccuracy(cases, seed, home).record(times, installations);
         CauseScore.print(home);
         System.out.println("`benchmarks/run causes score " + home + "` scores these runs again");
     }
@@ -97,8 +112,7 @@ public final class CauseAccuracy {
                 .<List<List<Fault>>>mapToObj(run -> new ArrayList<>())
                 .toList();
         for (int run = 0; run < times; run++) {
-            for (List<Fault> faults : Stream.concat(Stream.of(Fault.values()).map(List::of), Fault.PAIRS.stream())
-                    .toList()) {
+            for (List<Fault> faults : cases) {
                 boolean harmless =
                         run % WORKLOADS.size() == 0 && faults.stream().anyMatch(fault -> fault.needsWrites);
                 plans.get(!harmless ? run : run + 1 < times ? run + 1 : run - 1).add(faults);
