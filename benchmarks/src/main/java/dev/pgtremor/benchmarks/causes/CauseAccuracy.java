@@ -41,8 +41,9 @@ public final class CauseAccuracy {
     private static final List<List<String>> WORKLOADS =
             List.of(List.of("-S", "-j", "2"), List.of("-M", "prepared", "-j", "2"), List.of("-R", "500"));
 
-    private static final List<List<Fault>> ALL =
-            Stream.concat(Stream.of(Fault.values()).map(List::of), Fault.PAIRS.stream()).toList();
+    private static final List<List<Fault>> ALL = Stream.concat(
+                    Stream.of(Fault.values()).map(List::of), Fault.PAIRS.stream())
+            .toList();
     /** Those that have a blocker to be named, twice over. */
     private static final List<List<Fault>> LOCKS = Stream.concat(ALL.stream(), ALL.stream())
             .filter(faults -> faults.contains(Fault.LOCK) || faults.contains(Fault.ROW_LOCK))

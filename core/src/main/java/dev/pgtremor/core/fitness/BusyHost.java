@@ -44,7 +44,8 @@ final class BusyHost implements Condition {
             return new Observation(true, othersShare, own ? null : busiest);
         }
         double asleep = values.getOrDefault("cpu_idle_pct", 100.0) + values.getOrDefault("cpu_iowait_pct", 0.0);
-        return new Observation(stolen >= TAKEN_PCT && asleep < NEVER_ASLEEP_PCT, stolen, Culprit.ofProcess(null, "the hypervisor"));
+        return new Observation(
+                stolen >= TAKEN_PCT && asleep < NEVER_ASLEEP_PCT, stolen, Culprit.ofProcess(null, "the hypervisor"));
     }
 
     /** In percent of one core. */
