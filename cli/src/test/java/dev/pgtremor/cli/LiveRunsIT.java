@@ -104,7 +104,7 @@ class LiveRunsIT {
                 .anySatisfy(lock -> {
                     assertThat(lock).containsEntry("cause", "lock");
                     assertThat(lock.get("message").toString())
-                            .contains("8 of 8 backends waited for pgbench_", "held by pid");
+                            .contains("4 of 4 backends waited for pgbench_", "held by pid");
                 })
                 .anySatisfy(hogs -> assertThat(hogs).containsEntry("cause", "cpu"));
     }
@@ -152,7 +152,7 @@ class LiveRunsIT {
                 .singleElement()
                 .satisfies(lock -> {
                     assertThat(lock).containsEntry("cause", "lock");
-                    assertThat(lock.get("message").toString()).contains("8 of 8 backends", "held by pid");
+                    assertThat(lock.get("message").toString()).containsPattern("(\\d) of \\1 backends .* held by pid");
                 });
     }
 

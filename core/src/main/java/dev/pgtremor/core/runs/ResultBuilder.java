@@ -38,7 +38,7 @@ final class ResultBuilder {
 
     /** What pgbench and sysbench say when they cannot set up their clients. */
     private static final Pattern START_UP_ERROR = Pattern.compile(
-            "(?i)(?:could not|unable to|cannot) (?:connect|create connection)|connection to (?:database|server)\\b.*failed|initialization failed");
+            "(?i)(?:could not|unable to|cannot) (?:connect|create connection)|connection to (?:database|server)\\b.*failed|initialization failed|while establishing connection");
 
     /** The exit status with which pgbench reports that it could not begin. */
     private static final int PGBENCH_START_UP_ERROR = 1;
@@ -220,7 +220,8 @@ final class ResultBuilder {
             return false;
         }
         if (all.transactions() != null) {
-            return all.transactions() == 0;
+            // A first transaction that crashes the server has been reached, although it is not counted.
+            return all.transactions() == 0 && (failedAtStartUp || !toolFailed);
         }
         return failedAtStartUp
                 || ("pgbench".equals(start.tool())

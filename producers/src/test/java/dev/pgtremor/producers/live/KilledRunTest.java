@@ -84,7 +84,8 @@ class KilledRunTest {
                 .redirectOutput(output.toFile())
                 .start();
         await().atMost(Duration.ofMinutes(1))
-                .until(() -> Files.readString(output).contains("progress: 2.0"));
+                .until(() -> Files.readString(output).contains("progress: 2.0")
+                        && runs(store).stream().anyMatch(result -> result.intervals() == 2));
         run.destroyForcibly().waitFor();
 
         List<String> notes = new ArrayList<>();
