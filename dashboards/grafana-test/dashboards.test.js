@@ -124,7 +124,8 @@ test('a lock is shown with its culprit and with the server\'s log', async () => 
   const [marks] = await live.query(live.json.annotations.list.find(({name}) => name === 'Server log').target);
   assert.ok(new grafana.DataFrameView(marks).toArray().some(({tags}) => tags === 'lock-wait'));
   assert.ok(column(await live.panel('Findings'), 'log').values.some(log => log.includes('still waiting for')));
-  assert.ok(column(await panelAt(FINDINGS, 'Within runs'), 'culprit').values.some(who => who.endsWith('(blocker)')));
+  const culprits = column(await panelAt(FINDINGS, 'Within runs'), 'culprit').values;
+  assert.ok(culprits.some(who => who?.endsWith('(blocker)')), `${culprits}: ${column(await live.panel('Findings'), 'message').values}`);
 });
 
 test('no two panels overlap', () => {

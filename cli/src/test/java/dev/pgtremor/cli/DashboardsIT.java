@@ -153,10 +153,10 @@ class DashboardsIT {
                     script,
                     "-c4",
                     "-P1",
-                    "-T6",
+                    "-T9",
                     "-l",
                     "--log-prefix=" + folder.resolve("log")));
-            Product.eventually().until(() -> run.err().contains("progress: "));
+            Product.eventually().until(() -> PipedRun.tpsIn(run.err()).size() >= 4);
             statement.execute("select pg_advisory_xact_lock(77), pg_sleep(2.1)");
             run.succeeds();
         }

@@ -16,6 +16,10 @@ final class LockRule implements CauseRule {
         Culprit blocker = blocker(samples, Culprit.BLOCKER);
         double atTablesS = waits.stoodS(WaitKind.TABLE_LOCK);
         if (blocker != null) {
+            // At a run's start nothing is usual yet, but a queue behind another session needs no comparison.
+            if (Double.isNaN(waits.window.typical(one -> waits.backends(one, WaitKind.TABLE_LOCK)))) {
+                atTablesS = waits.window.seconds(one -> waits.backends(one, WaitKind.TABLE_LOCK) / waits.clients);
+            }
             double stoodS = Math.max(atTablesS, waits.stoodS(WaitKind.TABLE_LOCK, WaitKind.ROW_LOCK));
             return Optional.of(
                     new Evidence("lock", Evidence.Basis.STANDSTILL, stoodS, blocker, () -> heldBy(blocker, waits)));
