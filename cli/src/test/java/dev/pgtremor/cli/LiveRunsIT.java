@@ -97,9 +97,8 @@ class LiveRunsIT {
                 .doesNotContain("no stack");
     }
 
-    /** The browser and the stack take CPU time too, and on some machines so much that the hogs' share explains too little. */
     @Test
-    void theLockIsBlamedAndTheCpuHogsAreSeen() {
+    void theLockAndTheCpuHogsAreBlamed() {
         assertThat(rows("SELECT other_cpu_pct, busiest_cpu_pct FROM host", plainId, ""))
                 .anyMatch(row -> row.get("other_cpu_pct") instanceof Number pct && pct.doubleValue() > 30);
         assertThat(rows("SELECT cause, message FROM findings", plainId, ""))
@@ -109,7 +108,7 @@ class LiveRunsIT {
                     assertThat(lock.get("message").toString())
                             .contains("4 of 4 backends waited for pgbench_", "held by pid");
                 })
-                .anySatisfy(hogs -> assertThat(hogs.get("cause")).isIn("cpu", "unknown"));
+                .anySatisfy(hogs -> assertThat(hogs).containsEntry("cause", "cpu"));
     }
 
     @Test

@@ -61,7 +61,8 @@ final class CpuRule implements CauseRule {
 
     private static Optional<Rise> demand(EpisodeSamples samples) {
         return timed(samples)
-                ? samples.host.rise(one -> one.figure("other_cpu_pct") + one.figureOr("own_cpu_pct", 0), MORE_PCT)
+                ? samples.host.boundedRise(
+                        one -> one.figure("other_cpu_pct") + one.figureOr("own_cpu_pct", 0), MORE_PCT)
                 : samples.host.rise("runnable", Math.max(FEWEST_MORE_TASKS, samples.cpu.cpus() / 2));
     }
 

@@ -69,6 +69,18 @@ final class SampleWindow {
                 : Optional.empty();
     }
 
+    /**
+     * The same for a figure with a ceiling, which may lie within a few standard deviations of a noisy usual level. It has
+     * also risen if it is so much above every usual sample.
+     */
+    Optional<Rise> boundedRise(ToDoubleFunction<TimedSample> figure, double least) {
+        return rise(figure, least)
+                .or(() -> rise(figure, least, 0).filter(rise -> {
+                    double[] before = sorted(usual(), figure);
+                    return rise.level() - before[before.length - 1] >= least;
+                }));
+    }
+
     Optional<Rise> rise(String name, double least) {
         return rise(one -> one.figure(name), least);
     }

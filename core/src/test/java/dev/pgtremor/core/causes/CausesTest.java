@@ -125,6 +125,40 @@ class CausesTest {
     }
 
     @Test
+    void aBlockerIsBlamedBeforeAnythingIsUsual() {
+        Finding first = new SampledRun()
+                .seeing(CALM + "Lock:relation=8")
+                .suspecting(Culprit.BLOCKER, MIGRATION)
+                .steady(1)
+                .pause()
+                .seeing(CALM)
+                .steady(15)
+                .findings()
+                .get(0);
+
+        assertThat(first).returns("lock", Finding::cause).returns(MIGRATION, Finding::culprit);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"380, cpu", "250, unknown"})
+    void onANoisyHostOtherProcessesAreBlamedOnlyBeyondAllThatWasUsual(int takenPct, String cause) {
+        SampledRun run = new SampledRun();
+        for (int second = 0; second < 15; second++) {
+            run.seeing(CALM + "host.other_cpu_pct=" + second % 5 * 60).steady(1);
+        }
+        List<Finding> findings = run.seeing(CALM + "host.other_cpu_pct=" + takenPct)
+                .pause()
+                .seeing(CALM)
+                .steady(5)
+                .findings();
+
+        assertThat(findings)
+                .filteredOn(one -> one.kind() == Finding.Kind.SPIKE)
+                .extracting(Finding::cause)
+                .containsExactly(cause);
+    }
+
+    @Test
     void aQueueBehindOneOfTheBenchmarksOwnBackendsIsNoLock() {
         assertThat(pause("Lock:transactionid=7", Map.of(Culprit.OWN_BLOCKER, MIGRATION)))
                 .returns("unknown", Finding::cause)
