@@ -4,7 +4,6 @@ import static dev.pgtremor.cli.Product.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Recordings;
@@ -17,12 +16,10 @@ import dev.pgtremor.sinks.influx.Influx;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -143,13 +140,9 @@ class ReplayIT {
 
         Product.Started replay = product.start("replay", "short.jsonl", "-");
         try (OutputStream in = replay.process().getOutputStream()) {
-            try {
-                eventually()
-                        .atMost(Duration.ofSeconds(40))
-                        .until(() -> !influx.query(stored).isEmpty());
-            } catch (ConditionTimeoutException e) {
-                abort("the short copy was not stored first, so there is nothing to replace: " + replay.err());
-            }
+            eventually()
+                    .untilAsserted(() ->
+                            assertThat(influx.query(stored)).as(replay::err).isNotEmpty());
             in.write(archive("twice", 30).getBytes(UTF_8));
         }
 
