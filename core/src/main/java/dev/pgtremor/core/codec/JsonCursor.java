@@ -29,6 +29,14 @@ final class JsonCursor {
         return failed;
     }
 
+    int position() {
+        return at;
+    }
+
+    void moveTo(int position) {
+        at = position;
+    }
+
     boolean done() {
         return !failed && at == json.length;
     }

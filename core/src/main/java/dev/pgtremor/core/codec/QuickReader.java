@@ -9,8 +9,6 @@ import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +48,11 @@ final class QuickReader {
     private static final byte[] LOOKS = literal(",'looks':");
     private static final byte[] PEAKS = literal(",'peaks':{");
     private static final byte[] LONGEST = literal(",'longest_ms':{");
-    private static final byte[] FIRST_NAME = literal("'");
-    private static final byte[] NEXT_NAME = literal(",'");
-    private static final byte[] VALUE = literal("':");
-    private static final byte[] CLOSE = literal("}");
+
+    private static final FiguresReader<Double> SERVER_VALUES = new FiguresReader<>(JsonCursor::decimal);
+    private static final FiguresReader<Double> HOST_VALUES = new FiguresReader<>(JsonCursor::decimal);
+    private static final FiguresReader<Double> BACKENDS = new FiguresReader<>(JsonCursor::decimal);
+    private static final FiguresReader<Integer> COUNTS = new FiguresReader<>(count -> Math.toIntExact(count.whole()));
 
     private final JsonCursor json;
 
@@ -92,13 +91,13 @@ final class QuickReader {
             return interval();
         }
         if (json.skip(SERVER)) {
-            return new ServerSample(figures(JsonCursor::decimal));
+            return new ServerSample(SERVER_VALUES.read(json));
         }
         if (json.skip(HOST)) {
-            return new HostSample(figures(JsonCursor::decimal));
+            return new HostSample(HOST_VALUES.read(json));
         }
         return json.skip(WAITS)
-                ? new WaitSample(figures(JsonCursor::decimal), small(LOOKS), counts(PEAKS), counts(LONGEST))
+                ? new WaitSample(BACKENDS.read(json), small(LOOKS), counts(PEAKS), counts(LONGEST))
                 : null;
     }
 
@@ -120,17 +119,8 @@ final class QuickReader {
                 small(THREADS));
     }
 
-    private <T> Map<String, T> figures(Function<JsonCursor, T> value) {
-        Map<String, T> figures = new TreeMap<>();
-        for (byte[] lead = FIRST_NAME; json.skip(lead); lead = NEXT_NAME) {
-            figures.put(json.text(), value.apply(json.must(VALUE)));
-        }
-        json.must(CLOSE);
-        return figures;
-    }
-
     private @Nullable Map<String, Integer> counts(byte[] name) {
-        return json.skip(name) ? figures(count -> Math.toIntExact(count.whole())) : null;
+        return json.skip(name) ? COUNTS.read(json) : null;
     }
 
     private @Nullable Double decimal(byte[] name) {

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record HostSample(
         Map<String, Double> values, @Nullable Map<String, Culprit> culprits) implements Payload {
     public HostSample {
-        values = Named.sorted(values);
-        culprits = culprits == null || culprits.isEmpty() ? null : Named.sorted(culprits);
+        values = SortedFigures.copyOf(values);
+        culprits = culprits == null || culprits.isEmpty() ? null : SortedFigures.copyOf(culprits);
     }
 
     public HostSample(Map<String, Double> values) {

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public record ServerSample(
         Map<String, Double> values, @Nullable Map<String, Culprit> culprits) implements Payload {
     public ServerSample {
-        values = Named.sorted(values);
-        culprits = culprits == null || culprits.isEmpty() ? null : Named.sorted(culprits);
+        values = SortedFigures.copyOf(values);
+        culprits = culprits == null || culprits.isEmpty() ? null : SortedFigures.copyOf(culprits);
     }
 
     public ServerSample(Map<String, Double> values) {

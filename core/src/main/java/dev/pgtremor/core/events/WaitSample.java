@@ -25,16 +25,16 @@ public record WaitSample(
     /** The same figures for the benchmark's backends alone. */
     public record Own(Map<String, Double> backends, Map<String, Integer> peaks, Map<String, Integer> longestMs) {
         public Own {
-            backends = Named.sorted(backends);
-            peaks = Named.sorted(peaks);
-            longestMs = Named.sorted(longestMs);
+            backends = SortedFigures.copyOf(backends);
+            peaks = SortedFigures.copyOf(peaks);
+            longestMs = SortedFigures.copyOf(longestMs);
         }
     }
 
     public WaitSample {
-        backends = Named.sorted(backends);
-        peaks = peaks == null ? null : Named.sorted(peaks);
-        longestMs = longestMs == null ? null : Named.sorted(longestMs);
+        backends = SortedFigures.copyOf(backends);
+        peaks = peaks == null ? null : SortedFigures.copyOf(peaks);
+        longestMs = longestMs == null ? null : SortedFigures.copyOf(longestMs);
     }
 
     public WaitSample(

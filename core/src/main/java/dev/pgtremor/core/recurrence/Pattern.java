@@ -71,7 +71,7 @@ final class Pattern {
     }
 
     static double typicalSize(Collection<Part> some) {
-        return Sample.median(some.stream().mapToDouble(Part::size));
+        return Sample.median(some, Part::size);
     }
 
     void add(Part part) {

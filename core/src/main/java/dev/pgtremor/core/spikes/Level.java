@@ -43,11 +43,30 @@ final class Level {
     /** The standard deviation of the figure's logarithm, estimated from the MAD: 0.05 is about 5%. */
     double noise() {
         if (count > 0 && Double.isNaN(noise)) {
-            double median = median();
-            double ratio = Sample.median(Arrays.stream(sorted, 0, count).map(x -> Math.max(x / median, median / x)));
-            noise = Sample.MAD_TO_SIGMA * StrictMath.log(ratio);
+            noise = Sample.MAD_TO_SIGMA * StrictMath.log(medianRatio());
         }
         return count == 0 ? 0 : noise;
+    }
+
+    /** The median of the values' ratios to their median. They grow from the middle outwards, so two sorted halves are merged. */
+    private double medianRatio() {
+        double median = median();
+        int below = (count - 1) / 2;
+        int above = below + 1;
+        double before = 0;
+        double ratio = 0;
+        for (int taken = 0; taken <= count / 2; taken++) {
+            double down = below >= 0 ? median / sorted[below] : Double.POSITIVE_INFINITY;
+            double up = above < count ? sorted[above] / median : Double.POSITIVE_INFINITY;
+            before = ratio;
+            ratio = Math.min(down, up);
+            if (down <= up) {
+                below--;
+            } else {
+                above++;
+            }
+        }
+        return count % 2 == 1 ? ratio : (before + ratio) / 2;
     }
 
     /** The logarithm of a value's ratio to the median, or 0 when either is unknown. */

@@ -78,8 +78,8 @@ public final class SagDetector implements Detector, Stateful<SagDetector.State> 
         Block block = new Block(
                 pending.get(0).fromS(),
                 reading.toS(),
-                Sample.median(pending.stream().mapToDouble(Reading::tps)),
-                Sample.median(pending.stream().mapToDouble(one -> one.mean() ? one.busyClients() : one.threads())));
+                Sample.median(pending, Reading::tps),
+                Sample.median(pending, one -> one.mean() ? one.busyClients() : one.threads()));
         pending.clear();
         blocks.add(block);
         blocks.subList(0, Math.max(0, blocks.size() - MOST_BLOCKS)).clear();

@@ -1,8 +1,10 @@
 package dev.pgtremor.core.stats;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +51,20 @@ public record Sample(int size, double mean, double variance) {
     }
 
     public static double median(DoubleStream values) {
-        double[] sorted = values.sorted().toArray();
+        double[] sorted = values.toArray();
+        Arrays.sort(sorted);
         return medianOfSorted(sorted, sorted.length);
+    }
+
+    /** The median of one figure of some items. */
+    public static <T> double median(Collection<T> items, ToDoubleFunction<T> figure) {
+        double[] sorted = new double[items.size()];
+        int count = 0;
+        for (T item : items) {
+            sorted[count++] = figure.applyAsDouble(item);
+        }
+        Arrays.sort(sorted);
+        return medianOfSorted(sorted, count);
     }
 
     /** The median of the first {@code count} values, which are in ascending order. */
