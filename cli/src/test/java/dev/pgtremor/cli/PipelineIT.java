@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.Recordings;
+import dev.pgtremor.core.SampledRun;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
+import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
@@ -61,6 +63,38 @@ class PipelineIT {
         product.awaitNoLag();
 
         runs.forEach(telemetry::assertStoredAsAnalysed);
+    }
+
+    @Test
+    void whatMakesARunUnfitIsStoredAndAlertedWhereItIsAskedFor(SharedStack stack) {
+        List<Event> sampled = new SampledRun()
+                .seeing("xmin_age=9000 xmin_held_s=60 host.server_cpu_pct=100 host.other_cpu_pct=200"
+                        + " host.client_thread_cpu_pct=99")
+                .suspecting(Culprit.XMIN, new Culprit(77L, "psql", "ann", null, null, null, null))
+                .steady(20)
+                .ended();
+        List<Event> events = sampled.stream()
+                .map(event -> new Event(
+                        "unfit-run",
+                        event.seq(),
+                        event.timeMs(),
+                        event.source(),
+                        stack.fitnessWebhook.experiment(),
+                        event.variant(),
+                        event.data()))
+                .toList();
+        List<String> kinds = List.of("old-snapshot", "busy-host", "client-bound");
+
+        telemetry.publish(events);
+        product.awaitNoLag();
+
+        assertThat(influx.query("SELECT kind, message FROM findings WHERE run = 'unfit-run'"))
+                .extracting(row -> row.get("kind"))
+                .containsExactlyInAnyOrderElementsOf(kinds);
+        eventually()
+                .untilAsserted(() -> assertThat(stack.fitnessWebhook.mailbox().alerts())
+                        .containsAll(
+                                kinds.stream().map(kind -> "firing " + kind).toList()));
     }
 
     @Test

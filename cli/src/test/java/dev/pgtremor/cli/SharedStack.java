@@ -27,6 +27,9 @@ final class SharedStack implements AutoCloseable {
     /** A receiver that hears of one experiment alone, so that other tests' alerts cannot make a storm for it. */
     record Webhook(String experiment, Mailbox mailbox) {}
 
+    /** It asks for the kinds that say whether a run is fit to publish, most of which are not sent otherwise. */
+    final Webhook fitnessWebhook = new Webhook("unfit", new Mailbox(0));
+
     SharedStack() throws IOException {
         StringBuilder config = new StringBuilder("alerts:\n");
         for (int i = 1; i <= WEBHOOKS; i++) {
@@ -35,6 +38,9 @@ final class SharedStack implements AutoCloseable {
             config.append("  - {type: webhook, name: hook-%d, url: '%s', experiments: [%s]}\n"
                     .formatted(i, webhook.mailbox().url(), webhook.experiment()));
         }
+        config.append(
+                "  - {type: webhook, url: '%s', experiments: [%s], kinds: [old-snapshot, busy-host, client-bound]}\n"
+                        .formatted(fitnessWebhook.mailbox().url(), fitnessWebhook.experiment()));
         Files.writeString(owner.home.resolve("config.yaml"), config);
         influx = owner.up();
     }
@@ -60,6 +66,7 @@ final class SharedStack implements AutoCloseable {
         influx.close();
         owner.down();
         webhooks.forEach(webhook -> webhook.mailbox().close());
+        fitnessWebhook.mailbox().close();
         Path kept = Files.createDirectories(Path.of("target/shared-stack"));
         for (Path file : Folders.list(owner.home.resolve("stack"))) {
             if (file.getFileName().toString().startsWith("stack.log")) {
