@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.infra.StackFolder;
 import dev.pgtremor.programs.Folders;
@@ -23,6 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 
 /** One home with its pipeline, and a webhook that keeps the alerts which come from it. */
 final class Site implements AutoCloseable {
@@ -60,10 +62,13 @@ final class Site implements AutoCloseable {
             }
         });
         webhook.start();
+        // The audit expects an alert for every finding, and some kinds are sent only to a receiver that names them.
+        List<String> kinds =
+                Stream.of(Finding.Kind.values()).map(Finding.Kind::label).toList();
         Files.writeString(
                 home.resolve("config.yaml"),
                 "alerts: [{type: webhook, url: 'http://127.0.0.1:"
-                        + webhook.getAddress().getPort() + "/'}]\n");
+                        + webhook.getAddress().getPort() + "/', kinds: " + kinds + "}]\n");
     }
 
     ProcessBuilder command(String... arguments) {
