@@ -26,7 +26,10 @@ final class QuickWriter {
             writer.interval(interval);
         } else if (value instanceof Summary summary) {
             writer.summary(summary);
-        } else if (value instanceof Labels labels && labels.criteria() == null) {
+        } else if (value instanceof Labels labels
+                && labels.criteria() == null
+                && labels.build() == null
+                && labels.block() == null) {
             writer.labels(labels);
         } else {
             return null;

@@ -18,6 +18,9 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = WaitSample.class, name = "waits"),
     @JsonSubTypes.Type(value = HostSample.class, name = "host"),
     @JsonSubTypes.Type(value = ServerLog.class, name = "server_log"),
+    @JsonSubTypes.Type(value = Usage.class, name = "usage"),
+    @JsonSubTypes.Type(value = Profile.class, name = "profile"),
+    @JsonSubTypes.Type(value = Partner.class, name = "partner"),
     @JsonSubTypes.Type(value = Heartbeat.class, name = "heartbeat"),
     @JsonSubTypes.Type(value = RunEnd.class, name = "end")
 })
@@ -34,5 +37,8 @@ public sealed interface Payload
                 WaitSample,
                 HostSample,
                 ServerLog,
+                Usage,
+                Profile,
+                Partner,
                 Heartbeat,
                 RunEnd {}

@@ -29,6 +29,12 @@ final class BusyHost implements Condition {
         return Finding.Kind.BUSY_HOST;
     }
 
+    /** The other side is such work itself, and both sides share all the rest. */
+    @Override
+    public boolean spoilsBlocks() {
+        return false;
+    }
+
     @Override
     public @Nullable Observation observe(Event event) {
         if (!(event.data() instanceof HostSample sample)) {

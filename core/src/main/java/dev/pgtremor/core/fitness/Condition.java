@@ -13,6 +13,11 @@ interface Condition {
 
     Finding.Kind kind();
 
+    /** Whether it spoils a side of a paired study too. */
+    default boolean spoilsBlocks() {
+        return true;
+    }
+
     /** Returns null for an event that says nothing of this condition. */
     @Nullable
     Observation observe(Event event);

@@ -51,7 +51,8 @@ public final class Fitness implements Detector, Stateful<Fitness.State> {
 
     @Override
     public List<Detection> accept(Event event, RunContext run) {
-        Condition.Observation seen = run.clock().started() ? condition.observe(event) : null;
+        boolean matters = run.start().labels().block() == null || condition.spoilsBlocks();
+        Condition.Observation seen = matters && run.clock().started() ? condition.observe(event) : null;
         if (seen == null) {
             return List.of();
         }

@@ -138,7 +138,9 @@ public final class Secrets {
                         labels.revision(),
                         labels.asBaseline(),
                         hideIn(labels.params()),
-                        labels.criteria());
+                        labels.criteria(),
+                        labels.build(),
+                        labels.block());
     }
 
     public String hide(String text) {

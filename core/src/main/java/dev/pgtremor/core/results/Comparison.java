@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param furtherRuns about how many more would settle an inconclusive verdict; null where no sensible number would
  * @param worst the point with the worst change, in a sweep
  * @param onset from this value of the sweep's axis on, every point is surely worse
+ * @param blocks how many blocks of a paired study have a result of both sides; null for any other design
+ * @param explanation what surely changed for each transaction, in a sentence or two; null where nothing of that is known
+ * @param costs first the parts of the latency, and then the work per transaction
+ * @param statements in the order of their scripts
+ * @param functions the largest changes, with the sure ones first
  */
 public record Comparison(
         Verdict verdict,
@@ -37,7 +42,13 @@ public record Comparison(
         int unpairedPoints,
         List<Wait> waits,
         List<Difference> differences,
-        List<Caveat> caveats) {
+        List<Caveat> caveats,
+        Design design,
+        @Nullable Integer blocks,
+        @Nullable String explanation,
+        List<Figure> costs,
+        List<Figure> statements,
+        List<Figure> functions) {
     public Comparison {
         requireNonNull(verdict, "verdict is missing");
         requireNonNull(metric, "metric is missing");
@@ -48,6 +59,57 @@ public record Comparison(
         waits = List.copyOf(waits);
         differences = List.copyOf(differences);
         caveats = List.copyOf(caveats);
+        design = requireNonNullElse(design, Design.UNKNOWN);
+        costs = List.copyOf(requireNonNullElse(costs, List.of()));
+        statements = List.copyOf(requireNonNullElse(statements, List.of()));
+        functions = List.copyOf(requireNonNullElse(functions, List.of()));
+    }
+
+    /** A verdict that tells neither its design nor why the sides differ. */
+    public Comparison(
+            Verdict verdict,
+            String message,
+            Metric metric,
+            @Nullable Double changePct,
+            @Nullable List<Double> intervalPct,
+            double confidencePct,
+            double evidence,
+            @Nullable Integer furtherRuns,
+            Spread spread,
+            Side baseline,
+            Side candidate,
+            @Nullable Parameters worst,
+            @Nullable Parameters onset,
+            List<Point> points,
+            int unpairedPoints,
+            List<Wait> waits,
+            List<Difference> differences,
+            List<Caveat> caveats) {
+        this(
+                verdict,
+                message,
+                metric,
+                changePct,
+                intervalPct,
+                confidencePct,
+                evidence,
+                furtherRuns,
+                spread,
+                baseline,
+                candidate,
+                worst,
+                onset,
+                points,
+                unpairedPoints,
+                waits,
+                differences,
+                caveats,
+                Design.UNKNOWN,
+                null,
+                null,
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     /** The same verdict with another list of points, and caveats that say so. */
@@ -70,7 +132,25 @@ public record Comparison(
                 unpairedPoints,
                 waits,
                 differences,
-                allCaveats);
+                allCaveats,
+                design,
+                blocks,
+                explanation,
+                costs,
+                statements,
+                functions);
+    }
+
+    /** How the runs of the two sides lay in time. */
+    public enum Design implements Labelled {
+        /** The sides took short turns within blocks, and each block gives one ratio. */
+        PAIRED,
+        /** Whole runs of the sides alternated. */
+        INTERLEAVED,
+        /** One side ran wholly before the other. */
+        SEQUENTIAL,
+        /** The inputs do not tell when they ran. */
+        UNKNOWN
     }
 
     /** The candidate's run-to-run noise against the baseline's. */

@@ -7,13 +7,16 @@ import org.jspecify.annotations.Nullable;
 public enum Metric implements Labelled {
     TPS,
     LATENCY,
-    P99;
+    P99,
+    /** The CPU time of client and server for one transaction, in microseconds. It is blind to waiting. */
+    CPU;
 
     public @Nullable Double of(RunResult run) {
         return switch (this) {
             case TPS -> run.tps();
             case LATENCY -> run.latencyMs();
             case P99 -> run.latencyP99Ms();
+            case CPU -> run.cpuUs();
         };
     }
 
@@ -24,7 +27,15 @@ public enum Metric implements Labelled {
 
     /** A change in words, such as "2.3% less tps". */
     public String describe(double changePct) {
-        String amount = this == TPS ? (changePct < 0 ? "less " : "more ") : (changePct < 0 ? "lower " : "higher ");
-        return Figures.fixed(Math.abs(changePct), 1) + "% " + amount + (this == P99 ? "p99 latency" : label());
+        String amount = changePct < 0 ? "less " : "more ";
+        String height = changePct < 0 ? "lower " : "higher ";
+        String what =
+                switch (this) {
+                    case TPS -> amount + "tps";
+                    case LATENCY -> height + "latency";
+                    case P99 -> height + "p99 latency";
+                    case CPU -> amount + "CPU time per transaction";
+                };
+        return Figures.fixed(Math.abs(changePct), 1) + "% " + what;
     }
 }

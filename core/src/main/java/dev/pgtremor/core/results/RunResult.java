@@ -3,10 +3,12 @@ package dev.pgtremor.core.results;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Partner;
 import dev.pgtremor.core.events.ServerInfo;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * @param durationS the time that was asked for
  * @param tps the tool's own figure without connection time, else the time-weighted mean of the intervals
  * @param criteria set for the runs of a sweep
+ * @param build tells the server's executables apart, where that is known
+ * @param block set for a side of a paired study
+ * @param partner the result of that block's other side, if it finished
+ * @param breakdown null while it runs, and where nothing of the kind was recorded
  */
 public record RunResult(
         String id,
@@ -46,7 +52,11 @@ public record RunResult(
         @Nullable ServerInfo server,
         @Nullable HostInfo host,
         Course course,
-        @Nullable Criteria criteria)
+        @Nullable Criteria criteria,
+        @Nullable String build,
+        @Nullable Block block,
+        @Nullable Partner partner,
+        @Nullable Breakdown breakdown)
         implements Snapshot {
     public RunResult {
         requireNonNull(id, "id is missing");
@@ -57,7 +67,7 @@ public record RunResult(
         requireNonNull(course, "course is missing");
     }
 
-    /** A run that carries no criteria. */
+    /** A run that is no part of a sweep, and has no breakdown. */
     public RunResult(
             String id,
             long version,
@@ -108,6 +118,10 @@ public record RunResult(
                 server,
                 host,
                 course,
+                null,
+                null,
+                null,
+                null,
                 null);
     }
 
@@ -145,6 +159,11 @@ public record RunResult(
                 null,
                 null,
                 Course.UNKNOWN);
+    }
+
+    /** The CPU time of client and server for one transaction, where both ran on this machine. */
+    public @Nullable Double cpuUs() {
+        return breakdown == null ? null : breakdown.cpuUs();
     }
 
     /** What must be equal for two runs to be pooled: the parameters, and the tool. */

@@ -21,5 +21,5 @@ record AnalysisState(
         Detectors.State detectors,
         Recurrences.State recurrences,
         List<Finding> openFindings) {
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 }

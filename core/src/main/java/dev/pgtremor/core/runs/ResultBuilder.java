@@ -10,6 +10,7 @@ import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Partner;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
@@ -57,6 +58,8 @@ final class ResultBuilder {
             boolean failedAtStartUp,
             double stalledS,
             ConditionsBuilder.@Nullable State conditions,
+            BreakdownBuilder.State breakdown,
+            @Nullable Partner partner,
             @Nullable ServerInfo server,
             @Nullable HostInfo host,
             @Nullable RunEnd end) {}
@@ -68,6 +71,7 @@ final class ResultBuilder {
 
     private final Map<String, Latencies> latencies = new TreeMap<>();
     private final ConditionsBuilder conditions = new ConditionsBuilder();
+    private final BreakdownBuilder breakdown = new BreakdownBuilder();
     private long furtherLooks;
     private long waitSamples;
     private long stealSamples;
@@ -76,6 +80,7 @@ final class ResultBuilder {
     private boolean toolFailed;
     private boolean failedAtStartUp;
     private double stalledS;
+    private @Nullable Partner partner;
     private @Nullable ServerInfo server;
     private @Nullable HostInfo host;
     private @Nullable RunEnd end;
@@ -83,6 +88,7 @@ final class ResultBuilder {
     void add(String source, Payload data) {
         ProcessTotals process = joined.get(source);
         conditions.add(source, data);
+        breakdown.add(source, data);
         if (data instanceof Interval interval) {
             (process == null ? own : process).add(interval);
         } else if (data instanceof Joined join) {
@@ -110,6 +116,8 @@ final class ResultBuilder {
             }
         } else if (data instanceof Summary printed) {
             own.summary = printed;
+        } else if (data instanceof Partner other) {
+            partner = other;
         } else if (data instanceof ServerInfo info) {
             server = info;
         } else if (data instanceof HostInfo info) {
@@ -162,8 +170,6 @@ final class ResultBuilder {
             double openStallS,
             Collection<Finding> findings) {
         Labels labels = start.labels();
-        Map<String, Double> waits = new TreeMap<>();
-        waitSums.forEach((event, sum) -> waits.put(event, sum / waitSamples));
         Summary summary = own.summary;
         ProcessTotals.Headline all = ProcessTotals.sum(processes());
         boolean alone = joined.isEmpty();
@@ -181,7 +187,7 @@ final class ResultBuilder {
                 stalledS + openStallS,
                 start.samplePeriodMs(),
                 stealSamples == 0 ? null : stealSum / stealSamples,
-                waits,
+                meanWaits(),
                 furtherLooks == 0 ? null : waitSamples + furtherLooks,
                 logged,
                 status == RunStatus.ABORTED && neverStarted(all, start),
@@ -211,7 +217,17 @@ final class ResultBuilder {
                 server,
                 host,
                 course,
-                labels.criteria());
+                labels.criteria(),
+                labels.build(),
+                labels.block(),
+                partner,
+                status == RunStatus.RUNNING ? null : breakdown.build(labels.block() != null));
+    }
+
+    private Map<String, Double> meanWaits() {
+        Map<String, Double> waits = new TreeMap<>();
+        waitSums.forEach((event, sum) -> waits.put(event, sum / waitSamples));
+        return waits;
     }
 
     /** A run with neither progress lines nor a summary may also have crashed midway, so its first error decides. */
@@ -250,6 +266,8 @@ final class ResultBuilder {
                 failedAtStartUp,
                 stalledS,
                 conditions.state(),
+                breakdown.state(),
+                partner,
                 server,
                 host,
                 end);
@@ -274,6 +292,8 @@ final class ResultBuilder {
         if (state.conditions() != null) {
             conditions.restore(state.conditions());
         }
+        breakdown.restore(state.breakdown());
+        partner = state.partner();
         server = state.server();
         host = state.host();
         end = state.end();

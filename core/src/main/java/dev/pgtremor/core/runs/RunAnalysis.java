@@ -9,6 +9,7 @@ import dev.pgtremor.core.detection.Detection;
 import dev.pgtremor.core.detection.RunClock;
 import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
@@ -98,10 +99,11 @@ public final class RunAnalysis {
                 List.copyOf(openFindings.values()));
     }
 
-    public List<Snapshot> accept(Event event) {
+    public List<Snapshot> accept(Event recorded) {
         if (ended) {
             return List.of();
         }
+        Event event = start().labels().block() == null ? recorded : withoutTurns(recorded);
         nextSeq = event.seq() + 1;
         // The sum of joined sources is for drawing. It is late and smoothed, and each source is judged on its own.
         if (event.source().equals(Event.COMBINED)) {
@@ -132,6 +134,23 @@ public final class RunAnalysis {
             ended = true;
         }
         return changed;
+    }
+
+    /** A side of a block is stopped for half of the time, by design, and that explains nothing. */
+    private static Event withoutTurns(Event event) {
+        if (!(event.data() instanceof HostSample sample)) {
+            return event;
+        }
+        Map<String, Double> values = new TreeMap<>(sample.values());
+        values.keySet().removeIf(name -> name.endsWith("_stopped_pct"));
+        return new Event(
+                event.run(),
+                event.seq(),
+                event.timeMs(),
+                event.source(),
+                event.experiment(),
+                event.variant(),
+                new HostSample(values, sample.culprits()));
     }
 
     public boolean ended() {

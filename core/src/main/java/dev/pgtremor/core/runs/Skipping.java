@@ -83,6 +83,10 @@ public final class Skipping {
                 run.server(),
                 run.host(),
                 run.course().withStalledS(Math.min(run.course().stalledS(), silentS)),
-                run.criteria());
+                run.criteria(),
+                run.build(),
+                run.block(),
+                null,
+                null);
     }
 }

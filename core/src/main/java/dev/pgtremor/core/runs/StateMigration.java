@@ -49,6 +49,11 @@ final class StateMigration {
             episodes.withObjectProperty("samples").putArray("client_host");
             episodes.withObjectProperty("samples").putArray("progress");
         }
+        if (version < 4) {
+            ObjectNode breakdown = state.withObjectProperty("result").putObject("breakdown").putObject("so_far");
+            breakdown.putObject("per_transaction");
+            breakdown.putArray("statements");
+        }
     }
 
     /** Version 1 was the private fields of the analysis, by name. Its earliest states lack the parts that came later. */

@@ -33,6 +33,10 @@ public final class Relabelling {
                 run.server(),
                 run.host(),
                 run.course(),
-                run.criteria());
+                run.criteria(),
+                run.build(),
+                run.block(),
+                run.partner(),
+                run.breakdown());
     }
 }
