@@ -73,6 +73,7 @@ final class VerdictAccuracy {
         List<Study.Run> real = real(Path.of("benchmarks/recordings/same"));
         row("real identical runs, random halves, one look", STUDIES, seed -> halves(seed, real), ONE_LOOK);
         row("real identical runs, random halves, every look", STUDIES, seed -> halves(seed, real), EVERY_LOOK);
+        PairedAccuracy.measure();
     }
 
     private static void row(String name, int count, IntFunction<Study> make, List<Predicate<Study>> methods) {

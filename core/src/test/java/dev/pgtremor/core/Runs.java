@@ -1,5 +1,6 @@
 package dev.pgtremor.core;
 
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
@@ -33,6 +34,8 @@ public final class Runs {
     private String revision;
     private boolean asBaseline;
     private Criteria criteria;
+    private String build;
+    private Block block;
 
     /** Sets the parameters of the runs that follow, from "clients=8 scale=10". */
     public Runs at(String point) {
@@ -57,6 +60,28 @@ public final class Runs {
     public Runs judgedBy(Criteria newCriteria) {
         criteria = newCriteria;
         return this;
+    }
+
+    /** Sets the identity of the server's build for the runs that follow. */
+    public Runs built(String identity) {
+        build = identity;
+        return this;
+    }
+
+    /** Makes the runs that follow sides of this block; null for none. */
+    public Runs in(Block newBlock) {
+        block = newBlock;
+        return this;
+    }
+
+    /** Adds a block on one CPU, of "a" and this variant. */
+    public Runs block(String variant, double baselineTps, double tps) {
+        String id = "block-" + all.size();
+        return in(new Block(id, variant, "1", 20, true))
+                .add("a", baselineTps)
+                .in(new Block(id, "a", "1", 20, true))
+                .add(variant, tps)
+                .in(null);
     }
 
     /** Adds complete runs of ten steady seconds. */
@@ -87,7 +112,7 @@ public final class Runs {
 
     /** Adds a run of ten steady seconds that ends with these events, or goes on if none ends it. */
     public Runs add(String variant, double tps, List<Payload> ending) {
-        Labels labels = new Labels("study", variant, revision, asBaseline, Parameters.NONE, criteria);
+        Labels labels = new Labels("study", variant, revision, asBaseline, Parameters.NONE, criteria, build, block);
         long startMs = Recordings.START_MS + 60_000L * all.size();
         Numbering numbering = new Numbering("run-%04d".formatted(all.size()), labels).startingAt(startMs);
         RunFollower run = new RunFollower(numbering.next(

@@ -50,11 +50,15 @@ final class ComparisonNotes {
         if (comparison.onset() != null) {
             notes.add("onset: from " + comparison.onset() + " on, every point is surely worse");
         }
-        if (!comparison.points().isEmpty()) {
+        boolean paired = comparison.design() == Comparison.Design.PAIRED;
+        if (!comparison.points().isEmpty() && !paired) {
             notes.add("spread between runs: " + comparison.spread().label());
         }
         if (comparison.furtherRuns() != null) {
-            notes.add("about " + Figures.count(comparison.furtherRuns(), "more run") + ", shared between the sides, "
+            notes.add("about "
+                    + (paired
+                            ? Figures.count(comparison.furtherRuns() / 2, "more block") + " "
+                            : Figures.count(comparison.furtherRuns(), "more run") + ", shared between the sides, ")
                     + (comparison.baseline().cvPct() == null ? "would measure the noise" : "should settle it"));
         }
         return notes;

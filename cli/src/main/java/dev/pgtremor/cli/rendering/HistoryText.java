@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.History;
-import dev.pgtremor.core.results.Metric;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** A variant's history as text. */
@@ -38,15 +38,37 @@ public final class HistoryText {
                                     .toString(),
                             revisions.get(mark.revision()).name(),
                             String.valueOf(mark.runs()),
-                            Figures.rounded(mark.value()) + (track.metric() == Metric.TPS ? " tps" : " ms"),
-                            Figures.rounded(mark.level())));
+                            figure(mark.value(), track) + unit(track),
+                            figure(mark.level(), track)));
         }
+        String references = history.tracks().stream()
+                .map(track -> track.parameters().get(History.Track.PAIRED_WITH))
+                .filter(Objects::nonNull)
+                .distinct()
+                .collect(joining(" or "));
         return Figures.printable(experiment + "/" + history.variant()) + ", over "
-                + Figures.count(revisions.size(), "revision") + ":\n"
+                + Figures.count(revisions.size(), "revision")
+                + (references.isEmpty() ? "" : ", in percent of " + Figures.printable(references)) + ":\n"
                 + (history.changes().isEmpty()
                         ? "no change of level was found\n"
                         : history.changes().stream().map(HistoryText::of).collect(joining()))
                 + history.notes().stream().map(HistoryText::of).collect(joining())
                 + "\n" + table.text();
+    }
+
+    /** Percents lie near 100, where three digits would hide a small change. */
+    private static String figure(double value, History.Track track) {
+        return track.relative() ? Figures.fixed(value, 1) : Figures.rounded(value);
+    }
+
+    private static String unit(History.Track track) {
+        if (track.relative()) {
+            return "%";
+        }
+        return switch (track.metric()) {
+            case TPS -> " tps";
+            case LATENCY, P99 -> " ms";
+            case CPU -> " µs";
+        };
     }
 }

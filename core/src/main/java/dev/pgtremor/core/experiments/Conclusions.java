@@ -133,9 +133,12 @@ public final class Conclusions {
             return List.of(snapshot);
         }
         Finding.Kind kind = comparison.verdict().worse() ? Finding.Kind.REGRESSION : Finding.Kind.IMPROVEMENT;
-        String message = comparison.message().substring(comparison.message().indexOf(": ") + 2) + " From "
-                + Figures.count(comparison.candidate().runs(), "run") + " against "
-                + comparison.baseline().runs() + ".";
+        // The headline of a paired study has its number of blocks.
+        String message = comparison.message().substring(comparison.message().indexOf(": ") + 2)
+                + (comparison.blocks() != null
+                        ? ""
+                        : " From " + Figures.count(comparison.candidate().runs(), "run") + " against "
+                                + comparison.baseline().runs() + ".");
         return List.of(snapshot, Finding.acrossRuns(ids.get(1), kind, experiment, candidate.name(), null, message));
     }
 

@@ -41,7 +41,7 @@ public final class Pace {
     /** Prepares to judge runs of one variant. {@code fellows} are all runs of that variant. */
     Pace(List<RunResult> fellows, List<RunResult> baselineRuns) {
         List<RunResult> complete = baselineRuns.stream()
-                .filter(run -> run.status() == RunStatus.COMPLETE)
+                .filter(run -> run.status() == RunStatus.COMPLETE && run.block() == null)
                 .toList();
         String revision = complete.stream()
                 .max(Experiment.BY_START)
@@ -70,7 +70,8 @@ public final class Pace {
     }
 
     Optional<Finding> at(int stage, RunResult run) {
-        if (stage < 0 || run.course().rateLimited()) {
+        // A side of a block is slow whenever the machine is, and only its partner can tell.
+        if (stage < 0 || run.course().rateLimited() || run.block() != null) {
             return Optional.empty();
         }
         Parameters workload = run.workload();

@@ -132,8 +132,11 @@ public record Series(Key key, List<RunResult> runs, int failed) {
         return findingsOfEach(all).apply(this);
     }
 
+    /** The sides of blocks follow the machine's ups and downs together, so their own spread is no finding. */
     List<Finding> ownFindings() {
-        return Stream.concat(Fluctuation.in(this).stream(), Outliers.in(this).stream())
+        Series alone = new Series(
+                key, runs.stream().filter(run -> run.block() == null).toList(), failed);
+        return Stream.concat(Fluctuation.in(alone).stream(), Outliers.in(alone).stream())
                 .toList();
     }
 

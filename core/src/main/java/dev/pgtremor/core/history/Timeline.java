@@ -3,7 +3,9 @@ package dev.pgtremor.core.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Digest;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Partner;
 import dev.pgtremor.core.history.RetiredRevisions.SettledChange;
 import dev.pgtremor.core.history.RetiredRevisions.Step;
 import dev.pgtremor.core.results.History;
@@ -56,6 +58,7 @@ public final class Timeline {
     private final Map<String, Integer> places = new HashMap<>();
     private final Map<Parameters, Track> tracks = new HashMap<>();
     private int runs;
+    private boolean hasReference;
 
     /** A change that the runs at hand show, with its moves on each track. */
     private record Found(History.Change change, List<LevelChange> moves) {}
@@ -102,7 +105,10 @@ public final class Timeline {
         return id;
     }
 
-    /** Adds the next run. A run that has no revision, or has neither finished nor failed, is ignored. */
+    /**
+     * Adds the next run. A run that has no revision, or has neither finished nor failed, is ignored. One that was paired with
+     * a reference counts by its ratio to that, which does not depend on the machine's speed.
+     */
     public void add(RunResult run) {
         String revision = run.revision();
         boolean failed = run.status() == RunStatus.ABORTED;
@@ -110,11 +116,32 @@ public final class Timeline {
                 rules.metric(),
                 run.course().rateLimited() || (run.tps() == null && !failed) ? Metric.LATENCY : Metric.TPS);
         double value = requireNonNullElse(metric.of(run), 0.0);
+        Parameters point = run.workload().only(name -> !rules.ignored().contains(name));
+        Block block = run.block();
+        Partner partner = run.partner();
+        if (block != null && partner != null) {
+            metric = metric == Metric.CPU ? Metric.CPU : Metric.TPS;
+            value = percentOfPartner(run, partner, metric);
+            String reference = block.against() + (partner.revision() == null ? "" : "@" + partner.revision());
+            point = point.over(Parameters.of(Map.of(History.Track.PAIRED_WITH, reference)));
+            hasReference = true;
+        } else if (block != null && hasReference && !failed) {
+            // The reference's side did not finish, and without it the figure says more of the machine than of the build.
+            return;
+        }
         if (revision == null || !(failed || (run.status() == RunStatus.COMPLETE && value > 0))) {
             return;
         }
-        LevelChange.Moment now = new LevelChange.Moment(runs++, count(revision, run.startMs(), failed));
-        Parameters point = run.workload().only(name -> !rules.ignored().contains(name));
+        add(point, metric, value, failed, new LevelChange.Moment(runs++, count(revision, run.startMs(), failed)));
+    }
+
+    /** 0 where either figure is unknown. */
+    private static double percentOfPartner(RunResult run, Partner partner, Metric metric) {
+        double theirs = metric == Metric.CPU ? requireNonNullElse(partner.cpuUs(), 0.0) : partner.tps();
+        return theirs > 0 ? 100 * requireNonNullElse(metric.of(run), 0.0) / theirs : 0;
+    }
+
+    private void add(Parameters point, Metric metric, double value, boolean failed, LevelChange.Moment now) {
         if (failed) {
             // A run that fails early has no summary, and so lacks the parameters that only a summary tells.
             tracks.values().stream()

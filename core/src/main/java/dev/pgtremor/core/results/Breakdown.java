@@ -22,9 +22,16 @@ public record Breakdown(
         @Nullable Functions functions) {
     public static final Breakdown NONE = new Breakdown(Map.of(), List.of(), null);
 
+    /** Only a table gives the CPU time without its parts. */
+    private static final String ALL_CPU = "cpu_us";
+
     public Breakdown {
         perTransaction = Collections.unmodifiableSortedMap(new TreeMap<>(perTransaction));
         statements = List.copyOf(statements);
+    }
+
+    public static Breakdown ofCpu(double cpuUs) {
+        return new Breakdown(Map.of(ALL_CPU, cpuUs), List.of(), null);
     }
 
     /** The CPU time of the client and of all the server's processes for one transaction; null if either is unknown. */
@@ -32,8 +39,8 @@ public record Breakdown(
         Double server = perTransaction.get(Usage.SERVER_CPU);
         Double client = perTransaction.get(Usage.CLIENT_CPU);
         return server == null || client == null
-                ? null
-                : server + client + perTransaction.getOrDefault(Usage.BACKGROUND_CPU, 0.0);
+                ? perTransaction.get(ALL_CPU)
+                : Double.valueOf(server + client + perTransaction.getOrDefault(Usage.BACKGROUND_CPU, 0.0));
     }
 
     /** One line of a script. Scripts and positions are counted from 1. */

@@ -181,6 +181,7 @@ public record Comparison(
      * One set of parameters that both sides ran. Its interval is widened for the number of points.
      *
      * @param waits the few shares that moved most here
+     * @param ratioSdPct in a paired study, the standard deviation of the logarithm of a block's ratio
      */
     public record Point(
             Parameters parameters,
@@ -189,7 +190,8 @@ public record Comparison(
             double changePct,
             List<Double> intervalPct,
             Verdict verdict,
-            List<Wait> waits) {
+            List<Wait> waits,
+            @Nullable Double ratioSdPct) {
         public Point {
             waits = List.copyOf(requireNonNullElse(waits, List.of()));
         }
@@ -201,11 +203,11 @@ public record Comparison(
                 double changePct,
                 List<Double> intervalPct,
                 Verdict verdict) {
-            this(parameters, baseline, candidate, changePct, intervalPct, verdict, List.of());
+            this(parameters, baseline, candidate, changePct, intervalPct, verdict, List.of(), null);
         }
 
         public Point withWaits(List<Wait> moved) {
-            return new Point(parameters, baseline, candidate, changePct, intervalPct, verdict, moved);
+            return new Point(parameters, baseline, candidate, changePct, intervalPct, verdict, moved, ratioSdPct);
         }
 
         /** Such as "LWLock:WALWrite 12% -> 40%, CPU 60% -> 30%"; empty without samples. */

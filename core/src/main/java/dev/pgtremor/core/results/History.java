@@ -39,8 +39,16 @@ public record History(
 
     /** One set of parameters over the revisions. */
     public record Track(Parameters parameters, Metric metric, List<Mark> marks) {
+        /** The parameter that names the reference. Another reference begins another track. */
+        public static final String PAIRED_WITH = "paired_with";
+
         public Track {
             marks = List.copyOf(marks);
+        }
+
+        /** Whether its values are in percent of a reference build's, with which each run was paired. */
+        public boolean relative() {
+            return parameters.get(PAIRED_WITH) != null;
         }
     }
 

@@ -161,6 +161,14 @@ public record RunResult(
                 Course.UNKNOWN);
     }
 
+    /** The same run with another block and breakdown. */
+    public RunResult with(@Nullable Block otherBlock, @Nullable Breakdown otherBreakdown) {
+        return new RunResult(
+                id, version, status, tool, toolVersion, experiment, variant, revision, asBaseline, parameters, startMs,
+                elapsedS, durationS, intervals, transactions, tps, tpsWithConnecting, latencyMs, stddevMs, latencyP99Ms,
+                unreadableLines, server, host, course, criteria, build, otherBlock, partner, otherBreakdown);
+    }
+
     /** The CPU time of client and server for one transaction, where both ran on this machine. */
     public @Nullable Double cpuUs() {
         return breakdown == null ? null : breakdown.cpuUs();

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
@@ -16,19 +17,23 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table that compare prints, and reads back.
  *
  * <p>A row has each side's geometric mean, number of runs and standard deviation. A verdict needs no more than those, so
- * reading makes up runs that have the same three figures.
+ * reading makes up runs that have the same three figures. A row of a paired study has the number of its blocks, and the
+ * standard deviation of their ratios.
  */
 public final class OwnTable {
     private static final List<String> LAST_COLUMNS = List.of("runs", "sd%", "verdict");
+    private static final List<String> LAST_COLUMNS_IF_PAIRED = List.of("blocks", "sd%", "verdict");
     private static final Pattern LEGEND = Pattern.compile("\\s*(\\[\\d+]) (\\w+=.*)");
 
     /** The one column of a table whose parameters are too wide for it, or of a lone point. */
@@ -52,6 +57,7 @@ public final class OwnTable {
                 && sides.stream()
                         .allMatch(name -> name.matches("\\w[\\w./=+-]{0," + (exact ? 60 : 11) + "}")
                                 && !name.matches("(?i)baseline|candidate|variant"));
+        boolean paired = comparison.design() == Comparison.Design.PAIRED;
         List<List<String>> rows = new ArrayList<>();
         rows.add(concat(
                 varying.isEmpty() ? List.of(POINT) : varying,
@@ -60,7 +66,7 @@ public final class OwnTable {
                         comparison.metric() == Metric.TPS
                                 ? "change"
                                 : comparison.metric().label() + "%"),
-                LAST_COLUMNS));
+                paired ? LAST_COLUMNS_IF_PAIRED : LAST_COLUMNS));
         for (Comparison.Point point : comparison.points()) {
             List<String> place = varying.stream()
                     .map(name -> requireNonNullElse(point.parameters().get(name), "-"))
@@ -74,8 +80,10 @@ public final class OwnTable {
                     List.of(figure(before.value(), exact), figure(after.value(), exact)),
                     List.of(Figures.signedPct(point.changePct())),
                     List.of(
-                            before.runs() + "/" + after.runs(),
-                            sd(before, exact) + "/" + sd(after, exact),
+                            paired ? String.valueOf(before.runs()) : before.runs() + "/" + after.runs(),
+                            paired
+                                    ? sd(point.ratioSdPct(), exact)
+                                    : sd(before.sdPct(), exact) + "/" + sd(after.sdPct(), exact),
                             word(point.verdict()))));
         }
         return rows;
@@ -103,7 +111,7 @@ public final class OwnTable {
 
     static boolean isHeader(List<String> cells) {
         return cells.size() >= 7
-                && cells.subList(cells.size() - 3, cells.size()).equals(LAST_COLUMNS);
+                && List.of(LAST_COLUMNS, LAST_COLUMNS_IF_PAIRED).contains(cells.subList(cells.size() - 3, cells.size()));
     }
 
     static List<Arm> read(Table table, List<String> text, TableOptions options) {
@@ -145,24 +153,34 @@ public final class OwnTable {
                                         i -> place.put(names.get(i), row.cells().get(i)));
                         Parameters parameters =
                                 Parameters.of(legend.getOrDefault(row.cells().get(0), place));
-                        double mean = numerals.figure(row.cells().get(side), row.line(), names.get(side));
-                        int count = (int) Math.min(
-                                MOST_RUNS,
-                                numerals.figure(half(row.cells().get(first + 3), side - first), row.line(), "runs"));
-                        double sd = count < 2
-                                ? 0
-                                : numerals.figure(half(row.cells().get(first + 4), side - first), row.line(), "sd%")
-                                        / 100;
-                        for (int i = 0; i < count; i++) {
-                            double offset = (i - (count - 1) / 2.0) / Math.sqrt(count * (count + 1.0) / 12);
-                            runs.add(TableRuns.run(
-                                    table.source() + ":" + row.line(),
-                                    names.get(side),
-                                    parameters,
-                                    Map.of(metric, mean * StrictMath.exp(Math.min(sd, 10) * offset))));
-                        }
+                        runs.addAll(madeUp(table, row, side - first, parameters, metric, numerals));
                     }
                     return new Arm(names.get(side), runs);
+                })
+                .toList();
+    }
+
+    /** The runs of one side of a row, which is 0 or 1. The sides of a block take half of its ratio each. */
+    private static List<RunResult> madeUp(
+            Table table, Row row, int side, Parameters parameters, Metric metric, Numerals numerals) {
+        List<String> names = table.header().cells();
+        int first = names.size() - 6;
+        boolean paired = names.get(first + 3).equals(LAST_COLUMNS_IF_PAIRED.get(0));
+        IntToDoubleFunction own = column -> numerals.figure(
+                paired ? row.cells().get(column) : half(row.cells().get(column), side), row.line(), names.get(column));
+        double mean = numerals.figure(row.cells().get(first + side), row.line(), names.get(first + side));
+        int count = (int) Math.min(MOST_RUNS, own.applyAsDouble(first + 3));
+        double sd = count < 2 ? 0 : Math.min(10, own.applyAsDouble(first + 4) / 100) * (paired ? side - 0.5 : 1);
+        String id = table.source() + ":" + row.line();
+        return IntStream.range(0, count)
+                .mapToObj(i -> {
+                    double offset = (i - (count - 1) / 2.0) / Math.sqrt(count * (count + 1.0) / 12);
+                    RunResult run = TableRuns.run(
+                            id, names.get(first + side), parameters, Map.of(metric, mean * StrictMath.exp(sd * offset)));
+                    return paired
+                            ? run.with(
+                                    new Block(id + ":" + i, names.get(first + 1 - side), "", 0, true), run.breakdown())
+                            : run;
                 })
                 .toList();
     }
@@ -185,8 +203,8 @@ public final class OwnTable {
                 .toPlainString();
     }
 
-    private static String sd(Comparison.Cell cell, boolean exact) {
-        return cell.sdPct() == null ? "-" : Figures.fixed(cell.sdPct(), exact ? 6 : cell.sdPct() < 1 ? 2 : 1);
+    private static String sd(@Nullable Double pct, boolean exact) {
+        return pct == null ? "-" : Figures.fixed(pct, exact ? 6 : pct < 1 ? 2 : 1);
     }
 
     private static String word(Verdict verdict) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Breakdown;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
@@ -24,7 +25,9 @@ public final class TableRuns {
             Metric.LATENCY,
             List.of("latency", "latency_ms"),
             Metric.P99,
-            List.of("p99", "p99_ms", "latency_p99_ms"));
+            List.of("p99", "p99_ms", "latency_p99_ms"),
+            Metric.CPU,
+            List.of("cpu_us"));
 
     private TableRuns() {}
 
@@ -77,8 +80,10 @@ public final class TableRuns {
     }
 
     static RunResult run(String id, String variant, Parameters parameters, Map<Metric, Double> values) {
-        return RunResult.ofFigures(
+        RunResult run = RunResult.ofFigures(
                 id, variant, parameters, values.get(Metric.TPS), values.get(Metric.LATENCY), values.get(Metric.P99));
+        Double cpuUs = values.get(Metric.CPU);
+        return cpuUs == null ? run : run.with(null, Breakdown.ofCpu(cpuUs));
     }
 
     private static List<Arm> wideOrLong(Table table, TableOptions options, Consumer<Warning> warnings) {

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -79,6 +80,10 @@ public record Arm(
                 retiredRuns,
                 Stream.concat(others.stream(), latest.getOrDefault(false, List.of()).stream())
                         .toList());
+    }
+
+    Arm only(Predicate<RunResult> kept) {
+        return new Arm(name, runs.stream().filter(kept).toList(), lockBlocks, retiredRuns, others);
     }
 
     List<RunResult> complete() {

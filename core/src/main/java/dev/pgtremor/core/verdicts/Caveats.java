@@ -47,8 +47,9 @@ final class Caveats {
         found.add(new Comparison.Caveat(kind, message));
     }
 
-    void addLeftOut(Arm all, Arm latest) {
-        long cutShort = latest.runs().stream()
+    /** {@code judged} is what the design leaves of the latest revision. */
+    void addLeftOut(Arm all, Arm latest, Arm judged) {
+        long cutShort = judged.runs().stream()
                 .filter(run -> run.status() == RunStatus.INCOMPLETE)
                 .count();
         if (cutShort > 0) {
@@ -57,10 +58,10 @@ final class Caveats {
                     all.name() + " has " + Figures.count(cutShort, "run")
                             + " that ended before the summary, and that count neither as results nor as failures");
         }
-        if (latest.excused() > 0) {
+        if (judged.excused() > 0) {
             add(
                     "never-started",
-                    Figures.count(latest.excused(), "run") + " of " + all.name()
+                    Figures.count(judged.excused(), "run") + " of " + all.name()
                             + " never reached the first transaction, which counts neither as a result nor as a failure");
         }
         Set<RunResult> counting = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -130,11 +131,7 @@ final class Caveats {
     }
 
     private void design() {
-        boolean timed = Stream.concat(baseline.stream(), candidate.stream())
-                .allMatch(run -> run.course().origin().timed());
-        if (timed
-                && baseline.size() + candidate.size() > 2
-                && (allBefore(baseline, candidate) || allBefore(candidate, baseline))) {
+        if (pairing.design() == Comparison.Design.SEQUENTIAL && baseline.size() + candidate.size() > 2) {
             add(
                     "not-interleaved",
                     "one side ran wholly before the other, so any drift of the machine passes for the change; alternate them");
@@ -235,10 +232,5 @@ final class Caveats {
     private static String outcome(Measurement measurement) {
         return Figures.signedPct(Estimate.percent(measurement.overall().value())) + " ("
                 + measurement.verdict().label() + ")";
-    }
-
-    private static boolean allBefore(List<RunResult> first, List<RunResult> second) {
-        return first.stream().mapToLong(RunResult::startMs).max().orElseThrow()
-                < second.stream().mapToLong(RunResult::startMs).min().orElseThrow();
     }
 }

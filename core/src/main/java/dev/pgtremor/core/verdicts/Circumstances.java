@@ -3,6 +3,7 @@ package dev.pgtremor.core.verdicts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.results.Comparison;
@@ -80,6 +81,12 @@ public final class Circumstances {
             note.accept(
                     "sample_period",
                     periodMs != null ? periodMs + " ms" : run.course().origin().timed() ? "off" : null);
+            Block block = run.block();
+            note.accept(
+                    "turns",
+                    block != null
+                            ? (block.cpus().isEmpty() ? null : "on CPU " + block.cpus())
+                            : run.course().origin().timed() ? "none" : null);
             ServerInfo server = run.server();
             if (server != null) {
                 note.accept("server_version", server.version());

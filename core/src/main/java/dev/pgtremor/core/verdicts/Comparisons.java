@@ -13,7 +13,6 @@ import dev.pgtremor.core.stats.Sample;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +25,12 @@ public final class Comparisons {
     private Comparisons() {}
 
     public static Comparison compare(Arm allBaseline, Arm allCandidate, Rules rules) {
-        Arm baseline = allBaseline.ofLatestRevision();
-        Arm candidate = allCandidate.ofLatestRevision();
-        Pairing pairing = Pairing.of(baseline, candidate, rules);
+        Arm latestBaseline = allBaseline.ofLatestRevision();
+        Arm latestCandidate = allCandidate.ofLatestRevision();
+        Blocks sides = Blocks.of(latestBaseline, latestCandidate);
+        Arm baseline = sides.baseline();
+        Arm candidate = sides.candidate();
+        Pairing pairing = Pairing.of(sides, rules);
         Metric metric = pairing.metric();
         Measurement measured = Measurement.of(pairing.pairs(), metric, rules);
         Caveats caveats = new Caveats(pairing);
@@ -43,8 +45,13 @@ public final class Comparisons {
         if (Failures.of(baseline, candidate).makeARegression()) {
             verdict = Verdict.REGRESSION;
         }
-        caveats.addLeftOut(allBaseline, baseline);
-        caveats.addLeftOut(allCandidate, candidate);
+        caveats.addLeftOut(allBaseline, latestBaseline, baseline);
+        caveats.addLeftOut(allCandidate, latestCandidate, candidate);
+        DesignCaveats design = new DesignCaveats(pairing, caveats);
+        design.addLeftOut(sides);
+        if (measured != null) {
+            design.add(measured, verdict);
+        }
         PointsCompared points = new PointsCompared(measured == null ? List.of() : measured.points(), metric);
         return new Comparison(
                 verdict,
@@ -70,24 +77,37 @@ public final class Comparisons {
                 pairing.unpaired().size(),
                 Waits.between(baseline, candidate, pairing),
                 differences(pairing),
-                caveats.finish(measured, rules));
+                caveats.finish(measured, rules),
+                pairing.design(),
+                pairing.blocks(),
+                null,
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     /** Says why these sides have results and yet no point in common, if that is so. */
     public static Optional<String> mismatch(Arm allBaseline, Arm allCandidate, Rules rules) {
         Arm baseline = allBaseline.ofLatestRevision();
         Arm candidate = allCandidate.ofLatestRevision();
-        Pairing pairing = Pairing.of(baseline, candidate, rules);
+        Pairing pairing = Pairing.of(Blocks.of(baseline, candidate), rules);
         for (Arm arm : List.of(baseline, candidate)) {
             if (!arm.complete().isEmpty()
                     && Sample.ofLogs(arm.complete(), pairing.metric()::of).size() == 0) {
                 return Optional.of("no run of " + arm.name() + " has a figure for "
-                        + pairing.metric().label() + "; choose another --metric");
+                        + pairing.metric().label()
+                        + (pairing.metric() == Metric.CPU
+                                ? ", which is recorded for the whole of a run whose client and server are on this machine"
+                                : "")
+                        + "; choose another --metric");
             }
         }
         if (!pairing.pairs().isEmpty()
                 || baseline.complete().isEmpty()
                 || candidate.complete().isEmpty()) {
+            return Optional.empty();
+        }
+        if (Blocks.of(baseline, candidate).paired()) {
             return Optional.empty();
         }
         String name = pairing.unshared();
@@ -140,10 +160,10 @@ public final class Comparisons {
     }
 
     private static List<Pairing.Pair> without(RunResult run, List<Pairing.Pair> pairs) {
-        UnaryOperator<List<RunResult>> others =
-                runs -> runs.stream().filter(other -> !other.equals(run)).toList();
         return pairs.stream()
-                .map(pair -> pair.map(others))
+                .map(pair -> pair.map(runs -> runs.stream()
+                        .filter(other -> pair.inBlocks() ? !Blocks.together(run, other) : !other.equals(run))
+                        .toList()))
                 .filter(pair -> !pair.baseline().isEmpty() && !pair.candidate().isEmpty())
                 .toList();
     }

@@ -34,7 +34,7 @@ final class EarlierNoise {
         Set<String> judged = candidate.runs().stream().map(RunResult::id).collect(toSet());
         byPoint = Stream.of(baseline.runs(), baseline.others(), candidate.others())
                 .flatMap(List::stream)
-                .filter(run -> run.status() == RunStatus.COMPLETE && !judged.contains(run.id()))
+                .filter(run -> run.status() == RunStatus.COMPLETE && run.block() == null && !judged.contains(run.id()))
                 .collect(groupingBy(EarlierNoise::pointOf));
     }
 

@@ -35,7 +35,7 @@ record Headline(
                 parts.add("its runs are " + measurement.spread().label());
             }
             if (!measurement.repeated()) {
-                parts.add("this rests on single runs");
+                parts.add(pairing.paired() ? "this rests on single blocks" : "this rests on single runs");
             }
         }
         for (Arm arm : List.of(candidate, baseline)) {
@@ -69,9 +69,11 @@ record Headline(
     private String change(Measurement measured) {
         double pct = Estimate.percent(measured.overall().value());
         List<Double> interval = Measurement.interval(measured.overall(), rules.alpha());
+        Integer blocks = pairing.blocks();
         return candidate.name() + " has " + pairing.metric().describe(pct) + " than "
                 + baseline.name()
                 + (measured.points().size() > 1 ? " over " + measured.points().size() + " points" : "")
+                + (blocks == null ? "" : " in " + Figures.count(blocks, "paired block"))
                 + " ("
                 + BigDecimal.valueOf(rules.confidencePct()).stripTrailingZeros().toPlainString() + "% interval "
                 + Figures.signedPct(interval.get(0)) + " to " + Figures.signedPct(interval.get(1)) + ")";

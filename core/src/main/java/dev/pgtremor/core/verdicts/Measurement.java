@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The verdict on the figures alone, before failures and stalls are considered.
  *
  * @param repeated whether the noise was measured
+ * @param paired whether the block is the unit
  */
 record Measurement(
         Verdict verdict,
@@ -20,6 +21,7 @@ record Measurement(
         List<Comparison.Point> points,
         double evidence,
         boolean repeated,
+        boolean paired,
         Comparison.Spread spread) {
     /** Past this many runs a point, nobody will bother. */
     private static final int MOST_RUNS_A_POINT = 1000;
@@ -46,7 +48,9 @@ record Measurement(
                     interval(change, pointAlpha),
                     pairs.size() == 1
                             ? rules.judge(change, pointAlpha, metric)
-                            : rules.judgeOneOfMany(change, pointAlpha, metric)));
+                            : rules.judgeOneOfMany(change, pointAlpha, metric),
+                    List.of(),
+                    noise.ratioSdPct(i)));
             pointEvidence += (noise.measured() ? change.evidence() : 1) / pairs.size();
         }
         Estimate overall = noise.overall();
@@ -58,6 +62,7 @@ record Measurement(
                 points,
                 (overallEvidence + pointEvidence) / 2,
                 noise.measured(),
+                noise.paired(),
                 noise.spread(rules.alpha()));
     }
 
@@ -77,6 +82,7 @@ record Measurement(
                         .toList(),
                 1,
                 repeated,
+                paired,
                 Comparison.Spread.UNKNOWN);
     }
 
@@ -97,11 +103,13 @@ record Measurement(
                     inverseWeight += 1.0 / Math.max(each, cell.runs());
                 }
             }
-            double weight = points.size() * points.size() / inverseWeight;
+            // The two runs of a block are one unit.
+            double runsAUnit = paired ? 2 : 1;
+            double weight = runsAUnit * points.size() * points.size() / inverseWeight;
             Estimate then = new Estimate(
                     overall.value(),
                     overall.error() * Math.sqrt(overall.weight() / weight),
-                    overall.degreesOfFreedom() + missing,
+                    overall.degreesOfFreedom() + missing / runsAUnit,
                     weight);
             if (missing > 0 && (!repeated || rules.judge(then, rules.alpha(), metric) != Verdict.INCONCLUSIVE)) {
                 return missing;

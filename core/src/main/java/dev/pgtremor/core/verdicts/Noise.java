@@ -1,5 +1,7 @@
 package dev.pgtremor.core.verdicts;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
@@ -16,7 +18,7 @@ import java.util.stream.Stream;
 import org.apache.commons.statistics.distribution.FDistribution;
 import org.jspecify.annotations.Nullable;
 
-/** The standard error of the change at each point, and of the mean change. The run is the unit throughout. */
+/** The standard error of the change at each point, and of the mean change. The unit is the run, or the block in a paired study. */
 final class Noise {
     /** The standard deviation that is assumed for a run where nothing was repeated. */
     static final double ASSUMED = 0.10;
@@ -29,17 +31,23 @@ final class Noise {
 
     final List<Sample> baseline;
     final List<Sample> candidate;
+    /** Of each point, the differences between the sides of its blocks; empty unless the study is paired. */
+    private final List<Sample> blocks;
+
     private final IntFunction<@Nullable Variance> earlier;
     private final boolean measured;
     private final List<Variance> otherBaselinePoints;
     private final List<Variance> otherCandidatePoints;
+    private final List<Variance> otherPointsBlocks;
 
     /** Each list has one sample of the metric's logarithm for each point. */
     Noise(List<Sample> baseline, List<Sample> candidate) {
-        this(baseline, candidate, point -> null);
+        this(baseline, candidate, List.of(), point -> null);
     }
 
-    private Noise(List<Sample> baseline, List<Sample> candidate, IntFunction<@Nullable Variance> earlier) {
+    private Noise(
+            List<Sample> baseline, List<Sample> candidate, List<Sample> blocks, IntFunction<@Nullable Variance> earlier) {
+        this.blocks = blocks;
         this.earlier = earlier;
         this.baseline = baseline;
         this.candidate = candidate;
@@ -48,13 +56,24 @@ final class Noise {
         measured = 2 * IntStream.range(0, baseline.size()).filter(repeated).count() >= baseline.size();
         otherBaselinePoints = Variance.typicalWithoutEach(baseline);
         otherCandidatePoints = Variance.typicalWithoutEach(candidate);
+        otherPointsBlocks = Variance.typicalWithoutEach(blocks);
     }
 
     static Noise of(List<Pairing.Pair> pairs, Metric metric) {
         return new Noise(
                 logs(pairs, Pairing.Pair::baseline, metric),
                 logs(pairs, Pairing.Pair::candidate, metric),
+                pairs.stream()
+                        .filter(Pairing.Pair::inBlocks)
+                        .map(pair -> logRatios(pair, metric))
+                        .toList(),
                 point -> pairs.get(point).earlierNoise());
+    }
+
+    private static Sample logRatios(Pairing.Pair pair, Metric metric) {
+        return Sample.of(IntStream.range(0, pair.baseline().size())
+                .mapToDouble(i -> StrictMath.log(requireNonNull(metric.of(pair.candidate().get(i)))
+                        / requireNonNull(metric.of(pair.baseline().get(i))))));
     }
 
     private static List<Sample> logs(
@@ -65,10 +84,30 @@ final class Noise {
                 .toList();
     }
 
-    /** The variance between the runs of a point, pooled over all points and both sides. */
+    boolean paired() {
+        return !blocks.isEmpty();
+    }
+
+    /** The variance between the units of a point, pooled over all points and both sides. */
     Variance pooled() {
         return Variance.pooled(
-                Stream.concat(baseline.stream(), candidate.stream()).toList());
+                paired()
+                        ? blocks
+                        : Stream.concat(baseline.stream(), candidate.stream()).toList());
+    }
+
+    /** What a point's change would be known to with so many runs a side, if a unit's standard deviation is sigma. */
+    Estimate expected(double change, double sigma, int runs) {
+        double weight = paired() ? runs : runs / 2.0;
+        return new Estimate(change, sigma / Math.sqrt(weight), (paired() ? 1 : 2) * (runs - 1), weight);
+    }
+
+    /** The standard deviation of a block's log ratio at a point, in percent; null without two blocks. */
+    @Nullable
+    Double ratioSdPct(int point) {
+        return paired() && blocks.get(point).size() > 1
+                ? 100 * blocks.get(point).stddev()
+                : null;
     }
 
     /** Whether most points were repeated. A repeat here and there says too little about the rest. */
@@ -85,6 +124,11 @@ final class Noise {
             return known != null
                     ? estimate(change(i), known.times(1 / weight), weight)
                     : new Estimate(change(i), ASSUMED / Math.sqrt(weight), Double.POSITIVE_INFINITY, weight);
+        }
+        if (paired()) {
+            Sample ratios = blocks.get(i);
+            return estimate(
+                    change(i), moderated(ratios, otherPointsBlocks.get(i)).times(1.0 / ratios.size()), ratios.size());
         }
         return estimate(
                 change(i),
@@ -108,7 +152,7 @@ final class Noise {
         Variance pooled = pooled();
         List<Variance> terms = new ArrayList<>();
         double inverseWeight = 0;
-        for (List<Sample> side : List.of(baseline, candidate)) {
+        for (List<Sample> side : paired() ? List.of(blocks) : List.of(baseline, candidate)) {
             for (Sample cell : side) {
                 terms.add(
                         (cell.degreesOfFreedom() > 0 ? new Variance(cell.variance(), cell.degreesOfFreedom()) : pooled)
@@ -127,7 +171,8 @@ final class Noise {
     Comparison.Spread spread(double alpha) {
         Variance before = Variance.pooled(baseline);
         Variance after = Variance.pooled(candidate);
-        if (before.degreesOfFreedom() < 2 || after.degreesOfFreedom() < 2) {
+        // The sides of a block share the machine's noise, which is most of their spread.
+        if (paired() || before.degreesOfFreedom() < 2 || after.degreesOfFreedom() < 2) {
             return Comparison.Spread.UNKNOWN;
         }
         double ratio = Math.max(after.value(), LEAST_VARIANCE) / Math.max(before.value(), LEAST_VARIANCE);
@@ -157,7 +202,7 @@ final class Noise {
      * If a point's variance is below the median of the side's other points, it is raised towards that median, because a
      * few runs can agree by chance. It is never lowered, because some points really are noisier than others.
      */
-    private static Variance moderated(Sample own, Variance others) {
+    static Variance moderated(Sample own, Variance others) {
         double borrowed = Math.min(BORROWED_DEGREES_OF_FREEDOM, others.degreesOfFreedom());
         if (own.variance() > others.value()) {
             return new Variance(own.variance(), own.degreesOfFreedom() + borrowed * others.value() / own.variance());
@@ -169,7 +214,7 @@ final class Noise {
     }
 
     /** Welch's variance, except that the side with fewer runs is not believed to be the quieter one. */
-    private static Variance ofDifference(Variance before, Sample baseline, Variance after, Sample candidate) {
+    static Variance ofDifference(Variance before, Sample baseline, Variance after, Sample candidate) {
         if (!before.known() || !after.known()) {
             return (before.known() ? before : after).times(1.0 / baseline.size() + 1.0 / candidate.size());
         }

@@ -3,6 +3,7 @@ package dev.pgtremor.core.verdicts;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.stats.Variance;
@@ -32,18 +33,26 @@ record Pairing(
         List<Parameters> unpaired,
         SortedSet<String> compared,
         @Nullable String unshared) {
-    /** {@code earlierNoise} is the variance of a run's logarithm as other runs show it, and is null where they do not. */
+    /**
+     * The runs of one point.
+     *
+     * @param inBlocks whether the runs at the same place in the two lists are the sides of one block
+     * @param earlierNoise the variance of a run's logarithm as other runs show it; null where they do not
+     */
     record Pair(
             Parameters parameters,
             List<RunResult> baseline,
             List<RunResult> candidate,
+            boolean inBlocks,
             @Nullable Variance earlierNoise) {
         Pair map(UnaryOperator<List<RunResult>> side) {
-            return new Pair(parameters, side.apply(baseline), side.apply(candidate), earlierNoise);
+            return new Pair(parameters, side.apply(baseline), side.apply(candidate), inBlocks, earlierNoise);
         }
     }
 
-    static Pairing of(Arm baselineArm, Arm candidateArm, Rules rules) {
+    static Pairing of(Blocks sides, Rules rules) {
+        Arm baselineArm = sides.baseline();
+        Arm candidateArm = sides.candidate();
         Metric metric = rules.metric() != null ? rules.metric() : suitable(baselineArm, candidateArm);
         List<RunResult> baseline = measured(baselineArm, metric);
         List<RunResult> candidate = measured(candidateArm, metric);
@@ -74,20 +83,56 @@ record Pairing(
                 .distinct()
                 .sorted(Parameters.ORDER)
                 .forEach(point -> {
-                    if (before.containsKey(point) && after.containsKey(point)) {
-                        List<RunResult> first = before.get(point);
-                        List<RunResult> second = after.get(point);
-                        boolean single = first.size() == 1 && second.size() == 1;
-                        pairs.add(new Pair(
-                                point,
-                                first,
-                                second,
-                                single ? earlier.at(first.get(0), second.get(0)).orElse(null) : null));
-                    } else {
+                    List<RunResult> first = before.getOrDefault(point, List.of());
+                    List<RunResult> second = after.getOrDefault(point, List.of());
+                    Pair pair = sides.paired()
+                            ? new Pair(point, Blocks.met(first, second), Blocks.met(second, first), true, null)
+                            : new Pair(point, first, second, false, noiseOfSingles(first, second, earlier));
+                    if (pair.baseline().isEmpty() || pair.candidate().isEmpty()) {
                         unpaired.add(point);
+                    } else {
+                        pairs.add(pair);
                     }
                 });
         return new Pairing(metric, pairs, unpaired, compared, unshared);
+    }
+
+    private static @Nullable Variance noiseOfSingles(
+            List<RunResult> baseline, List<RunResult> candidate, EarlierNoise earlier) {
+        return baseline.size() == 1 && candidate.size() == 1
+                ? earlier.at(baseline.get(0), candidate.get(0)).orElse(null)
+                : null;
+    }
+
+    boolean paired() {
+        return !pairs.isEmpty() && pairs.get(0).inBlocks();
+    }
+
+    /** The number of whole blocks; null unless it is paired. */
+    @Nullable
+    Integer blocks() {
+        return paired() ? runs(Pair::baseline).size() : null;
+    }
+
+    Comparison.Design design() {
+        List<RunResult> baseline = runs(Pair::baseline);
+        List<RunResult> candidate = runs(Pair::candidate);
+        if (paired()) {
+            return Comparison.Design.PAIRED;
+        }
+        if (pairs.isEmpty()
+                || !Stream.concat(baseline.stream(), candidate.stream())
+                        .allMatch(run -> run.course().origin().timed())) {
+            return Comparison.Design.UNKNOWN;
+        }
+        return allBefore(baseline, candidate) || allBefore(candidate, baseline)
+                ? Comparison.Design.SEQUENTIAL
+                : Comparison.Design.INTERLEAVED;
+    }
+
+    private static boolean allBefore(List<RunResult> first, List<RunResult> second) {
+        return first.stream().mapToLong(RunResult::startMs).max().orElseThrow()
+                < second.stream().mapToLong(RunResult::startMs).min().orElseThrow();
     }
 
     /** An absent value is the empty one. */

@@ -26,7 +26,7 @@ public record Standing(
 
     public static Standing of(Arm baseline, Arm candidate, Rules rules) {
         Comparison comparison = Comparisons.compare(baseline, candidate, rules);
-        Pairing pairing = Pairing.of(baseline.ofLatestRevision(), candidate.ofLatestRevision(), rules);
+        Pairing pairing = Pairing.of(Blocks.of(baseline.ofLatestRevision(), candidate.ofLatestRevision()), rules);
         List<Pairing.Pair> pairs = pairing.pairs();
         if (pairs.isEmpty()
                 || Comparisons.failuresDecide(comparison)
@@ -47,28 +47,24 @@ public record Standing(
             return new Standing(comparison, true, null);
         }
         int next = (doubtful.isEmpty() ? IntStream.range(0, pairs.size()).boxed() : doubtful.stream())
-                .max(Comparator.comparingDouble(i -> gain(noise.atPoint(i))))
+                .max(Comparator.comparingDouble(i -> gain(noise.atPoint(i), noise.paired())))
                 .orElseThrow();
         return new Standing(comparison, false, pairs.get(next).baseline().get(0));
     }
 
     /** How much of a point's squared error one more run a side would take away. */
-    private static double gain(Estimate change) {
-        return change.error() * change.error() / (2 * change.weight() + 1);
+    private static double gain(Estimate change, boolean paired) {
+        return change.error() * change.error() / ((paired ? 1 : 2) * change.weight() + 1);
     }
 
     private static boolean promising(Noise noise, int point, int points, Rules rules) {
         Estimate now = noise.atPoint(point);
-        double weight = PATIENCE / 2.0;
         // A point's own few runs may look noisier than they are, and that is no reason to give it up.
         double sigma = Math.min(
                 now.error() * Math.sqrt(now.weight()), Math.sqrt(noise.pooled().value()));
-        return now.weight() < weight
-                && rules.judgeOneOfMany(
-                                new Estimate(now.value(), sigma / Math.sqrt(weight), 2 * (PATIENCE - 1), weight),
-                                rules.alpha() / points,
-                                Metric.TPS)
-                        .changed();
+        Estimate then = noise.expected(now.value(), sigma, PATIENCE);
+        return now.weight() < then.weight()
+                && rules.judgeOneOfMany(then, rules.alpha() / points, Metric.TPS).changed();
     }
 
     /** Wald's sequential test of no change at all against the nearer end of the band, with Student's likelihoods. */

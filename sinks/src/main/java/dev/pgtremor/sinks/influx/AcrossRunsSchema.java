@@ -61,6 +61,8 @@ final class AcrossRunsSchema {
                 .text("message", comparison.message())
                 .text("baseline", comparison.baseline().name())
                 .text("metric", comparison.metric().label())
+                .text("design", comparison.design().label())
+                .whole("blocks", (long) requireNonNullElse(comparison.blocks(), 0))
                 .text("spread", comparison.spread().label())
                 .text(
                         "caveats",

@@ -35,6 +35,7 @@ final class HistorySchema {
                 marks.add(line -> line.text("experiment_name", snapshot.experiment())
                         .text("point", point)
                         .text("metric", track.metric().label())
+                        .text("paired_with", track.parameters().get(History.Track.PAIRED_WITH))
                         .text("revision", revision.name())
                         .whole("number", mark.revision() + 1L)
                         .whole("start_ms", revision.startMs())

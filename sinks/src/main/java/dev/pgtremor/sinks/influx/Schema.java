@@ -2,6 +2,7 @@ package dev.pgtremor.sinks.influx;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.HostSample;
@@ -147,6 +148,7 @@ final class Schema {
                 .tag("experiment", run.experiment())
                 .tag("run", run.id())
                 .tag("variant", run.variant());
+        Block block = run.block();
         return percentiles(point, run.course().latencies())
                 .text("run_id", run.id())
                 .text("experiment_name", run.experiment())
@@ -161,6 +163,8 @@ final class Schema {
                                 : AcrossRunsSchema.name(run.variant(), run.revision(), run.workload()))
                 .whole("end_ms", run.endMs())
                 .number("clients", run.parameters().number("clients"))
+                .text("block", block == null ? null : block.id())
+                .number("cpu_us", run.cpuUs())
                 .number("tps", run.tps())
                 .number("latency_ms", run.latencyMs())
                 .number("stddev_ms", run.stddevMs())
