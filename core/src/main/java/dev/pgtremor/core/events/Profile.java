@@ -87,7 +87,7 @@ public record Profile(
 
     public Profile {
         requireNonNull(method, "method is missing");
-        stacks = Named.sorted(requireNonNull(stacks, "stacks is missing"));
+        stacks = SortedFigures.copyOf(requireNonNull(stacks, "stacks is missing"));
         if (!(fromS >= 0 && toS >= fromS && transactions >= 0 && Double.isFinite(toS + transactions))
                 || stacks.values().stream().anyMatch(count -> count < 0)) {
             throw new IllegalArgumentException("the times or the counts of a profile are out of range");

@@ -32,7 +32,7 @@ public record Usage(long transactions, Map<String, Double> totals) implements Pa
     public static final String SLRU_READS = "slru_reads";
 
     public Usage {
-        totals = Named.sorted(totals);
+        totals = SortedFigures.copyOf(totals);
         if (transactions < 0 || !totals.values().stream().allMatch(Double::isFinite)) {
             throw new IllegalArgumentException("a run's totals are out of range");
         }
