@@ -140,7 +140,16 @@ class PipelineIT {
         assertThat(influx.query("SHOW MEASUREMENTS"))
                 .filteredOn(row -> !measurementsBefore.contains(row))
                 .extracting(row -> row.get("name"))
-                .isSubsetOf("progress", "runs", "findings", "series", "verdicts", "points", "wait_shifts", "probe");
+                .isSubsetOf(
+                        "progress",
+                        "runs",
+                        "findings",
+                        "series",
+                        "verdicts",
+                        "points",
+                        "wait_shifts",
+                        "figures",
+                        "probe");
     }
 
     @Test

@@ -30,6 +30,11 @@ public final class Figures {
         return (pct >= 0 ? "+" : "-") + fixed(Math.abs(pct), Math.abs(pct) < 1000 ? 1 : 0) + "%";
     }
 
+    /** Such as "1.7 µs" or "12.3 ms". */
+    public static String microseconds(double us) {
+        return us < 1000 ? rounded(us) + " µs" : rounded(us / 1000) + " ms";
+    }
+
     /** Such as "1 run" or "2 runs". */
     public static String count(long count, String noun) {
         return grouped(String.valueOf(count)) + " " + noun + (count == 1 ? "" : "s");

@@ -62,7 +62,8 @@ final class Abridged {
                 whole.withPoints(
                         whole.points().stream().filter(kept::contains).toList(),
                         Stream.concat(whole.caveats().stream(), Stream.of(caveat))
-                                .toList()));
+                                .toList()),
+                verdict.figureSlots());
     }
 
     private static HistorySnapshot withTracks(HistorySnapshot snapshot, int count) {

@@ -67,7 +67,8 @@ public final class CompareCommand extends Subcommand {
     @Option(
             names = "--metric",
             paramLabel = "tps|latency|p99|cpu",
-            description = "Default: tps, or latency where a rate limit fixes tps. cpu is the CPU time of client and server per transaction.")
+            description =
+                    "Default: tps, or latency where a rate limit fixes tps. cpu is the CPU time of client and server per transaction.")
     private @Nullable Metric metric;
 
     @Option(names = "--skip", paramLabel = "TIME", description = "Leave out each run's first seconds, such as 10s.")

@@ -17,6 +17,9 @@ final class ComparisonNotes {
     static Map<String, List<String>> of(Comparison comparison) {
         Map<String, List<String>> notes = new LinkedHashMap<>();
         notes.put("Details", details(comparison));
+        notes.put("Costs per transaction", FigureNotes.costs(comparison));
+        notes.put("Statements, in µs", FigureNotes.statements(comparison));
+        notes.put("Functions, in µs of their own per transaction", FigureNotes.functions(comparison));
         notes.put(
                 "Where the waiting moved",
                 comparison.waits().stream().map(ComparisonNotes::moved).toList());

@@ -33,6 +33,9 @@ public final class ComparisonText {
 
     private static String text(Comparison comparison) {
         List<String> blocks = new ArrayList<>(List.of(wrap(comparison.message(), "")));
+        if (comparison.explanation() != null) {
+            blocks.add(wrap(comparison.explanation(), ""));
+        }
         if (!comparison.points().isEmpty()) {
             String table = aligned(OwnTable.cells(comparison, false, false));
             boolean fits = table.lines().allMatch(line -> line.length() <= WIDTH);
@@ -51,6 +54,9 @@ public final class ComparisonText {
 
     private static String markdown(Comparison comparison) {
         StringBuilder text = new StringBuilder("**" + escaped(comparison.message()) + "**\n");
+        if (comparison.explanation() != null) {
+            text.append('\n').append(escaped(comparison.explanation())).append('\n');
+        }
         List<List<String>> rows = OwnTable.cells(comparison, false, false);
         for (int i = 0; i < rows.size() && rows.size() > 1; i++) {
             text.append(i == 0 ? "\n" : "")
@@ -67,9 +73,8 @@ public final class ComparisonText {
         return text.toString();
     }
 
-    /** The table alone, so that any program can read it.  */
+    /** The table alone, so that any program can read it. */
     private static String csv(Comparison comparison) {
-
         return OwnTable.cells(comparison, false, true).stream().map(Csv::row).collect(joining());
     }
 

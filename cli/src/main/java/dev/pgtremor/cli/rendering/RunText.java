@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Breakdown;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSummary;
@@ -32,6 +34,8 @@ public final class RunText {
     private static final DateTimeFormatter STARTED = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
 
     private static final String NO_INTERVALS = "no progress lines to look for spikes in";
+
+    private static final int MOST_FUNCTIONS = 5;
 
     private RunText() {}
 
@@ -78,6 +82,7 @@ public final class RunText {
         if (!run.parameters().values().isEmpty()) {
             lines.add("  " + Figures.printable(run.parameters().toString()));
         }
+        breakdown(run).forEach(line -> lines.add("  " + Figures.printable(line)));
         for (Finding finding : report.withoutParts()) {
             lines.add("  " + finding.describe());
             finding.quotations().forEach(line -> lines.add("    " + line));
@@ -88,6 +93,38 @@ public final class RunText {
             lines.add("  no findings");
         }
         return String.join("\n", lines) + "\n";
+    }
+
+    private static List<String> breakdown(RunResult run) {
+        Breakdown breakdown = requireNonNullElse(run.breakdown(), Breakdown.NONE);
+        List<String> lines = new ArrayList<>();
+        Block block = run.block();
+        if (block != null) {
+            lines.add("in turns of " + Figures.rounded(block.turnMs()) + " ms with " + block.against() + ", on CPU "
+                    + block.cpus());
+        }
+        List<String> used = breakdown.perTransaction().entrySet().stream()
+                .filter(figure -> Figures.thousandths(figure.getValue()) > 0)
+                .map(figure -> figure.getKey() + "=" + Figures.rounded(Figures.thousandths(figure.getValue())))
+                .toList();
+        if (!used.isEmpty()) {
+            lines.add("per transaction: " + String.join(" ", used));
+        }
+        for (Breakdown.Statement statement : breakdown.statements()) {
+            if (statement.position() == 1) {
+                lines.add("statements of script " + statement.script() + ", in ms:");
+            }
+            lines.add(String.format(Locale.ROOT, "%9.3f  %s", statement.latencyMs(), statement.text()));
+        }
+        Breakdown.Functions functions = breakdown.functions();
+        if (functions != null) {
+            lines.add("profile, " + functions.method() + ": "
+                    + functions.busiest(MOST_FUNCTIONS).stream()
+                            .map(one -> one.getKey() + " "
+                                    + Figures.fixed(100.0 * one.getValue() / functions.samples(), 1) + "%")
+                            .collect(joining(", ")));
+        }
+        return lines;
     }
 
     public static String table(List<RunReport> reports, Set<String> excluded) {

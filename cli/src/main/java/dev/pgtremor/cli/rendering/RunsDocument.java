@@ -3,12 +3,14 @@ package dev.pgtremor.cli.rendering;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Culprit;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.results.Breakdown;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
@@ -16,6 +18,7 @@ import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -69,10 +72,17 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
             long unreadableLines,
             @Nullable ServerInfo server,
             @Nullable HostInfo host,
-            List<FindingEntry> findings) {
+            List<FindingEntry> findings,
+            @Nullable String build,
+            @Nullable Block block,
+            @Nullable Double cpuUs,
+            Map<String, Double> perTransaction,
+            List<Breakdown.Statement> statements,
+            List<FunctionEntry> functions) {
         static RunEntry of(RunReport report, boolean excluded) {
             RunResult run = report.result();
             Optional<Latencies> logged = Optional.ofNullable(run.course().latencies());
+            Breakdown breakdown = requireNonNullElse(run.breakdown(), Breakdown.NONE);
             return new RunEntry(
                     run.id(),
                     run.tool(),
@@ -96,7 +106,29 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                     run.unreadableLines(),
                     run.server(),
                     run.host(),
-                    report.findings().stream().map(FindingEntry::of).toList());
+                    report.findings().stream().map(FindingEntry::of).toList(),
+                    run.build(),
+                    run.block(),
+                    run.cpuUs(),
+                    breakdown.perTransaction(),
+                    breakdown.statements(),
+                    FunctionEntry.of(breakdown.functions()));
+        }
+    }
+
+    /** A function's own time: per transaction, and as a share of the profile. */
+    record FunctionEntry(String name, double ownUs, double sharePct) {
+        private static final int MOST = 20;
+
+        static List<FunctionEntry> of(Breakdown.@Nullable Functions profile) {
+            return profile == null
+                    ? List.of()
+                    : profile.busiest(MOST).stream()
+                            .map(one -> new FunctionEntry(
+                                    one.getKey(),
+                                    one.getValue() * profile.sampleUs(),
+                                    100.0 * one.getValue() / profile.samples()))
+                            .toList();
         }
     }
 

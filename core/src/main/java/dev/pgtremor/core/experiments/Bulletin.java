@@ -86,7 +86,7 @@ public final class Bulletin {
 
     private static Conclusion withSlots(Conclusion drawn, @Nullable Conclusion earlier) {
         if (drawn instanceof VerdictSnapshot verdict && earlier instanceof VerdictSnapshot before) {
-            return verdict.withAtLeast(before.slots());
+            return verdict.withSlotsOf(before);
         }
         if (drawn instanceof HistorySnapshot history && earlier instanceof HistorySnapshot before) {
             return history.withSlotsOf(before);

@@ -138,7 +138,8 @@ public final class Conclusions {
                 + (comparison.blocks() != null
                         ? ""
                         : " From " + Figures.count(comparison.candidate().runs(), "run") + " against "
-                                + comparison.baseline().runs() + ".");
+                                + comparison.baseline().runs() + ".")
+                + (comparison.explanation() == null ? "" : " " + comparison.explanation());
         return List.of(snapshot, Finding.acrossRuns(ids.get(1), kind, experiment, candidate.name(), null, message));
     }
 
@@ -166,7 +167,7 @@ public final class Conclusions {
             budget -= size;
             int step = Math.max(1, Integer.highestOneBit(size) / 2);
             keepOldest(budget >= 0 ? size : size / step * step, before, after);
-            then = Comparisons.compare(new Arm(baseline.name(), before), new Arm(candidate.name(), after), rules);
+            then = Comparisons.verdictAlone(new Arm(baseline.name(), before), new Arm(candidate.name(), after), rules);
         }
         return false;
     }

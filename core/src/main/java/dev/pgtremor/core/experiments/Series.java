@@ -134,8 +134,8 @@ public record Series(Key key, List<RunResult> runs, int failed) {
 
     /** The sides of blocks follow the machine's ups and downs together, so their own spread is no finding. */
     List<Finding> ownFindings() {
-        Series alone = new Series(
-                key, runs.stream().filter(run -> run.block() == null).toList(), failed);
+        Series alone =
+                new Series(key, runs.stream().filter(run -> run.block() == null).toList(), failed);
         return Stream.concat(Fluctuation.in(alone).stream(), Outliers.in(alone).stream())
                 .toList();
     }

@@ -126,7 +126,8 @@ public final class Timeline {
             point = point.over(Parameters.of(Map.of(History.Track.PAIRED_WITH, reference)));
             hasReference = true;
         } else if (block != null && hasReference && !failed) {
-            // The reference's side did not finish, and without it the figure says more of the machine than of the build.
+            // The reference's side did not finish, and without it the figure says more of the machine than of the
+            // build.
             return;
         }
         if (revision == null || !(failed || (run.status() == RunStatus.COMPLETE && value > 0))) {

@@ -23,7 +23,7 @@ public record Breakdown(
     public static final Breakdown NONE = new Breakdown(Map.of(), List.of(), null);
 
     /** Only a table gives the CPU time without its parts. */
-    private static final String ALL_CPU = "cpu_us";
+    public static final String ALL_CPU = "cpu_us";
 
     public Breakdown {
         perTransaction = Collections.unmodifiableSortedMap(new TreeMap<>(perTransaction));
@@ -60,10 +60,24 @@ public record Breakdown(
      * @param own the samples in each function itself, without those that it calls
      * @param unlisted the most samples that a function can have which is not listed
      */
-    public record Functions(String method, @Nullable String build, double sampleUs, long samples, Map<String, Long> own, long unlisted) {
+    public record Functions(
+            String method,
+            @Nullable String build,
+            double sampleUs,
+            long samples,
+            Map<String, Long> own,
+            long unlisted) {
         public Functions {
             requireNonNull(method, "method is missing");
             own = Collections.unmodifiableSortedMap(new TreeMap<>(own));
+        }
+
+        /** So many functions with their samples, the busiest first. */
+        public List<Map.Entry<String, Long>> busiest(int count) {
+            return own.entrySet().stream()
+                    .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                    .limit(count)
+                    .toList();
         }
     }
 }

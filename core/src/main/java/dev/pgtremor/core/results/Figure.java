@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param intervalPct at the verdict's confidence, for this figure alone; null where the baseline has none, or nothing was repeated
  * @param interval the same for the candidate's figure less the baseline's, in the unit; null where nothing was repeated
  * @param sure whether it changed, with the number of figures that were tried taken into account
- * @param presence set for a function or a statement that only one side has
+ * @param presence set for a function or a statement that only one side has; such a function is never told as the cause
  */
 public record Figure(
         String name,
@@ -28,6 +28,8 @@ public record Figure(
         boolean sure,
         @Nullable Presence presence) {
     public static final String MICROSECONDS = "us";
+    public static final String BYTES = "bytes";
+    public static final String COUNT = "count";
 
     /** The part of the latency that no other part accounts for. */
     public static final String REST = "rest_us";
@@ -40,7 +42,9 @@ public record Figure(
     /** A profile cannot tell a function that was added from one that is no longer inlined or was renamed, nor the reverse. */
     public enum Presence implements Labelled {
         NEW,
-        GONE
+        GONE,
+        /** What one function lost in vanishing, another gained, or the reverse. Both are marked. */
+        INLINED
     }
 
     public double change() {

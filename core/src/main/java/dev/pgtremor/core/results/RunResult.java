@@ -164,9 +164,35 @@ public record RunResult(
     /** The same run with another block and breakdown. */
     public RunResult with(@Nullable Block otherBlock, @Nullable Breakdown otherBreakdown) {
         return new RunResult(
-                id, version, status, tool, toolVersion, experiment, variant, revision, asBaseline, parameters, startMs,
-                elapsedS, durationS, intervals, transactions, tps, tpsWithConnecting, latencyMs, stddevMs, latencyP99Ms,
-                unreadableLines, server, host, course, criteria, build, otherBlock, partner, otherBreakdown);
+                id,
+                version,
+                status,
+                tool,
+                toolVersion,
+                experiment,
+                variant,
+                revision,
+                asBaseline,
+                parameters,
+                startMs,
+                elapsedS,
+                durationS,
+                intervals,
+                transactions,
+                tps,
+                tpsWithConnecting,
+                latencyMs,
+                stddevMs,
+                latencyP99Ms,
+                unreadableLines,
+                server,
+                host,
+                course,
+                criteria,
+                build,
+                otherBlock,
+                partner,
+                otherBreakdown);
     }
 
     /** The CPU time of client and server for one transaction, where both ran on this machine. */

@@ -50,7 +50,8 @@ final class StateMigration {
             episodes.withObjectProperty("samples").putArray("progress");
         }
         if (version < 4) {
-            ObjectNode breakdown = state.withObjectProperty("result").putObject("breakdown").putObject("so_far");
+            ObjectNode breakdown =
+                    state.withObjectProperty("result").putObject("breakdown").putObject("so_far");
             breakdown.putObject("per_transaction");
             breakdown.putArray("statements");
         }

@@ -5,7 +5,7 @@ import org.apache.commons.statistics.distribution.NormalDistribution;
 import org.apache.commons.statistics.distribution.TDistribution;
 
 /**
- * A difference between logarithms, and how precisely it is known.
+ * A difference, mostly between logarithms, and how precisely it is known.
  *
  * @param error its standard error
  * @param degreesOfFreedom infinite where the noise was assumed, and not measured
@@ -18,6 +18,15 @@ public record Estimate(double value, double error, double degreesOfFreedom, doub
     /** Half the width of the confidence interval at the level 1 - alpha. */
     public double margin(double alpha) {
         return quantile(1 - alpha / 2, degreesOfFreedom) * error;
+    }
+
+    /** The chance of so large a value, in either direction, if there is no difference. It holds for one look. */
+    public double pValue() {
+        double t = Math.abs(value / error);
+        return 2
+                * (Double.isInfinite(degreesOfFreedom)
+                        ? NormalDistribution.of(0, 1).survivalProbability(t)
+                        : TDistribution.of(degreesOfFreedom).survivalProbability(t));
     }
 
     /**

@@ -111,7 +111,8 @@ public final class OwnTable {
 
     static boolean isHeader(List<String> cells) {
         return cells.size() >= 7
-                && List.of(LAST_COLUMNS, LAST_COLUMNS_IF_PAIRED).contains(cells.subList(cells.size() - 3, cells.size()));
+                && List.of(LAST_COLUMNS, LAST_COLUMNS_IF_PAIRED)
+                        .contains(cells.subList(cells.size() - 3, cells.size()));
     }
 
     static List<Arm> read(Table table, List<String> text, TableOptions options) {
@@ -176,7 +177,10 @@ public final class OwnTable {
                 .mapToObj(i -> {
                     double offset = (i - (count - 1) / 2.0) / Math.sqrt(count * (count + 1.0) / 12);
                     RunResult run = TableRuns.run(
-                            id, names.get(first + side), parameters, Map.of(metric, mean * StrictMath.exp(sd * offset)));
+                            id,
+                            names.get(first + side),
+                            parameters,
+                            Map.of(metric, mean * StrictMath.exp(sd * offset)));
                     return paired
                             ? run.with(
                                     new Block(id + ":" + i, names.get(first + 1 - side), "", 0, true), run.breakdown())

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param ofOtherDesign how many runs were left out for their design
  */
 record Blocks(Arm baseline, Arm candidate, boolean paired, int ofOtherDesign) {
-    private static final Comparator<RunResult> BY_START =
+    static final Comparator<RunResult> BY_START =
             Comparator.comparingLong(RunResult::startMs).thenComparing(RunResult::id);
 
     /** Takes sides of one revision each. */
@@ -71,11 +71,6 @@ record Blocks(Arm baseline, Arm candidate, boolean paired, int ofOtherDesign) {
                 .sorted(Map.Entry.comparingByKey())
                 .map(Map.Entry::getValue)
                 .toList();
-    }
-
-    /** Whether two runs are of the same block. */
-    static boolean together(RunResult one, RunResult other) {
-        return one.block() != null && Objects.equals(idOf(one), idOf(other));
     }
 
     /** How many blocks have a result of one side only. */

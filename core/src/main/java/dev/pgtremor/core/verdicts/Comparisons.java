@@ -24,7 +24,16 @@ public final class Comparisons {
 
     private Comparisons() {}
 
-    public static Comparison compare(Arm allBaseline, Arm allCandidate, Rules rules) {
+    public static Comparison compare(Arm baseline, Arm candidate, Rules rules) {
+        return compare(baseline, candidate, rules, pairing -> Reasons.of(pairing, rules));
+    }
+
+    /** The same without costs, statements and functions, which take most of the time where runs were profiled. */
+    public static Comparison verdictAlone(Arm baseline, Arm candidate, Rules rules) {
+        return compare(baseline, candidate, rules, pairing -> Reasons.NONE);
+    }
+
+    private static Comparison compare(Arm allBaseline, Arm allCandidate, Rules rules, Function<Pairing, Reasons> why) {
         Arm latestBaseline = allBaseline.ofLatestRevision();
         Arm latestCandidate = allCandidate.ofLatestRevision();
         Blocks sides = Blocks.of(latestBaseline, latestCandidate);
@@ -52,6 +61,8 @@ public final class Comparisons {
         if (measured != null) {
             design.add(measured, verdict);
         }
+        FunctionTimes.unlike(pairing).ifPresent(how -> caveats.add("unlike-profiles", how));
+        Reasons reasons = rates == null ? why.apply(pairing) : Reasons.NONE;
         PointsCompared points = new PointsCompared(measured == null ? List.of() : measured.points(), metric);
         return new Comparison(
                 verdict,
@@ -69,21 +80,17 @@ public final class Comparisons {
                 side(candidate, pairing, Pairing.Pair::candidate, points.peak(Comparison.Point::candidate)),
                 points.worst(),
                 points.onset(),
-                IntStream.range(0, points.points().size())
-                        .mapToObj(i -> points.points()
-                                .get(i)
-                                .withWaits(Waits.at(pairing.pairs().get(i))))
-                        .toList(),
+                withWaits(points.points(), pairing),
                 pairing.unpaired().size(),
                 Waits.between(baseline, candidate, pairing),
                 differences(pairing),
                 caveats.finish(measured, rules),
                 pairing.design(),
                 pairing.blocks(),
-                null,
-                List.of(),
-                List.of(),
-                List.of());
+                reasons.explanation(),
+                reasons.costs().figures(),
+                reasons.statements(),
+                reasons.functions());
     }
 
     /** Says why these sides have results and yet no point in common, if that is so. */
@@ -155,16 +162,13 @@ public final class Comparisons {
     }
 
     private static boolean holdsWithout(RunResult run, Verdict verdict, Pairing pairing, Rules rules) {
-        Measurement rest = Measurement.of(without(run, pairing.pairs()), pairing.metric(), rules);
+        Measurement rest = Measurement.of(pairing.only(other -> !other.equals(run)), pairing.metric(), rules);
         return rest != null && rest.verdict().changed() && rest.verdict().worse() == verdict.worse();
     }
 
-    private static List<Pairing.Pair> without(RunResult run, List<Pairing.Pair> pairs) {
-        return pairs.stream()
-                .map(pair -> pair.map(runs -> runs.stream()
-                        .filter(other -> pair.inBlocks() ? !Blocks.together(run, other) : !other.equals(run))
-                        .toList()))
-                .filter(pair -> !pair.baseline().isEmpty() && !pair.candidate().isEmpty())
+    private static List<Comparison.Point> withWaits(List<Comparison.Point> points, Pairing pairing) {
+        return IntStream.range(0, points.size())
+                .mapToObj(i -> points.get(i).withWaits(Waits.at(pairing.pairs().get(i))))
                 .toList();
     }
 

@@ -102,7 +102,9 @@ final class DesignCaveats {
     /** The best evidence decides: the executables themselves, else the server's version, else the revision's label. */
     private boolean oneBuildEach() {
         List<Function<RunResult, @Nullable String>> evidence = List.of(
-                RunResult::build, run -> run.server() == null ? null : run.server().version(), RunResult::revision);
+                RunResult::build,
+                run -> run.server() == null ? null : run.server().version(),
+                RunResult::revision);
         for (Function<RunResult, @Nullable String> identity : evidence) {
             Set<String> before = known(baseline, identity);
             Set<String> after = known(candidate, identity);

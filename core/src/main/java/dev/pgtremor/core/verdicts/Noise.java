@@ -46,7 +46,10 @@ final class Noise {
     }
 
     private Noise(
-            List<Sample> baseline, List<Sample> candidate, List<Sample> blocks, IntFunction<@Nullable Variance> earlier) {
+            List<Sample> baseline,
+            List<Sample> candidate,
+            List<Sample> blocks,
+            IntFunction<@Nullable Variance> earlier) {
         this.blocks = blocks;
         this.earlier = earlier;
         this.baseline = baseline;
@@ -72,8 +75,9 @@ final class Noise {
 
     private static Sample logRatios(Pairing.Pair pair, Metric metric) {
         return Sample.of(IntStream.range(0, pair.baseline().size())
-                .mapToDouble(i -> StrictMath.log(requireNonNull(metric.of(pair.candidate().get(i)))
-                        / requireNonNull(metric.of(pair.baseline().get(i))))));
+                .mapToDouble(i ->
+                        StrictMath.log(requireNonNull(metric.of(pair.candidate().get(i)))
+                                / requireNonNull(metric.of(pair.baseline().get(i))))));
     }
 
     private static List<Sample> logs(

@@ -15,8 +15,10 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,26 @@ record Pairing(
             @Nullable Variance earlierNoise) {
         Pair map(UnaryOperator<List<RunResult>> side) {
             return new Pair(parameters, side.apply(baseline), side.apply(candidate), inBlocks, earlierNoise);
+        }
+
+        /** A block stays only if both its sides do. */
+        Pair only(Predicate<RunResult> kept) {
+            if (!inBlocks) {
+                return map(runs -> runs.stream().filter(kept).toList());
+            }
+            int[] whole = IntStream.range(0, baseline.size())
+                    .filter(i -> kept.test(baseline.get(i)) && kept.test(candidate.get(i)))
+                    .toArray();
+            return map(runs -> IntStream.of(whole).mapToObj(runs::get).toList());
+        }
+
+        /** Whether there is nothing to compare. */
+        boolean isEmpty() {
+            return baseline.isEmpty() || candidate.isEmpty();
+        }
+
+        Stream<RunResult> runs() {
+            return Stream.concat(baseline.stream(), candidate.stream());
         }
     }
 
@@ -88,7 +110,7 @@ record Pairing(
                     Pair pair = sides.paired()
                             ? new Pair(point, Blocks.met(first, second), Blocks.met(second, first), true, null)
                             : new Pair(point, first, second, false, noiseOfSingles(first, second, earlier));
-                    if (pair.baseline().isEmpty() || pair.candidate().isEmpty()) {
+                    if (pair.isEmpty()) {
                         unpaired.add(point);
                     } else {
                         pairs.add(pair);
@@ -144,6 +166,19 @@ record Pairing(
 
     List<RunResult> runs(Function<Pair, List<RunResult>> side) {
         return pairs.stream().flatMap(pair -> side.apply(pair).stream()).toList();
+    }
+
+    /** Of both sides. */
+    List<RunResult> runs() {
+        return pairs.stream().flatMap(Pair::runs).toList();
+    }
+
+    /** The points that both sides still have with only these runs. */
+    List<Pair> only(Predicate<RunResult> kept) {
+        return pairs.stream()
+                .map(pair -> pair.only(kept))
+                .filter(pair -> !pair.isEmpty())
+                .toList();
     }
 
     private static Metric suitable(Arm baseline, Arm candidate) {

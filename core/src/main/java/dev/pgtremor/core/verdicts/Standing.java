@@ -64,7 +64,8 @@ public record Standing(
                 now.error() * Math.sqrt(now.weight()), Math.sqrt(noise.pooled().value()));
         Estimate then = noise.expected(now.value(), sigma, PATIENCE);
         return now.weight() < then.weight()
-                && rules.judgeOneOfMany(then, rules.alpha() / points, Metric.TPS).changed();
+                && rules.judgeOneOfMany(then, rules.alpha() / points, Metric.TPS)
+                        .changed();
     }
 
     /** Wald's sequential test of no change at all against the nearer end of the band, with Student's likelihoods. */

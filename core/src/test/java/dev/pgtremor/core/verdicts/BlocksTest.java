@@ -167,8 +167,11 @@ class BlocksTest {
 
         assertThat(runs.compare().blocks()).isEqualTo(16);
         assertThat(runs.compare().worst()).hasToString("clients=8 tool=pgbench");
-        assertThat(runs.compare().points()).extracting(Comparison.Point::verdict).containsOnly(Verdict.REGRESSION);
-        assertThat(runs.compare().intervalPct()).allSatisfy(end -> assertThat(end).isBetween(-15.0, -12.0));
+        assertThat(runs.compare().points())
+                .extracting(Comparison.Point::verdict)
+                .containsOnly(Verdict.REGRESSION);
+        assertThat(runs.compare().intervalPct())
+                .allSatisfy(end -> assertThat(end).isBetween(-15.0, -12.0));
     }
 
     @Test
@@ -186,7 +189,8 @@ class BlocksTest {
     @Test
     void twoBuildsAreToldByTheirExecutablesOrElseByTheirVersions() {
         Runs builds = new Runs().built("x").add("a", 1000).built("y").add("b", 900);
-        Runs versions = new Runs().with(server("13")).add("a", 1000).with(server("14")).add("b", 900);
+        Runs versions =
+                new Runs().with(server("13")).add("a", 1000).with(server("14")).add("b", 900);
         Runs relabelled = new Runs()
                 .built("x")
                 .labelled("r1", false)

@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Figure;
 import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.results.VerdictSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
@@ -59,6 +61,7 @@ final class AcrossRunsSchema {
                 .text("verdict", comparison.verdict().label())
                 .text("experiment_name", snapshot.experiment())
                 .text("message", comparison.message())
+                .text("explanation", comparison.explanation())
                 .text("baseline", comparison.baseline().name())
                 .text("metric", comparison.metric().label())
                 .text("design", comparison.design().label())
@@ -109,7 +112,35 @@ final class AcrossRunsSchema {
                 (line, wait) -> line.text("event", wait.name())
                         .number("baseline", wait.baseline())
                         .number("candidate", wait.candidate())));
+        lines.addAll(figures(snapshot));
         return lines;
+    }
+
+    /** The costs, statements and functions share one measurement, and its field "list" tells them apart. */
+    private static List<String> figures(VerdictSnapshot snapshot) {
+        Comparison comparison = snapshot.comparison();
+        List<Map.Entry<String, Figure>> all = new ArrayList<>();
+        comparison.costs().forEach(cost -> all.add(Map.entry("costs", cost)));
+        comparison.statements().forEach(statement -> all.add(Map.entry("statements", statement)));
+        comparison.functions().forEach(function -> all.add(Map.entry("functions", function)));
+        return slots("figures", snapshot, snapshot.figureSlots(), all, (line, listed) -> {
+            Figure figure = listed.getValue();
+            List<Double> interval = requireNonNullElse(figure.interval(), List.of(0.0, 0.0));
+            return line.text("list", listed.getKey())
+                    .text("figure", figure.name())
+                    .text("unit", figure.unit())
+                    .text(
+                            "presence",
+                            figure.presence() == null ? null : figure.presence().label())
+                    .flag("part", figure.part())
+                    .flag("sure", figure.sure())
+                    .number("baseline", figure.baseline())
+                    .number("candidate", figure.candidate())
+                    .number("change", figure.change())
+                    .number("low", interval.get(0))
+                    .number("high", interval.get(1))
+                    .number("change_pct", orZero(figure.changePct()));
+        });
     }
 
     /** What a dashboard offers to choose a series by, and finds its runs by. */

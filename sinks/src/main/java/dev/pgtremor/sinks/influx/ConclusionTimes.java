@@ -163,6 +163,8 @@ final class ConclusionTimes {
         if (conclusion instanceof HistorySnapshot) {
             return List.of("history", "changes", "history_notes");
         }
-        return conclusion instanceof SeriesSnapshot ? List.of("series") : List.of("verdicts", "points", "wait_shifts");
+        return conclusion instanceof SeriesSnapshot
+                ? List.of("series")
+                : List.of("verdicts", "points", "wait_shifts", "figures");
     }
 }

@@ -1,0 +1,102 @@
+package dev.pgtremor.core.verdicts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pgtremor.core.events.Usage;
+import dev.pgtremor.core.events.WaitSample;
+import dev.pgtremor.core.locks.LockNames;
+import dev.pgtremor.core.results.Breakdown;
+import dev.pgtremor.core.results.Figure;
+import dev.pgtremor.core.results.RunResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run's latency, split into parts that do not overlap. All are in microseconds per transaction.
+ *
+ * <p>The measurements do overlap: a backend that reads from the kernel's cache is on a CPU and in a wait event, and a client
+ * that has just woken its backend stands in the run queue while that runs. So CPU time counts first. The waits get at most
+ * what it leaves of the latency, and the run queue at most what they leave.
+ *
+ * @param parts by a cost's name, or by {@link LockNames#key} for a wait event; without the rest
+ * @param lookUs what one sighting of a backend adds to a wait
+ */
+record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) {
+    /** Stands for the CPU and the run queue together, where the server's processes could not be read. */
+    static final String SERVER_RUNNING = "server_running_us";
+
+    static final List<String> NO_WAITS = List.of(Usage.SERVER_CPU, SERVER_RUNNING, Usage.CLIENT_CPU, Usage.RUN_QUEUE);
+
+    /** The clients' cycle stands in for the latency if they agree this well. */
+    private static final double CLOSED_LOOP = 0.25;
+
+    /** Null where the latency is unknown, or nothing is known of its parts. */
+    static @Nullable LatencyParts of(RunResult run, boolean withCpu) {
+        double latencyUs = latencyUs(run);
+        double tps = requireNonNullElse(run.tps(), 0.0);
+        Map<String, Double> used =
+                requireNonNullElse(run.breakdown(), Breakdown.NONE).perTransaction();
+        if (latencyUs <= 0
+                || tps <= 0
+                || (withCpu ? !hasCpu(run) : run.course().waits().isEmpty())) {
+            return null;
+        }
+        Map<String, Double> parts = new HashMap<>();
+        Map<String, Double> waits = new TreeMap<>();
+        run.course().waits().forEach((event, backends) -> {
+            if (event.equals(WaitSample.RUNNING) ? !withCpu : !(withCpu && event.startsWith("Client:"))) {
+                waits.merge(
+                        event.equals(WaitSample.RUNNING) ? SERVER_RUNNING : LockNames.key(event),
+                        1e6 * backends / tps,
+                        Double::sum);
+            }
+        });
+        double left = latencyUs;
+        for (String name : withCpu ? List.of(Usage.SERVER_CPU, Usage.CLIENT_CPU) : List.<String>of()) {
+            parts.put(name, used.getOrDefault(name, 0.0));
+            left -= used.getOrDefault(name, 0.0);
+        }
+        double waited = waits.values().stream().mapToDouble(Double::doubleValue).sum();
+        double kept = waited > 0 ? Math.max(0, Math.min(1, left / waited)) : 1;
+        waits.forEach((event, us) -> parts.put(event, kept * us));
+        if (withCpu) {
+            parts.put(
+                    Usage.RUN_QUEUE,
+                    Math.max(0, Math.min(left - kept * waited, used.getOrDefault(Usage.RUN_QUEUE, 0.0))));
+        }
+        return new LatencyParts(latencyUs, parts, kept * 1e6 / tps / Math.max(1, run.waitLooks()));
+    }
+
+    static boolean hasCpu(RunResult run) {
+        Breakdown breakdown = run.breakdown();
+        return breakdown != null && breakdown.perTransaction().containsKey(Usage.SERVER_CPU);
+    }
+
+    /** {@code named} are all the parts that are listed; {@link Figure#REST} is what those leave. */
+    Change.Reading reading(String name, List<String> named) {
+        if (name.equals(Figure.REST)) {
+            return new Change.Reading(
+                    latencyUs
+                            - named.stream()
+                                    .mapToDouble(part -> parts.getOrDefault(part, 0.0))
+                                    .sum(),
+                    0);
+        }
+        boolean sampled = name.equals(SERVER_RUNNING) || !NO_WAITS.contains(name);
+        return Change.Reading.counted(parts.getOrDefault(name, 0.0), sampled ? lookUs : 0);
+    }
+
+    /** pgbench rounds to a microsecond, which is several percent of a short transaction. Its tps has all the digits. */
+    private static double latencyUs(RunResult run) {
+        double printedUs = 1000 * requireNonNullElse(run.latencyMs(), 0.0);
+        double cycleUs = 1e6
+                * requireNonNullElse(run.parameters().number("clients"), 0.0)
+                / requireNonNullElse(run.tps(), Double.NaN);
+        return !run.course().rateLimited() && Math.abs(cycleUs - printedUs) < CLOSED_LOOP * printedUs
+                ? cycleUs
+                : printedUs;
+    }
+}
