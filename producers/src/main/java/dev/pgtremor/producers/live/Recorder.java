@@ -75,10 +75,10 @@ public final class Recorder {
     /** At two million transactions a second, this is 20 MB of log, still in the page cache. */
     private static final Duration LOG_PERIOD = Duration.ofMillis(250);
 
-    private final ArchiveStore store;
-    private final Outlet publisher;
-    private final Terminal terminal;
-    private final Clock wall;
+    final ArchiveStore store;
+    final Outlet publisher;
+    final Terminal terminal;
+    final Clock wall;
     private final Set<String> warned = ConcurrentHashMap.newKeySet();
     private boolean outlived;
 
@@ -153,8 +153,8 @@ public final class Recorder {
             };
             Transcript transcript;
             try {
-                transcript = new Transcript(benchmark, inbox, newRun, secrets, clock, terminal::note);
-                transcribe(benchmark, ticker, serverLog, transcript, standby);
+                transcript = new Transcript(benchmark, inbox, newRun, sampling, secrets, clock, terminal::note);
+                transcribe(benchmark, sampling, serverLog, transcript, standby);
             } finally {
                 // If we fail while the benchmark runs, the standby takes over when this process exits.
                 if (standby != null && !benchmark.running()) {
@@ -169,14 +169,14 @@ public final class Recorder {
     }
 
     /** A sweep records all its runs here, and what is wrong with the first is wrong with the rest. */
-    private void warnOnce(String warning) {
+    void warnOnce(String warning) {
         if (warned.add(warning)) {
             terminal.note(warning);
         }
     }
 
     /** Starts to publish a run, and returns a signal of the end of that. */
-    private Mono<Void> publish(LiveRun run, Disposable.Composite publishers) {
+    Mono<Void> publish(LiveRun run, Disposable.Composite publishers) {
         Sinks.Empty<Void> done = Sinks.empty();
         publishers.add(publisher
                 .publish(run.archive(), run.id())
@@ -190,10 +190,11 @@ public final class Recorder {
 
     private void transcribe(
             Benchmark benchmark,
-            Ticker ticker,
+            Sampling sampling,
             @Nullable ServerLogFollower serverLog,
             Transcript transcript,
             @Nullable Standby standby) {
+        Ticker ticker = sampling.ticker();
         OutputBudget budget = new OutputBudget();
         Flux<Signal> beats = Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> new Signal.Beat());
         Flux.merge(
@@ -203,6 +204,7 @@ public final class Recorder {
                                 .flatMapMany(ServerLogFollower::arrivals)
                                 .map(arrived -> new Signal.ServerLogged()),
                         ticker.ready()
+                                .then(Mono.fromRunnable(sampling::benchmarkStarts))
                                 .thenMany(Flux.merge(
                                         benchmark.watch(terminal, budget, standby), transcript.besides(LOG_PERIOD))))
                 .publishOn(Schedulers.boundedElastic())
@@ -228,7 +230,7 @@ public final class Recorder {
         }
     }
 
-    private void awaitPublishing(List<Mono<Void>> publishing) {
+    void awaitPublishing(List<Mono<Void>> publishing) {
         if (!publisher.hasPipeline()) {
             publisher.fellBehind("no stack is up");
             return;

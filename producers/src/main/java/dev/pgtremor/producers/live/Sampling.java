@@ -4,7 +4,11 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
+import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.producers.sampling.RunMeter;
 import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.producers.libpq.PgbenchDatabase;
 import dev.pgtremor.producers.pgbench.PgbenchCommand;
@@ -27,7 +31,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the samplers of one benchmark, and checks by the run's events that they watch the right server. */
+/** Chooses the samplers and meters of one benchmark, and checks by the run's events that they watch the right server. */
 final class Sampling {
     /** The server shortens or respells any other application_name. */
     private static final Pattern KEPT_AS_IT_IS = Pattern.compile("[ -~]{1,63}");
@@ -35,6 +39,14 @@ final class Sampling {
     private final Ticker ticker;
     private final Consumer<String> warnings;
     private final UnseenBackends unseen;
+    private final Clock clock;
+    /** Whether the command is one benchmark on this host, and nothing else. */
+    private final boolean oneLocalTool;
+
+    private @Nullable Subject subject;
+    private @Nullable ServerSampler server;
+    private @Nullable RunMeter meter;
+    private boolean joined;
     private @Nullable Database sampled;
     private @Nullable Database benchmarks;
     private volatile boolean working;
@@ -45,6 +57,8 @@ final class Sampling {
      */
     Sampling(Benchmark benchmark, RunOptions options, boolean joinable, Clock clock, Consumer<String> warnings) {
         this.warnings = warnings;
+        this.clock = clock;
+        oneLocalTool = benchmark.tool().filter(tool -> !tool.invocation().remote()).isPresent();
         Parameters parameters = benchmark.tool().map(ToolCommand::parameters).orElse(Parameters.NONE);
         boolean reconnect = parameters.get("reconnect") != null;
         unseen = new UnseenBackends(reconnect);
@@ -59,11 +73,13 @@ final class Sampling {
                 : Database.of(Map.of("dbname", options.database()), benchmark.environment());
         int count =
                 Optional.ofNullable(parameters.number("clients")).orElse(0.0).intValue();
-        Subject subject = subject(benchmark, joinable || reconnect ? 0 : count, options.queryText());
+        subject = subject(benchmark, joinable || reconnect ? 0 : count, options.queryText());
+        meter = new RunMeter(subject);
         List<Sampler> samplers = new ArrayList<>(List.of(new HostSampler(subject, warnings)));
         if (sampled != null) {
-            samplers.add(new ServerSampler(
-                    sampled, new Clients(count, reconnect, benchmarks, () -> working), subject, warnings));
+            server = new ServerSampler(
+                    sampled, new Clients(count, reconnect, benchmarks, () -> working), subject, warnings);
+            samplers.add(server);
         }
         ticker = new Ticker(samplers, period, clock);
     }
@@ -81,8 +97,37 @@ final class Sampling {
                 .toList();
     }
 
+    /** To be called after the first looks. */
+    void benchmarkStarts() {
+        if (meter != null && oneLocalTool) {
+            meter.commandStarts();
+        }
+    }
+
+    /** The last events of a run, before its summary. Another run may follow. */
+    List<Ticker.Taken> finishRun(Summary summary) {
+        List<Ticker.Taken> last = new ArrayList<>();
+        // The server's work for the clients that joined cannot be told from that for ours.
+        if (meter != null && subject != null && !joined) {
+            meter.finish(summary.transactions()).ifPresent(usage -> last.add(taken(Event.HOST, usage)));
+            meter = new RunMeter(subject);
+        }
+        if (server != null && summary.transactions() != null && !joined) {
+            server.usage(summary.transactions()).ifPresent(usage -> last.add(taken(Event.SERVER, usage)));
+        }
+        return last;
+    }
+
+    private Ticker.Taken taken(String source, Payload data) {
+        return new Ticker.Taken(clock.millis(), source, List.of(data));
+    }
+
     /** Takes each event of the run, on its writing thread. */
     void observe(Event event) {
+        joined |= event.data() instanceof Joined;
+        if (meter != null && event.data() instanceof Interval interval && event.source().equals(Event.CLIENT)) {
+            meter.accept(interval);
+        }
         if (event.data() instanceof Interval interval && interval.tps() > 0) {
             working = true;
         }

@@ -16,6 +16,7 @@ import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.joining.Inbox;
 import dev.pgtremor.producers.joining.Reception;
+import dev.pgtremor.producers.sampling.Ticker;
 import dev.pgtremor.producers.tools.LiveLog;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.time.Clock;
@@ -36,6 +37,7 @@ import reactor.core.scheduler.Schedulers;
 final class Transcript implements OutputParser.Listener, Reception.Run {
     private final Benchmark benchmark;
     private final Supplier<LiveRun> newRun;
+    private final Sampling sampling;
     private final Secrets secrets;
     private final Clock clock;
     private final Consumer<String> notes;
@@ -57,11 +59,13 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
             Benchmark benchmark,
             @Nullable Inbox inbox,
             Supplier<LiveRun> newRun,
+            Sampling sampling,
             Secrets secrets,
             Clock clock,
             Consumer<String> notes) {
         this.benchmark = benchmark;
         this.newRun = newRun;
+        this.sampling = sampling;
         this.secrets = secrets;
         this.clock = clock;
         this.notes = notes;
@@ -186,7 +190,12 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
     }
 
     private void endRun(Summary summary) {
+        addAll(sampling.finishRun(summary));
         payload(summary);
         reports.add(run.end(clock.millis(), end));
+    }
+
+    private void addAll(List<Ticker.Taken> measured) {
+        measured.forEach(taken -> taken.samples().forEach(data -> add(taken.timeMs(), taken.source(), data)));
     }
 }

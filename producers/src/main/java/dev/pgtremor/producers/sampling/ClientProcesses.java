@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** The CPU time of the benchmark's client: of its processes together, and of their busiest thread. */
 final class ClientProcesses {
-    private static final Set<String> TOOLS = Set.of("pgbench", "sysbench", "hammerdbcli");
+    static final Set<String> TOOLS = Set.of("pgbench", "sysbench", "hammerdbcli");
     /** A benchmark's threads are alike, so of very many a few stand for all. */
     private static final int MOST_THREADS = 32;
 
@@ -48,6 +48,7 @@ final class ClientProcesses {
                 .max(Comparator.comparingLong(process -> process.ticks))
                 .map(process -> process.pid)
                 .orElse(0L);
+        subject.busiestClient = busiest;
         double cpuPct =
                 processes.stream().mapToDouble(process -> process.cpuPct).sum();
         if (!processes.isEmpty()) {

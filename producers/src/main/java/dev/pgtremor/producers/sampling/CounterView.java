@@ -2,6 +2,7 @@ package dev.pgtremor.producers.sampling;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
@@ -70,11 +71,16 @@ record CounterView(String name, int sinceVersion, IntFunction<String> queryByVer
 
     @Override
     public void read(ResultSet rows, SampleDraft sample) throws SQLException {
+        readRow(rows, sample.totals);
+    }
+
+    /** Puts the first row's numbers under their columns' names. */
+    static void readRow(ResultSet rows, Map<String, Double> values) throws SQLException {
         int columns = rows.next() ? rows.getMetaData().getColumnCount() : 0;
         for (int i = 1; i <= columns; i++) {
             double value = rows.getDouble(i);
             if (!rows.wasNull()) {
-                sample.totals.put(rows.getMetaData().getColumnLabel(i), value);
+                values.put(rows.getMetaData().getColumnLabel(i), value);
             }
         }
     }

@@ -7,6 +7,7 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.ServerInfo;
+import dev.pgtremor.core.events.Usage;
 import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.transport.Background;
 import java.sql.SQLException;
@@ -37,6 +38,8 @@ public final class ServerSampler implements Sampler {
     /** Whether we take the benchmark's own way to the server. */
     private final boolean sameWay;
 
+    private @Nullable Subject subject;
+    private volatile @Nullable WorkMeter work;
     private Database database;
     private volatile @Nullable ServerSession session;
     private @Nullable Boolean pooler;
@@ -58,6 +61,7 @@ public final class ServerSampler implements Sampler {
     /** The host's sampler must have the same subject. */
     public ServerSampler(Database database, Clients clients, Subject subject, Consumer<String> warnings) {
         this(database, clients, warnings, () -> StatCollector.all(StatCollector.View.class, subject));
+        this.subject = subject;
     }
 
     ServerSampler(
@@ -101,6 +105,23 @@ public final class ServerSampler implements Sampler {
             }
         } catch (SQLException e) {
             lost(e);
+        }
+    }
+
+    /**
+     * The server's work since the first sample. To be called once the benchmark has exited, with all its transactions. There
+     * is none unless the sampler has been connected since before the clients came.
+     */
+    public Optional<Usage> usage(long transactions) {
+        WorkMeter begun = work;
+        work = null;
+        try {
+            return begun == null || transactions == 0
+                    ? Optional.empty()
+                    : Optional.of(begun.end(transactions))
+                            .filter(usage -> !usage.totals().isEmpty());
+        } catch (SQLException connectionLost) {
+            return Optional.empty();
         }
     }
 
@@ -166,6 +187,12 @@ public final class ServerSampler implements Sampler {
             leave();
             return List.of(info);
         }
+        if (subject != null) {
+            subject.serverIsLocal = info.local();
+        }
+        if (beforeTheClients && clients.count() > 0 && !clients.working().getAsBoolean()) {
+            work = opened.beginWork(Boolean.TRUE.equals(pooler));
+        }
         return Stream.concat(Stream.of(info), opened.sample().stream()).toList();
     }
 
@@ -226,6 +253,7 @@ public final class ServerSampler implements Sampler {
     private void disconnect() {
         ServerSession current = session;
         session = null;
+        work = null;
         try {
             if (current != null) {
                 current.close();

@@ -127,6 +127,11 @@ final class ServerSession implements AutoCloseable {
         return read.isEmpty() ? new Headroom(null, null, null) : read.get(0);
     }
 
+    /** Takes whether a pooler keeps the benchmark's backends. */
+    WorkMeter beginWork(boolean backendsStay) throws SQLException {
+        return backendsStay ? WorkMeter.beginWalOnly(connection) : WorkMeter.begin(connection);
+    }
+
     void poll(boolean glance) throws SQLException {
         roundTrip(glance, false);
         roundTrip(glance, true);

@@ -1,5 +1,7 @@
 package dev.pgtremor.producers.sampling;
 
+import java.nio.file.Path;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,10 @@ public final class Subject {
     volatile long samplersBackend;
     /** The benchmark's backend that is the most likely to hold up the others; 0 until one is known. */
     volatile long benchmarksBackend;
+    /** Whether the sampler's backend is a process of this host. */
+    volatile boolean serverIsLocal;
+    /** The client's busiest process, as the host's sampler found it; 0 until one is known. */
+    volatile long busiestClient;
 
     private Subject(
             Client client, Supplier<OptionalLong> pid, @Nullable String application, int clients, boolean queryText) {
@@ -57,5 +63,26 @@ public final class Subject {
     /** Whichever benchmark comes to the server that an agent samples. */
     public static Subject elsewhere(boolean queryText) {
         return new Subject(Client.ELSEWHERE, OptionalLong::empty, null, 0, queryText);
+    }
+
+    /** The sampled server's pid; 0 unless it runs on this host and the sampler is connected to it. */
+    public long postmaster() {
+        return postmaster(new KernelFiles(Path.of("/")));
+    }
+
+    /** 0 until it is known. */
+    public long samplersBackend() {
+        return samplersBackend;
+    }
+
+    long postmaster(KernelFiles files) {
+        HostProcess backend = new HostProcess("proc/" + samplersBackend, samplersBackend, 0);
+        return serverIsLocal && backend.read(files, 0) && backend.name.startsWith("post") ? backend.parent : 0;
+    }
+
+    /** The command, or the tool behind a pipe; none if the client is not known to run here. */
+    List<Long> clientPids() {
+        long found = client == Client.BEHIND_A_PIPE ? busiestClient : pid.get().orElse(0);
+        return found == 0 ? List.of() : List.of(found);
     }
 }
