@@ -1,0 +1,85 @@
+package dev.pgtremor.core.profiles;
+
+import dev.pgtremor.core.events.Profile;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Counts of samples by folded stack, whose frames are joined by semicolons from the outermost on. */
+public final class Stacks {
+    /** What a count, its quotes and its separators add to a stack in JSON. */
+    private static final int OVERHEAD_CHARS = 8;
+
+    private static final Comparator<Map.Entry<String, Long>> LARGEST_FIRST =
+            Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey());
+
+    private Stacks() {}
+
+    /** The function that was running. */
+    public static String leaf(String stack) {
+        return stack.substring(stack.lastIndexOf(';') + 1);
+    }
+
+    /** Whether this stands for a file's time without a symbol, or for {@link Profile#OTHER}, and is no function. */
+    public static boolean isUnnamed(String frame) {
+        return frame.startsWith("[");
+    }
+
+    /** The samples in which each function itself was running. */
+    public static Map<String, Long> own(Map<String, Long> stacks) {
+        Map<String, Long> own = new HashMap<>();
+        stacks.forEach((stack, count) -> own.merge(leaf(stack), count, Long::sum));
+        return own;
+    }
+
+    /** So many of the largest counts, and the sum of the rest as {@link Profile#OTHER}. */
+    public static Map<String, Long> largest(Map<String, Long> counts, int most) {
+        Map<String, Long> kept = new HashMap<>();
+        for (Map.Entry<String, Long> entry : largestFirst(counts)) {
+            kept.merge(kept.size() < most ? entry.getKey() : Profile.OTHER, entry.getValue(), Long::sum);
+        }
+        return kept;
+    }
+
+    /**
+     * The same samples in about so many characters. The rarest stacks lose the frames between their process and their
+     * function, so each function's own time stays exact. Only if that is not enough do the rarest functions lose their names.
+     */
+    public static Map<String, Long> bounded(Map<String, Long> stacks, int mostChars) {
+        if (chars(stacks) <= mostChars) {
+            return stacks;
+        }
+        Map<String, Long> shortened = new HashMap<>();
+        stacks.forEach((stack, count) -> shortened.merge(withoutCallers(stack), count, Long::sum));
+        Map<String, Long> kept = new HashMap<>();
+        long room = mostChars - chars(shortened);
+        boolean roomForAllFunctions = room >= 0;
+        room = roomForAllFunctions ? room : mostChars;
+        for (Map.Entry<String, Long> entry : largestFirst(roomForAllFunctions ? stacks : shortened)) {
+            String stack = entry.getKey();
+            room -= stack.length() + OVERHEAD_CHARS;
+            if (room < 0) {
+                stack = roomForAllFunctions ? withoutCallers(stack) : Profile.OTHER;
+            }
+            kept.merge(stack, entry.getValue(), Long::sum);
+        }
+        return kept;
+    }
+
+    public static long chars(Map<String, Long> stacks) {
+        return stacks.keySet().stream()
+                .mapToLong(stack -> stack.length() + OVERHEAD_CHARS)
+                .sum();
+    }
+
+    private static String withoutCallers(String stack) {
+        int first = stack.indexOf(';');
+        int last = stack.lastIndexOf(';');
+        return first == last ? stack : stack.substring(0, first + 1) + Profile.OTHER + stack.substring(last);
+    }
+
+    private static List<Map.Entry<String, Long>> largestFirst(Map<String, Long> counts) {
+        return counts.entrySet().stream().sorted(LARGEST_FIRST).toList();
+    }
+}
