@@ -17,6 +17,16 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>dev.pgtremor</groupId>
+      <artifactId>pgtremor-programs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.fornwall</groupId>
+      <artifactId>jelf</artifactId>
+      <version>0.9.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.ibm.icu</groupId>
       <artifactId>icu4j</artifactId>
       <version>78.3</version>

@@ -37,7 +37,7 @@ class ArchitectureTest {
         "programs, core",
         "postgres, core programs",
         "transport, core",
-        "producers, core transport",
+        "producers, core programs transport",
         "sweep, core programs postgres transport producers",
         "jobs, core transport",
         "sinks, core transport",

@@ -8,6 +8,7 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.producers.joining.Agent;
 import dev.pgtremor.producers.libpq.Database;
+import dev.pgtremor.producers.profiling.Perf;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
@@ -46,6 +47,9 @@ public final class AgentCommand extends Subcommand {
     @Mixin
     private ServerLogOptions serverLog;
 
+    @Mixin
+    private ProfileOptions profile;
+
     @Override
     public Integer call() throws InterruptedException {
         Home home = loadHome();
@@ -54,7 +58,8 @@ public final class AgentCommand extends Subcommand {
             throw Failure.badInput("sampling is off, so an agent has nothing to do; give --sample a period");
         }
         Database sampled = Database.of(database == null ? Map.of() : Map.of("dbname", database), environment());
-        Agent agent = new Agent(home.inbox("--run", name), Clock.systemUTC(), console()::note);
+        Perf perf = profile.perf(console()::note);
+        Agent agent = new Agent(home.inbox("--run", name), Clock.systemUTC(), console()::note).profiledBy(perf);
         try (Services services = new Services(console())) {
             services.start(agent.run(sampled, period, serverLog.file(), serverLog.queryText()));
             print(

@@ -49,6 +49,9 @@ public final class RunCommand extends Subcommand {
     @Mixin
     private ServerLogOptions serverLog;
 
+    @Mixin
+    private ProfileOptions profile;
+
     @Option(
             names = "--db",
             paramLabel = "URI",
@@ -93,9 +96,10 @@ public final class RunCommand extends Subcommand {
         if (name != null && join != null) {
             throw Failure.badInput("a run either has a --name or does --join another, and not both");
         }
-        if (join != null && serverLog.file() != null) {
-            throw Failure.badInput(
-                    "a run that does --join adds only its clients; give --server-log to the run with the --name, or to its agent");
+        if (join != null && (serverLog.file() != null || profile.wanted())) {
+            throw Failure.badInput("a run that does --join adds only its clients; give "
+                    + (profile.wanted() ? "--profile" : "--server-log")
+                    + " to the run with the --name, or to its agent");
         }
         Home home = loadHome();
         RunOptions options = new RunOptions(
@@ -111,7 +115,7 @@ public final class RunCommand extends Subcommand {
         CiCheck ciCheck = ciOptions.read(home);
         int status;
         if (benchmark.tool().map(ToolCommand::isBenchmark).orElse(true)) {
-            status = watch(home.created(), benchmark, options, ciCheck);
+            status = watch(home.created(), benchmark, options.profiledBy(profile.perf(console()::note)), ciCheck);
         } else {
             passSignals(benchmark);
             status = benchmark.runUnwatched();

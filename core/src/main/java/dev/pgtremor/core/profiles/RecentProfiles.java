@@ -55,8 +55,9 @@ public final class RecentProfiles {
      * episode's profiles have not come, or once those before it have gone.
      */
     public Optional<List<Riser>> risers(double fromS, double toS) {
-        List<Profile> earlier =
-                profiles.stream().filter(one -> overlapS(one, fromS, toS) == 0 && one.fromS() < fromS).toList();
+        List<Profile> earlier = profiles.stream()
+                .filter(one -> overlapS(one, fromS, toS) == 0 && one.fromS() < fromS)
+                .toList();
         List<Profile> normal = earlier.subList(Math.max(0, earlier.size() - NORMAL_INTERVALS), earlier.size());
         List<Profile> during =
                 profiles.stream().filter(one -> overlapS(one, fromS, toS) > 0).toList();
@@ -70,8 +71,8 @@ public final class RecentProfiles {
         double normalTps = medianPerS(normal, Profile::transactions);
         // More transactions take more of every function, which is no news.
         double growth = normalTps > 0 ? Math.max(1, sum(during, Profile::transactions) / seconds / normalTps) : 1;
-        double smallest =
-                SMALLEST_SHARE * Math.max(sum(during, Profile::samples), seconds * medianPerS(normal, Profile::samples));
+        double smallest = SMALLEST_SHARE
+                * Math.max(sum(during, Profile::samples), seconds * medianPerS(normal, Profile::samples));
         double pctPerSample = 100.0 / during.get(0).method().frequencyHz();
         List<Riser> risers = new ArrayList<>();
         counts.forEach((name, count) -> {

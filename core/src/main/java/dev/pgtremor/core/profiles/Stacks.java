@@ -3,8 +3,11 @@ package dev.pgtremor.core.profiles;
 import dev.pgtremor.core.events.Profile;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Counts of samples by folded stack, whose frames are joined by semicolons from the outermost on. */
 public final class Stacks {
@@ -28,9 +31,14 @@ public final class Stacks {
 
     /** The samples in which each function itself was running. */
     public static Map<String, Long> own(Map<String, Long> stacks) {
-        Map<String, Long> own = new HashMap<>();
-        stacks.forEach((stack, count) -> own.merge(leaf(stack), count, Long::sum));
-        return own;
+        return merged(stacks, Stacks::leaf);
+    }
+
+    /** The counts under new names, added up where several get the same. */
+    public static Map<String, Long> merged(Map<String, Long> stacks, UnaryOperator<String> renaming) {
+        Map<String, Long> merged = new HashMap<>();
+        stacks.forEach((stack, count) -> merged.merge(renaming.apply(stack), count, Long::sum));
+        return merged;
     }
 
     /** So many of the largest counts, and the sum of the rest as {@link Profile#OTHER}. */
@@ -47,22 +55,35 @@ public final class Stacks {
      * function, so each function's own time stays exact. Only if that is not enough do the rarest functions lose their names.
      */
     public static Map<String, Long> bounded(Map<String, Long> stacks, int mostChars) {
+        return merged(stacks, shortening(stacks, mostChars));
+    }
+
+    /** What {@link #bounded} makes of each stack. */
+    public static UnaryOperator<String> shortening(Map<String, Long> stacks, int mostChars) {
         if (chars(stacks) <= mostChars) {
-            return stacks;
+            return stack -> stack;
         }
-        Map<String, Long> shortened = new HashMap<>();
-        stacks.forEach((stack, count) -> shortened.merge(withoutCallers(stack), count, Long::sum));
-        Map<String, Long> kept = new HashMap<>();
-        long room = mostChars - chars(shortened);
-        boolean roomForAllFunctions = room >= 0;
-        room = roomForAllFunctions ? room : mostChars;
-        for (Map.Entry<String, Long> entry : largestFirst(roomForAllFunctions ? stacks : shortened)) {
-            String stack = entry.getKey();
-            room -= stack.length() + OVERHEAD_CHARS;
+        Map<String, Long> shortened = merged(stacks, Stacks::withoutCallers);
+        if (chars(shortened) <= mostChars) {
+            Set<String> whole = largestWithin(stacks, mostChars - chars(shortened));
+            return stack -> whole.contains(stack) ? stack : withoutCallers(stack);
+        }
+        Set<String> whole = largestWithin(stacks, mostChars / 2);
+        Set<String> named = largestWithin(shortened, mostChars / 2);
+        return stack -> whole.contains(stack)
+                ? stack
+                : named.contains(withoutCallers(stack)) ? withoutCallers(stack) : Profile.OTHER;
+    }
+
+    private static Set<String> largestWithin(Map<String, Long> stacks, long mostChars) {
+        Set<String> kept = new HashSet<>();
+        long room = mostChars;
+        for (Map.Entry<String, Long> entry : largestFirst(stacks)) {
+            room -= entry.getKey().length() + OVERHEAD_CHARS;
             if (room < 0) {
-                stack = roomForAllFunctions ? withoutCallers(stack) : Profile.OTHER;
+                break;
             }
-            kept.merge(stack, entry.getValue(), Long::sum);
+            kept.add(entry.getKey());
         }
         return kept;
     }

@@ -10,6 +10,8 @@ import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.runs.Numbering;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.libpq.Database;
+import dev.pgtremor.producers.profiling.AgentProfiler;
+import dev.pgtremor.producers.profiling.Perf;
 import dev.pgtremor.producers.sampling.Clients;
 import dev.pgtremor.producers.sampling.HostSampler;
 import dev.pgtremor.producers.sampling.ServerSampler;
@@ -31,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
 
 /** Samples a database and its host for whichever run bears a name, now or later. */
 public final class Agent {
@@ -39,6 +42,8 @@ public final class Agent {
     /** A minute of samples waits out a hiccup of Kafka. Older ones could no longer explain anything. */
     private static final int MOST_WAITING = 200;
 
+    private static final Duration PROFILE_POLL = Duration.ofMillis(500);
+
     private final Inbox inbox;
     private final Clock clock;
     private final Consumer<String> notes;
@@ -46,6 +51,7 @@ public final class Agent {
     private final Numbering numbering;
     private final Map<String, Payload> descriptions = new TreeMap<>();
     private long describedMs;
+    private @Nullable Perf perf;
 
     public Agent(Inbox inbox, Clock wall, Consumer<String> notes) {
         this.inbox = inbox;
@@ -53,6 +59,12 @@ public final class Agent {
         clock = new SteadyClock(wall);
         id = ArchiveStore.newRunId(clock.millis());
         numbering = new Numbering(id, Labels.NONE);
+    }
+
+    /** Lets it profile the server too, unless this is null. */
+    public Agent profiledBy(@Nullable Perf profiling) {
+        perf = profiling;
+        return this;
     }
 
     /** Runs until it is cancelled, without the server's log and without query text. */
@@ -99,10 +111,23 @@ public final class Agent {
                             sending,
                             ticker.samples(Optional::empty)
                                     .mergeWith(logged)
+                                    .mergeWith(ticker.ready().thenMany(profiles(subject)))
                                     .concatMapIterable(this::events)
                                     .doOnNext(recent::tryEmitNext));
                 },
                 Ticker::close);
+    }
+
+    private Flux<Ticker.Taken> profiles(Subject subject) {
+        return Mono.justOrEmpty(perf)
+                .flatMapMany(found -> Flux.using(
+                        () -> new AgentProfiler(found, subject, clock, notes),
+                        profiler -> Flux.interval(PROFILE_POLL)
+                                .onBackpressureDrop()
+                                .publishOn(Schedulers.boundedElastic(), 1)
+                                .concatMapIterable(tick -> profiler.due(), 1),
+                        AgentProfiler::close))
+                .subscribeOn(Schedulers.boundedElastic());
     }
 
     private List<Event> events(Ticker.Taken taken) {

@@ -5,6 +5,7 @@ import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
@@ -153,6 +154,7 @@ public final class Reception {
                 || data instanceof WaitSample
                 || data instanceof HostSample
                 || data instanceof ServerLog
+                || data instanceof Profile
                 || ((data instanceof ServerInfo || data instanceof HostInfo) && described.add(data));
         if (event.seq() >= agentsSeq && wanted) {
             agentsSeq = event.seq() + 1;

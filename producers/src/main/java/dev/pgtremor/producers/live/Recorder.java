@@ -13,6 +13,7 @@ import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.joining.Guest;
 import dev.pgtremor.producers.joining.Inbox;
+import dev.pgtremor.producers.profiling.Profiler;
 import dev.pgtremor.producers.publishing.LivePublisher;
 import dev.pgtremor.producers.publishing.Outlet;
 import dev.pgtremor.producers.sampling.SteadyClock;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,22 +131,16 @@ public final class Recorder {
                 ServerLogFollower serverLog = options.serverLog() == null
                         ? null
                         : ServerLogFollower.open(
-                                options.serverLog(), options.queryText(), secrets, clock, this::warnOnce)) {
-            RunStart start = new RunStart(
-                    benchmark.tool().map(ToolCommand::tool).orElse(null),
-                    options.labels(),
-                    benchmark.tool().map(ToolCommand::parameters).orElse(Parameters.NONE),
-                    secrets.hideInCommand(benchmark.words()),
-                    options.pauseFloorMs(),
-                    options.samplePeriod() == null
-                            ? null
-                            : options.samplePeriod().toMillis(),
-                    RunStart.Origin.LIVE);
+                                options.serverLog(), options.queryText(), secrets, clock, this::warnOnce);
+                Profiler profiler = options.perf() == null ? null : sampling.attach(options.perf())) {
+            RunStart start = startOf(benchmark, options, secrets);
+            Profiling profiling = new Profiling(profiler, inbox != null, clock);
+            Consumer<Event> measuring = ((Consumer<Event>) sampling::observe).andThen(profiling::observe);
             Standby standby = outlived && benchmark.canBeHandedOver()
                     ? Standby.start(store, benchmark, secrets, terminal::note)
                     : null;
             Supplier<LiveRun> newRun = () -> {
-                LiveRun run = new LiveRun(start, clock.millis(), store, observer, sampling::observe, terminal::note);
+                LiveRun run = new LiveRun(start, clock.millis(), store, observer, measuring, terminal::note);
                 if (standby != null) {
                     standby.runBegan(run.id());
                 }
@@ -153,7 +149,8 @@ public final class Recorder {
             };
             Transcript transcript;
             try {
-                transcript = new Transcript(benchmark, inbox, newRun, sampling, secrets, clock, terminal::note);
+                transcript =
+                        new Transcript(benchmark, inbox, newRun, sampling, profiling, secrets, clock, terminal::note);
                 transcribe(benchmark, sampling, serverLog, transcript, standby);
             } finally {
                 // If we fail while the benchmark runs, the standby takes over when this process exits.
@@ -166,6 +163,17 @@ public final class Recorder {
         } finally {
             publishers.dispose();
         }
+    }
+
+    private static RunStart startOf(Benchmark benchmark, RunOptions options, Secrets secrets) {
+        return new RunStart(
+                benchmark.tool().map(ToolCommand::tool).orElse(null),
+                options.labels(),
+                benchmark.tool().map(ToolCommand::parameters).orElse(Parameters.NONE),
+                secrets.hideInCommand(benchmark.words()),
+                options.pauseFloorMs(),
+                options.samplePeriod() == null ? null : options.samplePeriod().toMillis(),
+                RunStart.Origin.LIVE);
     }
 
     /** A sweep records all its runs here, and what is wrong with the first is wrong with the rest. */

@@ -8,12 +8,14 @@ import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.Summary;
-import dev.pgtremor.producers.sampling.RunMeter;
 import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.producers.libpq.PgbenchDatabase;
 import dev.pgtremor.producers.pgbench.PgbenchCommand;
+import dev.pgtremor.producers.profiling.Perf;
+import dev.pgtremor.producers.profiling.Profiler;
 import dev.pgtremor.producers.sampling.Clients;
 import dev.pgtremor.producers.sampling.HostSampler;
+import dev.pgtremor.producers.sampling.RunMeter;
 import dev.pgtremor.producers.sampling.Sampler;
 import dev.pgtremor.producers.sampling.ServerSampler;
 import dev.pgtremor.producers.sampling.Subject;
@@ -58,7 +60,8 @@ final class Sampling {
     Sampling(Benchmark benchmark, RunOptions options, boolean joinable, Clock clock, Consumer<String> warnings) {
         this.warnings = warnings;
         this.clock = clock;
-        oneLocalTool = benchmark.tool().filter(tool -> !tool.invocation().remote()).isPresent();
+        oneLocalTool =
+                benchmark.tool().filter(tool -> !tool.invocation().remote()).isPresent();
         Parameters parameters = benchmark.tool().map(ToolCommand::parameters).orElse(Parameters.NONE);
         boolean reconnect = parameters.get("reconnect") != null;
         unseen = new UnseenBackends(reconnect);
@@ -97,6 +100,15 @@ final class Sampling {
                 .toList();
     }
 
+    /** Waits for the first looks, which find the server. Fails if it cannot be profiled. */
+    Profiler attach(Perf perf) {
+        if (subject == null) {
+            throw Failure.badInput("a profile finds the server through the sampler, so sampling must not be off");
+        }
+        ticker.ready().block();
+        return perf.attach(subject);
+    }
+
     /** To be called after the first looks. */
     void benchmarkStarts() {
         if (meter != null && oneLocalTool) {
@@ -125,7 +137,9 @@ final class Sampling {
     /** Takes each event of the run, on its writing thread. */
     void observe(Event event) {
         joined |= event.data() instanceof Joined;
-        if (meter != null && event.data() instanceof Interval interval && event.source().equals(Event.CLIENT)) {
+        if (meter != null
+                && event.data() instanceof Interval interval
+                && event.source().equals(Event.CLIENT)) {
             meter.accept(interval);
         }
         if (event.data() instanceof Interval interval && interval.tps() > 0) {

@@ -6,6 +6,7 @@ import dev.pgtremor.core.events.Heartbeat;
 import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.Summary;
@@ -16,7 +17,6 @@ import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.joining.Inbox;
 import dev.pgtremor.producers.joining.Reception;
-import dev.pgtremor.producers.sampling.Ticker;
 import dev.pgtremor.producers.tools.LiveLog;
 import dev.pgtremor.producers.tools.ToolCommand;
 import java.time.Clock;
@@ -38,6 +38,7 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
     private final Benchmark benchmark;
     private final Supplier<LiveRun> newRun;
     private final Sampling sampling;
+    private final Profiling profiling;
     private final Secrets secrets;
     private final Clock clock;
     private final Consumer<String> notes;
@@ -60,12 +61,14 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
             @Nullable Inbox inbox,
             Supplier<LiveRun> newRun,
             Sampling sampling,
+            Profiling profiling,
             Secrets secrets,
             Clock clock,
             Consumer<String> notes) {
         this.benchmark = benchmark;
         this.newRun = newRun;
         this.sampling = sampling;
+        this.profiling = profiling;
         this.secrets = secrets;
         this.clock = clock;
         this.notes = notes;
@@ -125,11 +128,14 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
             }
             quiet = true;
         }
+        if (!over) {
+            profiling.flush(this::addProfile);
+        }
         if (lastSummary != null
                 && !over
                 && (benchmark.interrupted()
                         || !reception.map(Reception::stillAwaited).orElse(false))) {
-            endRun(lastSummary);
+            endRun(lastSummary, true);
             over = true;
         }
     }
@@ -162,7 +168,7 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
             lastSummary = summary;
             return;
         }
-        endRun(summary);
+        endRun(summary, false);
         run = newRun.get();
         zeroMs = Optional.empty();
         descriptions.forEach((key, description) -> run.add(clock.millis(), key.get(0), description));
@@ -175,6 +181,10 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
 
     @Override
     public void add(long timeMs, String source, Payload data) {
+        if (data instanceof Profile slice) {
+            profiling.fromAgent(slice, timeMs);
+            return;
+        }
         quiet = false;
         if (data instanceof ServerInfo || data instanceof HostInfo || data instanceof Joined) {
             descriptions.put(List.of(source, data.getClass().getSimpleName()), data);
@@ -189,13 +199,15 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
         reception.ifPresentOrElse(named -> named.own(timeMs, source, data), () -> add(timeMs, source, data));
     }
 
-    private void endRun(Summary summary) {
-        addAll(sampling.finishRun(summary));
+    private void endRun(Summary summary, boolean last) {
+        sampling.finishRun(summary)
+                .forEach(taken -> taken.samples().forEach(data -> add(taken.timeMs(), taken.source(), data)));
+        profiling.finishRun(summary, last, this::addProfile);
         payload(summary);
         reports.add(run.end(clock.millis(), end));
     }
 
-    private void addAll(List<Ticker.Taken> measured) {
-        measured.forEach(taken -> taken.samples().forEach(data -> add(taken.timeMs(), taken.source(), data)));
+    private void addProfile(String source, Profile profile) {
+        run.add(clock.millis(), source, profile);
     }
 }

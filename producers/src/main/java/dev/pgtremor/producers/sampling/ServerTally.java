@@ -99,7 +99,8 @@ final class ServerTally {
             }
             String kind = last == null ? null : last.kind;
             // Thousands of sessions may stay idle, so a title is not read before it matters.
-            String known = kind != null || reaped == null ? kind : server.kindOf(pid).orElse(null);
+            String known =
+                    kind != null || reaped == null ? kind : server.kindOf(pid).orElse(null);
             TaskCounts.ofProcess(files, pid)
                     .ifPresent(process -> current.put(pid, new Seen(counts.withFaults(process.faults()), known)));
         });
