@@ -7,7 +7,6 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.verdicts.Arm;
-import dev.pgtremor.core.verdicts.Comparisons;
 import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.core.verdicts.Standing;
 import java.util.ArrayList;
@@ -17,7 +16,7 @@ import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** How simulated paired studies end when they stop as {@code repeats: auto} does, and what their runs would say unpaired. */
+/** How simulated paired studies end when they stop as {@code repeats: auto} does. */
 final class PairedAccuracy {
     private static final int STUDIES = 2000;
     private static final int FIRST_LOOK = 4;
@@ -28,14 +27,13 @@ final class PairedAccuracy {
     /** What both sides of a block share. */
     private static final double MACHINE_NOISE = 0.13;
 
-    /** {@code unpaired} is the verdict on the runs of all the blocks that there was time for, with their blocks forgotten. */
-    private record Outcome(Verdict verdict, int blocks, Verdict unpaired) {}
+    private record Outcome(Verdict verdict, int blocks) {}
 
     private PairedAccuracy() {}
 
     static void measure() {
         System.out.println(
-                "\n| paired studies | regression | improvement | no change | median blocks | changed, if unpaired |\n|---|---|---|---|---|---|");
+                "\n| paired studies | changed | regression | no change | median blocks |\n|---|---|---|---|---|");
         for (NoiseModel model : NoiseModel.values()) {
             for (double noise : List.of(0.015, 0.03)) {
                 for (double change : List.of(0.0, -0.03)) {
@@ -55,11 +53,10 @@ final class PairedAccuracy {
                         " | ",
                         model.name().toLowerCase(Locale.ROOT).replace('_', ' ') + ", " + Figures.rounded(100 * noise)
                                 + "% a block, " + (change == 0 ? "identical" : "3% loss"),
+                        share(outcomes, one -> one.verdict().changed()),
                         share(outcomes, one -> one.verdict() == Verdict.REGRESSION),
-                        share(outcomes, one -> one.verdict() == Verdict.IMPROVEMENT),
                         share(outcomes, one -> one.verdict() == Verdict.NO_CHANGE),
-                        Figures.rounded(Sample.median(outcomes.stream().mapToDouble(Outcome::blocks))),
-                        share(outcomes, one -> one.unpaired().changed()))
+                        Figures.rounded(Sample.median(outcomes.stream().mapToDouble(Outcome::blocks))))
                 + " |");
     }
 
@@ -79,20 +76,12 @@ final class PairedAccuracy {
             standing = Standing.of(
                     new Arm("a", baseline.subList(0, blocks)), new Arm("b", candidate.subList(0, blocks)), Rules.USUAL);
         } while (!standing.settled() && blocks < MOST_BLOCKS);
-        return new Outcome(
-                standing.comparison().verdict(),
-                blocks,
-                Comparisons.compare(unpaired(baseline), unpaired(candidate), Rules.USUAL)
-                        .verdict());
+        return new Outcome(standing.comparison().verdict(), blocks);
     }
 
     private static RunResult side(String variant, String against, int block, double tps) {
         return RunResult.ofFigures(variant + block, variant, Parameters.NONE, tps, null, null)
                 .with(new Block("block-" + block, against, "1", 20, true), null);
-    }
-
-    private static Arm unpaired(List<RunResult> runs) {
-        return new Arm("", runs.stream().map(run -> run.with(null, null)).toList());
     }
 
     private static String share(List<Outcome> outcomes, Predicate<Outcome> which) {

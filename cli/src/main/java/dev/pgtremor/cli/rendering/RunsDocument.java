@@ -10,6 +10,7 @@ import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.experiments.Series;
+import dev.pgtremor.core.profiles.Riser;
 import dev.pgtremor.core.results.Breakdown;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
@@ -146,7 +147,8 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
             @Nullable Double periodS,
             @Nullable Double lostPct,
             @Nullable Culprit culprit,
-            List<String> log) {
+            List<String> log,
+            List<Riser> functions) {
         static FindingEntry of(Finding finding) {
             return new FindingEntry(
                     finding.id(),
@@ -162,7 +164,8 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                     finding.periodS(),
                     finding.lostPct(),
                     finding.culprit(),
-                    requireNonNullElse(finding.log(), List.of()));
+                    requireNonNullElse(finding.log(), List.of()),
+                    requireNonNullElse(finding.functions(), List.of()));
         }
     }
 }

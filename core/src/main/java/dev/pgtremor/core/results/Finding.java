@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Culprit;
+import dev.pgtremor.core.profiles.Riser;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param lostPct of a {@code recurring} finding, the share of the run's transactions that they cost
  * @param partKinds of a {@code recurring} finding, their kinds
  * @param log the lines of the server's log that fall into the episode
+ * @param functions those of the server that took more CPU time in the episode than before it, where the run was profiled
  */
 public record Finding(
         String id,
@@ -44,7 +46,8 @@ public record Finding(
         @Nullable Double lostPct,
         @Nullable List<Kind> partKinds,
         @Nullable Culprit culprit,
-        @Nullable List<String> log)
+        @Nullable List<String> log,
+        @Nullable List<Riser> functions)
         implements Conclusion {
     public enum State implements Labelled {
         OPEN,
@@ -139,6 +142,7 @@ public record Finding(
                 null,
                 null,
                 null,
+                null,
                 null);
     }
 
@@ -166,6 +170,21 @@ public record Finding(
         return with(version, state, timeMs, partOf, who, lines.isEmpty() ? null : List.copyOf(lines));
     }
 
+    /** Names them in the message too. */
+    public Finding withFunctions(List<Riser> risers) {
+        return risers.isEmpty()
+                ? this
+                : with(
+                        version,
+                        state,
+                        timeMs,
+                        message + "; " + Riser.describe(risers),
+                        partOf,
+                        culprit,
+                        log,
+                        List.copyOf(risers));
+    }
+
     /**
      * Whether someone who asked for these kinds means this finding. Lists of kinds that were written before {@code sag} and
      * {@code recurring} keep their meaning: a sag is also a shift, and a recurring finding is also of its parts' kinds.
@@ -182,6 +201,18 @@ public record Finding(
             @Nullable String partOf,
             @Nullable Culprit culprit,
             @Nullable List<String> log) {
+        return with(version, state, timeMs, message, partOf, culprit, log, functions);
+    }
+
+    private Finding with(
+            long version,
+            State state,
+            long timeMs,
+            String message,
+            @Nullable String partOf,
+            @Nullable Culprit culprit,
+            @Nullable List<String> log,
+            @Nullable List<Riser> functions) {
         return new Finding(
                 id,
                 version,
@@ -203,7 +234,8 @@ public record Finding(
                 lostPct,
                 partKinds,
                 culprit,
-                log);
+                log,
+                functions);
     }
 
     /** One line for a person, such as "spike at 31-32 s: paused 505 ms; ...". */

@@ -8,8 +8,11 @@ import dev.pgtremor.core.causes.Suspicion;
 import dev.pgtremor.core.detection.RunClock;
 import dev.pgtremor.core.detection.RunContext;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
+import dev.pgtremor.core.profiles.RecentProfiles;
+import dev.pgtremor.core.profiles.Riser;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.spikes.Episode;
 import dev.pgtremor.core.spikes.Loss;
@@ -21,8 +24,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A run's recent episodes, from all its detectors. It gives each a cause and its lines of the server's log, revises them
- * while samples are still on their way, and suppresses an episode that another detector has reported already.
+ * A run's recent episodes, from all its detectors. It gives each a cause, its lines of the server's log and the
+ * functions that rose in it, revises them while samples are still on their way, and suppresses an episode that another detector has reported already.
  */
 final class Episodes {
     /** A cause is judged from an episode's first intervals: enough for a shift, and few enough to leave a normal before them. */
@@ -39,21 +42,44 @@ final class Episodes {
     private static final double BRUSHING = 0.1;
 
     /** An episode, under the origin of the detector that raised it. A suppressed one is never reported. */
-    record Entry(String detector, Episode episode, @Nullable Blame blame, List<String> log, boolean suppressed) {
+    record Entry(
+            String detector,
+            Episode episode,
+            @Nullable Blame blame,
+            List<String> log,
+            boolean suppressed,
+            List<Riser> risers) {
+        Entry(String detector, Episode episode, @Nullable Blame blame, List<String> log, boolean suppressed) {
+            this(detector, episode, blame, log, suppressed, List.of());
+        }
+
+        Entry with(List<Riser> rose) {
+            return new Entry(detector, episode, blame, log, suppressed, rose);
+        }
+
         static Entry suppressed(String detector, Episode episode) {
             return new Entry(detector, episode, null, List.of(), true);
         }
     }
 
-    record State(RecentSamples.State samples, List<RecentLog.Line> log, List<Entry> recent) {}
+    record State(RecentSamples.State samples, List<RecentLog.Line> log, List<Profile> profiles, List<Entry> recent) {}
 
     final RecentSamples samples = new RecentSamples();
     private final RecentLog log = new RecentLog();
     private final List<Entry> recent = new ArrayList<>();
+    private RecentProfiles profiles = new RecentProfiles();
 
-    /** Takes any event, and returns the episodes whose cause or lines of the log it changed. */
+    /** Takes any event, and returns the episodes whose cause, lines of the log or functions it changed. */
     List<Entry> observe(Event event, RunContext run) {
         RunClock clock = run.clock();
+        if (event.data() instanceof Profile profile) {
+            profiles.add(profile);
+            return revised(known -> !profile.wholeRun()
+                            && profile.fromS() < judgedToS(known.episode(), clock)
+                            && profile.toS() > judgedFromS(known.episode(), clock)
+                    ? known.with(risers(known.episode(), known, clock))
+                    : known);
+        }
         if (event.data() instanceof ServerLog entry) {
             log.add(event.timeMs(), entry);
             return revised(known -> clock.elapsedS() > known.episode().toS() + LATE_INTERVALS * clock.periodS()
@@ -63,7 +89,8 @@ final class Episodes {
                             known.episode(),
                             known.blame(),
                             quoted(known, known.episode(), clock),
-                            false));
+                            false,
+                            known.risers()));
         }
         double perInterval = clock.periodS()
                 * 1000
@@ -83,7 +110,8 @@ final class Episodes {
                                     >= toS - BRUSHING * clock.periodS() / Math.max(1, perInterval)
                             || clock.seconds(event.timeMs()) > toS + LATE_INTERVALS * clock.periodS()
                     ? entry
-                    : judged(entry.detector(), entry.episode(), entry.log(), run);
+                    : judged(entry.detector(), entry.episode(), entry.log(), run)
+                            .with(entry.risers());
         });
     }
 
@@ -124,8 +152,14 @@ final class Episodes {
         boolean mayYetShow =
                 before != null && episode.kind() == Finding.Kind.SAG && episode.open() && unexplained(before);
         return before != null && ((samplesGone && !mayYetShow) || sameStretch(before.episode(), episode))
-                ? new Entry(detector, episode, before.blame(), quoted, false)
-                : judged(detector, episode, quoted, run);
+                ? new Entry(detector, episode, before.blame(), quoted, false, before.risers())
+                : judged(detector, episode, quoted, run).with(risers(episode, before, run.clock()));
+    }
+
+    /** Over the same seconds as its cause. Where the profiles cannot tell, what was said before stands. */
+    private List<Riser> risers(Episode episode, @Nullable Entry before, RunClock clock) {
+        return profiles.risers(judgedFromS(episode, clock), judgedToS(episode, clock))
+                .orElse(before == null ? List.of() : before.risers());
     }
 
     /** The same episode as it last stood. */
@@ -236,12 +270,13 @@ final class Episodes {
     }
 
     State state() {
-        return new State(samples.state(), log.state(), List.copyOf(recent));
+        return new State(samples.state(), log.state(), profiles.state(), List.copyOf(recent));
     }
 
     void restore(State state) {
         samples.restore(state.samples());
         log.restore(state.log());
+        profiles = new RecentProfiles(state.profiles());
         recent.addAll(state.recent());
     }
 }

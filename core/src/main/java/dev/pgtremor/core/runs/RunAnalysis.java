@@ -253,7 +253,8 @@ public final class RunAnalysis {
     private Finding finding(Episodes.Entry entry) {
         Blame blame = entry.blame();
         return finding(entry.detector(), entry.episode(), blame)
-                .withEvidence(blame == null ? null : blame.culprit(), entry.log());
+                .withEvidence(blame == null ? null : blame.culprit(), entry.log())
+                .withFunctions(entry.risers());
     }
 
     private Finding finding(String origin, Detection found, @Nullable Blame blame) {
@@ -286,6 +287,7 @@ public final class RunAnalysis {
                 pattern == null ? null : pattern.lostPct(),
                 pattern == null ? null : pattern.partKinds(),
                 found.culprit(),
+                null,
                 null);
     }
 

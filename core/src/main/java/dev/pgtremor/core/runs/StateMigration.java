@@ -54,6 +54,9 @@ final class StateMigration {
                     state.withObjectProperty("result").putObject("breakdown").putObject("so_far");
             breakdown.putObject("per_transaction");
             breakdown.putArray("statements");
+            ObjectNode episodes = state.withObjectProperty("episodes");
+            episodes.putArray("profiles");
+            episodes.withArrayProperty("recent").forEach(entry -> ((ObjectNode) entry).putArray("risers"));
         }
     }
 

@@ -80,7 +80,7 @@ class StoredAnalysisTest {
 
     /** Each was written by the build of its version, in the third checkpoint's slowdown. They are never written again. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 2, 3})
+    @ValueSource(ints = {1, 2, 3, 4})
     void aPinnedStateOfEveryDetectorCarriesOn(int version) throws UnreadableException {
         RunAnalysis stored = read(Recordings.resource("/states/analysis-" + version + ".json"));
         RunAnalysis kept = new RunAnalysis(EVENTS.get(0));
