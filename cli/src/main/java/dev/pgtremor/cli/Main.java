@@ -24,6 +24,7 @@ import dev.pgtremor.cli.recording.AgentCommand;
 import dev.pgtremor.cli.recording.RunCommand;
 import dev.pgtremor.cli.report.ReportCommand;
 import dev.pgtremor.cli.sweeps.SweepCommand;
+import dev.pgtremor.cli.sweeps.VersusCommand;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.output.Secrets;
 import java.io.IOException;
@@ -36,7 +37,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -54,6 +57,7 @@ public final class Main {
             DemoCommand.class,
             RunCommand.class,
             AgentCommand.class,
+            VersusCommand.class,
             SweepCommand.class,
             AnalyzeCommand.class,
             CompareCommand.class,
@@ -71,7 +75,7 @@ public final class Main {
             CompletionCommand.class);
 
     /** The launcher has the JVM end the other commands that use Reactor when they run out of memory. */
-    private static final List<String> USING_REACTOR = List.of("run", "sweep", "replay");
+    private static final List<String> USING_REACTOR = List.of("run", "sweep", "versus", "replay");
 
     @Option(names = "--verbose", scope = ScopeType.INHERIT, description = "Show stack traces and the libraries' logs.")
     private boolean verbose;
@@ -140,7 +144,10 @@ public final class Main {
                 .setParameterExceptionHandler(this::misused)
                 .setExecutionExceptionHandler((error, command, parsed) -> failed(error));
         // All that follows the benchmark's name is the benchmark's.
-        Optional.ofNullable(commands.getSubcommands().get("run")).ifPresent(run -> run.setStopAtPositional(true));
+        Stream.of("run", "versus")
+                .map(commands.getSubcommands()::get)
+                .filter(Objects::nonNull)
+                .forEach(command -> command.setStopAtPositional(true));
         commands.setExecutionStrategy(parsed -> {
             if (console.ownsProcess()) {
                 Logs.toStandardError(verbose);

@@ -25,6 +25,8 @@ class DemoIT {
                     .containsPattern("through Kafka and Flink: spike at .* paused \\d+ ms")
                     .containsPattern("progress +1\\d points")
                     .containsPattern("the verdict, through Kafka and Flink:\\s+\\w+.*: prepared has")
+                    .containsPattern(
+                            "(?s)prepared has.*through Kafka and Flink:\\s+\\w+: candidate has.*plan_cache_mode")
                     .contains("page:   http://127.0.0.1:");
             assertThat(product.run("status").exitStatus()).isEqualTo(4);
             assertThat(product.home.resolve("demo.html")).content().contains("demo-lock", "prepared");

@@ -2,6 +2,7 @@ package dev.pgtremor.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pgtremor.core.Digest;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.Programs;
@@ -9,6 +10,7 @@ import dev.pgtremor.programs.ToolCache;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -68,6 +70,18 @@ public record Installation(Path root, Path bin) {
 
     public Path program(String name) {
         return bin.resolve(name);
+    }
+
+    /** A hash of the server's executable, which tells two builds of one version apart. */
+    public String build() {
+        try {
+            return new Digest()
+                    .add(Files.readAllBytes(program("postgres")))
+                    .hex()
+                    .substring(0, 12);
+        } catch (IOException e) {
+            throw Failure.unreachable("cannot read " + program("postgres") + " (" + Failure.reason(e) + ")", e);
+        }
     }
 
     /** What its programs need in their environment: a fetched installation brings libraries of its own. */

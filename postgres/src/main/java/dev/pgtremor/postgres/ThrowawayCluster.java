@@ -18,7 +18,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,6 +117,47 @@ public final class ThrowawayCluster implements AutoCloseable {
         if (server != null) {
             server.close();
         }
+    }
+
+    /**
+     * Replaces the stopped server's data folder with a copy, which lies elsewhere on the disk and in the page cache. Where
+     * there is no room for that, or it fails or is cancelled, the folder stays as it is.
+     */
+    public void renewDataFolder(BooleanSupplier cancelled) {
+        Path copy = scratch.resolve("copy");
+        Path complaints = scratch.resolve("copy.log");
+        try (Stream<Path> files = Files.walk(dataFolder())) {
+            long bytes = files.mapToLong(file -> file.toFile().length()).sum();
+            if (Files.getFileStore(scratch).getUsableSpace() < 2 * bytes) {
+                return;
+            }
+            boolean copied;
+            try (Tethered cp = Tethered.start(
+                    prepare(List.of("cp", "-a", "--reflink=never", dataFolder().toString(), copy.toString())),
+                    "TERM",
+                    complaints,
+                    null)) {
+                Waiting.until(TIME_TO_START_OR_STOP, () -> !cp.alive() || cancelled.getAsBoolean());
+                copied = !cp.alive() && Files.size(complaints) == 0;
+            }
+            if (copied) {
+                Folders.remove(dataFolder());
+                Files.move(copy, dataFolder());
+                // Or the kernel would write it out in the middle of a run.
+                Programs.run(new ProcessBuilder("sync", "-f", dataFolder().toString()));
+            }
+        } catch (IOException e) {
+            throw Failure.unreachable("cannot copy " + dataFolder() + " (" + Failure.reason(e) + ")", e);
+        } finally {
+            Folders.remove(copy);
+            Folders.remove(complaints);
+        }
+    }
+
+    /** The pid of the running server. */
+    public OptionalLong postmaster() {
+        List<String> status = status();
+        return running() && !status.isEmpty() ? OptionalLong.of(Long.parseLong(status.get(0))) : OptionalLong.empty();
     }
 
     public boolean running() {

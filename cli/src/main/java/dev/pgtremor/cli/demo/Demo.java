@@ -21,6 +21,7 @@ import dev.pgtremor.core.results.VerdictSnapshot;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.infra.StackAddress;
+import dev.pgtremor.postgres.Installation;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.producers.live.Benchmark;
@@ -48,11 +49,12 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** A real run with a table lock in the middle, then a small experiment. All that it shows has come back out of the pipeline. */
+/** A real run with a table lock in the middle, then a small experiment and a short paired study. All that it shows has come back out of the pipeline. */
 final class Demo {
     private static final String EXPERIMENT = "demo-lock";
     private static final int RUN_SECONDS = 14;
@@ -67,6 +69,7 @@ final class Demo {
     private final StackAddress stack;
     private final KafkaSettings kafka;
     private final ThrowawayServer server;
+    private final Installation postgres;
     private final Listener listener;
 
     /** Is told of each stage of the demo as it happens. */
@@ -76,18 +79,23 @@ final class Demo {
 
         /** InfluxDB holds the run, with this many points in each measurement and these rows of findings. */
         void stored(String run, Map<String, Long> points, List<Map<String, Object>> findings);
+
+        /** The verdict of a study has come back through Kafka and Flink. */
+        void judged(Comparison verdict);
     }
 
-    /** The demo's JSON: the run, its findings as InfluxDB has them, its points there by measurement, the experiment's verdict, and the report's file. */
+    /** The demo's JSON: the run, its findings as InfluxDB has them, its points there by measurement, the experiment's verdict, the paired study's, and the report's file. */
     record Outcome(
             String run,
             List<Map<String, Object>> findings,
             Map<String, Long> points,
             String experiment,
             Comparison verdict,
+            @Nullable Comparison versus,
             String report) {}
 
-    Demo(Home home, StackAddress stack, ThrowawayServer server, Listener listener) {
+    Demo(Home home, StackAddress stack, ThrowawayServer server, Installation postgres, Listener listener) {
+        this.postgres = postgres;
         this.home = home;
         this.stack = stack;
         this.server = server;
@@ -164,18 +172,35 @@ final class Demo {
                     .accept(String.format(
                             Locale.ROOT, "  %-8s %s tps", variant, Figures.rounded(requireNonNull(run.tps()))));
         }
-        return conclusionsSince(beganMs)
+        return verdict(name, beganMs, 2 * REPEATS);
+    }
+
+    /** Null, with the reason, on a machine that cannot pair. */
+    private @Nullable Comparison versus(String name) {
+        long beganMs = System.currentTimeMillis();
+        try {
+            return verdict(name, beganMs, new DemoVersus(home, postgres, kafka).run(name));
+        } catch (Failure e) {
+            home.notes().accept("the paired study is left out: " + e.getMessage());
+            return null;
+        }
+    }
+
+    private Comparison verdict(String name, long beganMs, int runs) {
+        Comparison verdict = conclusionsSince(beganMs)
                 .ofType(VerdictSnapshot.class)
                 .filter(snapshot -> snapshot.experiment().equals(name))
                 .map(VerdictSnapshot::comparison)
                 .filter(comparison ->
-                        comparison.baseline().runs() + comparison.candidate().runs() == 2 * REPEATS)
+                        comparison.baseline().runs() + comparison.candidate().runs() == runs)
                 .next()
                 .timeout(
                         PATIENCE,
                         Mono.error(Failure.unreachable("no verdict came through the pipeline; see 'pgtremor status'")))
                 .blockOptional()
                 .orElseThrow();
+        listener.judged(verdict);
+        return verdict;
     }
 
     private RunReport record(Labels labels, List<String> arguments, Terminal terminal, Recorder.Observer observer) {
@@ -223,9 +248,14 @@ final class Demo {
         // A name of its own, or the runs of earlier demos would count too.
         String name = "demo-protocol-" + System.currentTimeMillis() / 1000;
         Comparison verdict = experiment(name);
+        String paired = name.replace("protocol", "versus");
+        Comparison versus = versus(paired);
         Path file = home.settings().home().resolve("demo.html");
-        ReportFile.write(file, Report.ofRuns(home, List.of(run, name), TableOptions.USUAL));
-        return new Outcome(run, findings, points, name, verdict, file.toString());
+        ReportFile.write(
+                file,
+                Report.ofRuns(
+                        home, versus == null ? List.of(run, name) : List.of(run, name, paired), TableOptions.USUAL));
+        return new Outcome(run, findings, points, name, verdict, versus, file.toString());
     }
 
     private static long count(Influx influx, String measurement, String field, String run) {

@@ -5,6 +5,7 @@ import dev.pgtremor.cli.command.Subcommand;
 import dev.pgtremor.cli.console.ExitStatus;
 import dev.pgtremor.cli.rendering.ComparisonText;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.postgres.Installation;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "demo",
         description =
-                "Runs pgbench on a throwaway PostgreSQL, first with a table lock in mid-run and then as a small experiment, and shows what the pipeline makes of both.")
+                "Runs pgbench on a throwaway PostgreSQL, with a table lock in mid-run, as a small experiment and as a short versus, and shows what the pipeline makes of each.")
 public final class DemoCommand extends Subcommand implements Demo.Listener {
     @Option(names = "--keep", description = "Leave the local stack up afterwards.")
     private boolean keep;
@@ -42,9 +43,8 @@ public final class DemoCommand extends Subcommand implements Demo.Listener {
         console().note("starting a throwaway PostgreSQL");
         try (ThrowawayServer server = ThrowawayServer.start(postgres, List.of())) {
             server.initialise(1);
-            Demo.Outcome outcome = new Demo(home, stack, server, this)
+            Demo.Outcome outcome = new Demo(home, stack, server, postgres, this)
                     .run(new Terminal(OutputStream.nullOutputStream(), console().err()));
-            show("\n>>> the verdict, through Kafka and Flink:\n" + ComparisonText.Format.TEXT.print(outcome.verdict()));
             show("report: " + outcome.report() + "\npage:   " + stack.page());
             print(outcome, () -> "");
         }
@@ -68,6 +68,11 @@ public final class DemoCommand extends Subcommand implements Demo.Listener {
                 show(String.format(Locale.ROOT, "  %-9s %s", measurement, Figures.count(count, "point"))));
         findings.forEach(
                 row -> show("    " + row.get("kind") + " at " + row.get("from_s") + " s: " + row.get("message")));
+    }
+
+    @Override
+    public void judged(Comparison verdict) {
+        show("\n>>> the verdict, through Kafka and Flink:\n" + ComparisonText.Format.TEXT.print(verdict));
     }
 
     /** With --json, standard output is kept for the document. */

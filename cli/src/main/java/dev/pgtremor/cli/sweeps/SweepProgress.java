@@ -19,14 +19,16 @@ import dev.pgtremor.sweep.schedule.Attempt;
 import dev.pgtremor.sweep.schedule.Schedule;
 import dev.pgtremor.sweep.schedule.Slot;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 
-/** Shows how a sweep goes, on standard error: a line for each run, and on a terminal a bar under them that moves. */
+/** Shows how a sweep goes, on standard error: a line for each run or paired block, and on a terminal a bar under them that moves. */
 final class SweepProgress implements Sweep.Listener, AutoCloseable {
     private final Plan plan;
     private final Schedule schedule;
@@ -78,11 +80,28 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
         bar.println(Figures.printable(
                 "pgtremor: run " + done.size() + (plan.repeats() == null ? "" : " of " + schedule.mostRuns())
                         + ", " + run.variant() + (point.isEmpty() ? "" : " at " + point) + ": "
-                        + (run.status() == RunStatus.COMPLETE
-                                ? Figures.rounded(requireNonNullElse(run.tps(), 0.0)) + " tps"
-                                : "FAILED, recorded as " + run.id())
+                        + outcome(run)
                         + (terminal ? "" : " " + progress)));
-        diagnosis.forEach(line -> bar.println("    " + Figures.printable(line.replace('\t', ' '))));
+        print(diagnosis);
+    }
+
+    @Override
+    public synchronized void blockEnded(List<Attempt> done, List<String> diagnosis) {
+        update(done);
+        String progress = moveBar();
+        String baseline = plan.variants().get(0).name();
+        List<Attempt> sides = done.subList(done.size() - 2, done.size()).stream()
+                .sorted(Comparator.comparing(side -> !side.slot().variant().equals(baseline)))
+                .toList();
+        String point = plan.nameOf(sides.get(0).slot().point());
+        bar.println(Figures.printable("pgtremor: block " + done.size() / 2
+                + (plan.repeats() == null ? "" : " of " + schedule.mostRuns() / 2)
+                + (point.isEmpty() ? "" : " at " + point) + ": "
+                + sides.stream()
+                        .map(side -> side.slot().variant() + " " + outcome(side.result()))
+                        .collect(Collectors.joining(", "))
+                + (terminal ? "" : " " + progress)));
+        print(diagnosis);
     }
 
     @Override
@@ -90,6 +109,16 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
         ticks.dispose();
         bar.close();
         running = false;
+    }
+
+    private static String outcome(RunResult run) {
+        return run.status() == RunStatus.COMPLETE
+                ? Figures.rounded(requireNonNullElse(run.tps(), 0.0)) + " tps"
+                : "FAILED, recorded as " + run.id();
+    }
+
+    private void print(List<String> diagnosis) {
+        diagnosis.forEach(line -> bar.println("    " + Figures.printable(line.replace('\t', ' '))));
     }
 
     private void update(List<Attempt> done) {

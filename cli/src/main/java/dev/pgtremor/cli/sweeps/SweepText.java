@@ -40,10 +40,15 @@ final class SweepText {
         String each = " of " + time(plan.duration().toSeconds())
                 + (plan.warmup().isZero()
                         ? ""
-                        : ", each after " + time(plan.warmup().toSeconds()) + " of warm-up");
+                        : ", each after "
+                                + (plan.warmup().toMillisPart() == 0
+                                        ? time(plan.warmup().toSeconds())
+                                        : plan.warmup().toMillis() + " ms")
+                                + " of warm-up");
         return table.text() + "\n" + Figures.count(schedule.size(), "run") + each + ", in the order of seed "
                 + preview.seed()
                 + ".\n"
+                + (plan.paired() == null ? "" : "The two runs of a block take turns on the same CPUs.\n")
                 + (mostRuns < schedule.size()
                         ? "The budget ends it after about " + Figures.count(mostRuns, "run") + " and "
                         : "That takes about ")

@@ -1,6 +1,7 @@
 package dev.pgtremor.sweep.plan;
 
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.verdicts.Rules;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param repeats null for as many as the verdict needs
  * @param budget null for no limit but the repeats
  * @param initOptions further arguments for pgbench -i
+ * @param paired null for an interleaved study
+ * @param profiling null for no profiles
  */
 public record Plan(
         Path folder,
@@ -28,7 +31,16 @@ public record Plan(
         @Nullable Duration budget,
         long seed,
         List<String> initOptions,
-        Rules rules) {
+        Rules rules,
+        @Nullable Paired paired,
+        @Nullable Profiling profiling) {
+    /**
+     * How the servers are profiled.
+     *
+     * @param callGraph null for whichever way a server's build allows
+     */
+    public record Profiling(Profile.@Nullable CallGraph callGraph) {}
+
     /** What it roughly takes to start and stop the programs around a run, and to open one connection. */
     private static final double OVERHEAD_S = 0.5;
 
@@ -40,14 +52,55 @@ public record Plan(
         initOptions = List.copyOf(initOptions);
     }
 
+    /** An interleaved one, without profiles. */
+    public Plan(
+            Path folder,
+            String experiment,
+            List<Variant> variants,
+            List<Point> points,
+            Duration duration,
+            Duration warmup,
+            @Nullable Integer repeats,
+            @Nullable Duration budget,
+            long seed,
+            List<String> initOptions,
+            Rules rules) {
+        this(
+                folder,
+                experiment,
+                variants,
+                points,
+                duration,
+                warmup,
+                repeats,
+                budget,
+                seed,
+                initOptions,
+                rules,
+                null,
+                null);
+    }
+
+    /** The runs that a round has at each point. In a paired study, the baseline runs once with each other variant. */
+    public int runsPerPoint() {
+        return paired == null ? variants.size() : 2 * (variants.size() - 1);
+    }
+
+    /** Whether the baseline is a fixed build, against which the other variants' histories are kept. */
+    public boolean hasReference() {
+        return paired != null && paired.reference();
+    }
+
     /** About how long a run at this point takes, with its warm-up but without its steps. */
     public double expectedSeconds(Point point) {
-        return duration.plus(warmup).toSeconds() + OVERHEAD_S + CONNECT_S * point.backgroundConnections();
+        return (double) duration.plus(warmup).toMillis() / 1000
+                + OVERHEAD_S
+                + CONNECT_S * point.backgroundConnections();
     }
 
     /** The same for one run of each variant at each point. */
     public double expectedRoundSeconds() {
-        return variants.size()
+        return runsPerPoint()
                 * points.stream().mapToDouble(this::expectedSeconds).sum();
     }
 

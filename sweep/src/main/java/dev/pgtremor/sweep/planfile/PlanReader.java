@@ -2,9 +2,11 @@ package dev.pgtremor.sweep.planfile;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.core.verdicts.Rules;
+import dev.pgtremor.sweep.plan.Paired;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.plan.Variant;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a sweep's plan, and checks all that can be told from the file alone. */
 public final class PlanReader {
-    private static final List<String> KEYS = Stream.concat(
+    static final List<String> KEYS = Stream.concat(
                     Stream.of(
-                            "experiment variants grid duration warmup repeats budget seed init_options metric confidence min_change no_change_within"
+                            "experiment variants grid duration warmup repeats budget seed init_options metric confidence min_change no_change_within design cpus turn reference profile"
                                     .split(" ")),
                     PlanVariants.KEYS.stream())
             .toList();
@@ -59,14 +62,20 @@ public final class PlanReader {
         Path folder = Files.isRegularFile(file)
                 ? file.toAbsolutePath().resolve("..").normalize()
                 : Path.of("").toAbsolutePath();
+        return read(top, folder, flags, environment);
+    }
+
+    static Plan read(Section top, Path folder, Overrides flags, Map<String, String> environment) {
         String experiment = label(flag(flags.experiment(), "--experiment")
                 .orElseGet(() -> required(top, "experiment", "experiment: locks")));
         String revision =
                 flag(flags.revision(), "--revision").map(PlanReader::label).orElse(null);
         Map<String, List<String>> grid = PlanGrid.read(top.section("grid"), folder);
         List<Variant> variants = new PlanVariants(top, grid, folder, environment).read(revision);
-        Duration duration = seconds(required(top, "duration", "duration: 30s"), 1);
-        boolean freshStarts = variants.stream().anyMatch(variant -> variant.server() instanceof Variant.Installed);
+        Paired paired = PlanDesign.read(top, grid, variants);
+        Duration duration = paired != null && !top.has("duration")
+                ? PlanDesign.USUAL_DURATION
+                : seconds(required(top, "duration", "duration: 30s"), 1);
         Optional<RawValue> budget = flag(flags.budget(), "--budget").or(() -> top.value("budget"));
         Plan plan = new Plan(
                 folder,
@@ -74,9 +83,7 @@ public final class PlanReader {
                 variants,
                 Point.grid(grid),
                 duration,
-                top.value("warmup")
-                        .map(value -> seconds(value, 0))
-                        .orElse(Duration.ofSeconds(freshStarts ? Math.max(1, duration.toSeconds() / 10) : 0)),
+                paired != null ? PlanDesign.warmup(top, duration) : warmup(top, duration, variants),
                 repeats(top, variants.size()),
                 budget.map(RawValue::duration).orElse(null),
                 flag(flags.seed(), "--seed")
@@ -84,7 +91,9 @@ public final class PlanReader {
                         .map(value -> whole(value, 0, Integer.MAX_VALUE))
                         .orElse(Math.floorMod((experiment + revision).hashCode(), 1_000_000)),
                 words(top, "init_options"),
-                rules(top));
+                rules(top),
+                paired,
+                top.value("profile").flatMap(PlanReader::profiling).orElse(null));
         if (budget.isPresent() && budget.get().duration().toSeconds() < plan.expectedRoundSeconds()) {
             throw budget.get()
                     .wrong("enough for one run of each variant at each point, which takes about "
@@ -128,9 +137,31 @@ public final class PlanReader {
                 .toList();
     }
 
+    private static Duration warmup(Section top, Duration duration, List<Variant> variants) {
+        boolean freshStarts = variants.stream().anyMatch(variant -> variant.server() instanceof Variant.Installed);
+        return top.value("warmup")
+                .map(value -> seconds(value, 0))
+                .orElse(Duration.ofSeconds(freshStarts ? Math.max(1, duration.toSeconds() / 10) : 0));
+    }
+
+    private static Optional<Plan.Profiling> profiling(RawValue value) {
+        return switch (value.text().toLowerCase(Locale.ROOT)) {
+            case "false" -> Optional.empty();
+            case "true" -> Optional.of(new Plan.Profiling(null));
+            default ->
+                Optional.of(new Plan.Profiling(Stream.of(Profile.CallGraph.values())
+                        .filter(way -> way.label().equalsIgnoreCase(value.text()))
+                        .findFirst()
+                        .orElseThrow(() -> value.wrong("true, false, flat, fp or dwarf"))));
+        };
+    }
+
     private static @Nullable Integer repeats(Section top, int variants) {
         Optional<RawValue> given = top.value("repeats");
         if (given.isEmpty()) {
+            if (top.has("reference")) {
+                return PlanDesign.REFERENCE_REPEATS;
+            }
             return variants == 1 ? LONE_REPEATS : null;
         }
         RawValue value = given.get();
@@ -162,7 +193,7 @@ public final class PlanReader {
                         .map(value -> Stream.of(Metric.values())
                                 .filter(metric -> metric.label().equalsIgnoreCase(value.text()))
                                 .findFirst()
-                                .orElseThrow(() -> value.wrong("tps, latency or p99")))
+                                .orElseThrow(() -> value.wrong("tps, latency, p99 or cpu")))
                         .orElse(null),
                 Set.of());
     }

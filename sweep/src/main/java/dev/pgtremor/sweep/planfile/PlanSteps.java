@@ -14,7 +14,8 @@ import java.util.stream.Stream;
 
 /** The hooks of a plan. */
 final class PlanSteps {
-    static final List<String> KEYS = List.of("setup", "before_variant", "before_point", "before_run");
+    static final List<String> KEYS =
+            List.of("setup", "before_variant", "before_point", "before_run", "during_run", "after_run");
 
     private static final List<String> BUILT_IN =
             Stream.of(Step.BuiltIn.values()).map(Step::text).toList();
@@ -29,7 +30,11 @@ final class PlanSteps {
                                 section.items(key, List.of("run", "sql"), PlanSteps::plain, PlanSteps::tagged).stream())
                         .toList())
                 .toList();
-        return new Hooks(hooks.get(0), hooks.get(1), hooks.get(2), hooks.get(3));
+        if (!hooks.get(4).stream().allMatch(Step.Shell.class::isInstance)) {
+            throw Failure.badInput((variant.has("during_run") ? variant : top).placeOf("during_run")
+                    + ": during_run takes only commands, which run side by side; psql -c sends SQL");
+        }
+        return new Hooks(hooks.get(0), hooks.get(1), hooks.get(2), hooks.get(3), hooks.get(4), hooks.get(5));
     }
 
     /** A built-in step's name, or else a command. */

@@ -17,12 +17,15 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -52,12 +55,23 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
             throw Failure.badInput(
                     top.place() + ": the plan lacks its variants, such as 'variants: {master: {}, patched: {}}'");
         }
+        Optional<RawValue> reference = top.value("reference");
+        Predicate<RawValue> isReference = name ->
+                reference.filter(named -> named.text().equals(name.text())).isPresent();
+        if (reference.isPresent() && all.keys().stream().noneMatch(isReference)) {
+            throw reference.get().wrong("the name of a variant");
+        }
+        Supplier<Optional<String>> common = () ->
+                Optional.ofNullable(revisionFlag).or(() -> top.value("revision").map(this::revision));
+        // The reference is the baseline, and its build is not the one that the command line names.
         return all.keys().stream()
-                .map(name -> variant(name, all.section(name.text(), KEYS), revisionFlag))
+                .sorted(Comparator.comparing(name -> !isReference.test(name)))
+                .map(name -> variant(
+                        name, all.section(name.text(), KEYS), isReference.test(name) ? Optional::empty : common))
                 .toList();
     }
 
-    private Variant variant(RawValue name, Section own, @Nullable String revisionFlag) {
+    private Variant variant(RawValue name, Section own, Supplier<Optional<String>> commonRevision) {
         Variant.Server server = server(own);
         Hooks hooks = PlanSteps.read(top, own);
         if (server instanceof Variant.Existing
@@ -68,11 +82,7 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
         }
         return new Variant(
                 PlanReader.label(name),
-                own.value("revision")
-                        .map(this::revision)
-                        .or(() -> Optional.ofNullable(revisionFlag))
-                        .or(() -> top.value("revision").map(this::revision))
-                        .orElse(null),
+                own.value("revision").map(this::revision).or(commonRevision).orElse(null),
                 server,
                 settings(own, server),
                 client(own.has("client") ? own : top),

@@ -33,7 +33,7 @@ public record SweepPreview(
                 plan.seed(),
                 IntStream.range(0, slots.size())
                         .mapToObj(i -> new Entry(
-                                i / plan.variants().size() + 1,
+                                i / (plan.paired() == null ? plan.variants().size() : 2) + 1,
                                 slots.get(i).variant(),
                                 slots.get(i).point().values(),
                                 slots.get(i).repeat()))
@@ -42,7 +42,7 @@ public record SweepPreview(
                 (int) Math.round(mostSeconds
                                 / plan.expectedRoundSeconds()
                                 * plan.points().size())
-                        * plan.variants().size(),
+                        * plan.runsPerPoint(),
                 Math.round(mostSeconds),
                 warnings);
     }

@@ -16,6 +16,7 @@ import dev.pgtremor.core.results.HistorySnapshot;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.SeriesSummary;
+import dev.pgtremor.core.verdicts.Comparisons;
 import dev.pgtremor.core.verdicts.Standing;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.running.Sweep;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param worst the comparison that decides the exit status, whose fields stand at the top as in compare; null with one variant
  * @param histories of the variants that have a revision, with the experiment's earlier runs
  * @param newChanges those in the histories that this sweep's revision brought to light
+ * @param againstReference whether the baseline is a fixed build, from which a variant may differ for good
  */
 public record SweepResult(
         @JsonUnwrapped @Nullable Comparison worst,
@@ -48,7 +50,8 @@ public record SweepResult(
         @JsonIgnore List<Finding> noise,
         @JsonIgnore List<HistorySnapshot> histories,
         List<History.Change> newChanges,
-        String report) {
+        String report,
+        @JsonIgnore boolean againstReference) {
     public static final Comparator<Comparison> WORST_FIRST = Comparator.<Comparison, Boolean>comparing(
                     comparison -> !comparison.verdict().worse())
             .thenComparingDouble(comparison -> requireNonNullElse(comparison.changePct(), 0.0)
@@ -105,12 +108,15 @@ public record SweepResult(
                                 .filter(change ->
                                         !change.undone() && change.foundAt().equals(revisions.get(history.variant()))))
                         .toList(),
-                report.toString());
+                report.toString(),
+                plan.hasReference());
     }
 
-    /** Whether a variant is worse than the baseline, or than its own earlier revisions. */
+    /** Whether a variant is worse than the baseline, or than its own earlier revisions. Against a reference, only its failures count. */
     public boolean regressed() {
-        return (worst != null && worst.verdict().worse())
+        return comparisons.stream()
+                        .anyMatch(comparison -> comparison.verdict().worse()
+                                && (!againstReference || Comparisons.failuresDecide(comparison)))
                 || newChanges.stream().anyMatch(change -> change.kind() == Finding.Kind.REGRESSION);
     }
 

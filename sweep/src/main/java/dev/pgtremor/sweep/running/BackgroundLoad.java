@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -41,6 +42,7 @@ final class BackgroundLoad implements AutoCloseable {
     private final Point point;
     private final Queue<Connection> connections = new ConcurrentLinkedQueue<>();
     private Disposable querying = Disposables.disposed();
+    private volatile BooleanSupplier mayQuery = () -> true;
     private volatile @Nullable Throwable queryingError;
 
     BackgroundLoad(ServerUnderTest server, Point point) {
@@ -81,12 +83,18 @@ final class BackgroundLoad implements AutoCloseable {
             // A dropped tick only delays the turn of its connections.
             querying = Flux.interval(Duration.ofMillis(1000 / TICKS_A_SECOND))
                     .onBackpressureDrop()
+                    .filter(tick -> mayQuery.getAsBoolean())
                     .index()
                     .publishOn(Schedulers.boundedElastic(), 1)
                     .subscribe(
                             tick -> queryShare(busy, (int) (tick.getT1() % TICKS_A_SECOND)),
                             error -> queryingError = error);
         }
+    }
+
+    /** The mostly idle connections' second then passes only while this holds. */
+    void queryOnlyWhile(BooleanSupplier condition) {
+        mayQuery = condition;
     }
 
     /** What is wrong, if the server does not have all of the connections now, or their queries have stopped. */

@@ -7,6 +7,8 @@ import dev.pgtremor.sweep.plan.Variant;
 import java.io.File;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * Tells a study from one whose runs must not be mixed with it. The repeats, the budget, the seed and the grid's values
@@ -19,6 +21,10 @@ final class Fingerprint {
         Digest digest = new Digest()
                 .add(plan.duration() + " " + plan.warmup() + " " + plan.initOptions() + " "
                         + (plan.rules().metric() == Metric.P99));
+        // Only where a plan has them, so that the others' fingerprints stay what they were.
+        Stream.of(plan.paired(), plan.profiling())
+                .filter(Objects::nonNull)
+                .forEach(part -> digest.add(part.toString()));
         for (Variant variant : plan.variants()) {
             digest.add(variant.toString());
             VariantCommands commands = new VariantCommands(plan, variant, List.of());

@@ -42,6 +42,7 @@ final class OwnServer implements ServerUnderTest {
     private final Variant.Installed server;
     private final Installation installation;
     private final List<String> settings;
+    private final String build;
     private @Nullable ThrowawayCluster cluster;
 
     /** {@code connections} is the most that any variant needs, because all must have the same max_connections. */
@@ -50,6 +51,7 @@ final class OwnServer implements ServerUnderTest {
         this.variant = variant;
         this.server = server;
         this.installation = installation;
+        build = installation.build();
         Map<String, String> all = new TreeMap<>(Map.of(
                 "max_connections",
                 String.valueOf(Math.max(USUAL_CONNECTIONS, connections + SPARE_CONNECTIONS)),
@@ -102,8 +104,24 @@ final class OwnServer implements ServerUnderTest {
         Optional.ofNullable(cluster().socketFolder()).ifPresent(folder -> environment.put("PGHOST", folder.toString()));
         environment.put("PGDATABASE", database(point));
         environment.put("PGDATA", cluster().dataFolder().toString());
+        cluster().postmaster().ifPresent(pid -> environment.put("PGTREMOR_SERVER_PID", String.valueOf(pid)));
         environment.merge("PATH", installation.bin().toString(), (usual, bin) -> bin + File.pathSeparator + usual);
         return environment;
+    }
+
+    @Override
+    public long postmaster() {
+        return cluster().postmaster().orElse(0);
+    }
+
+    @Override
+    public Optional<String> build() {
+        return Optional.of(build);
+    }
+
+    @Override
+    public void renewFolder(Interruption interruption) {
+        cluster().renewDataFolder(interruption::happened);
     }
 
     /** The postmaster first sees its children out, so it ends a moment after their clients have noticed. */

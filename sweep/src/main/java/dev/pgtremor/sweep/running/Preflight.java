@@ -1,6 +1,7 @@
 package dev.pgtremor.sweep.running;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.profiling.Perf;
 import dev.pgtremor.programs.Programs;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
@@ -32,6 +33,13 @@ public final class Preflight {
                 problems.putIfAbsent(e.getMessage(), e);
             }
         };
+        Plan.Profiling profiling = plan.profiling();
+        if (profiling != null) {
+            noting.accept(() -> Perf.find(profiling.callGraph(), saidWhenItRuns -> {}));
+        }
+        if (plan.paired() != null) {
+            PairedChecks.check(plan, host, noting);
+        }
         for (Variant variant : plan.variants()) {
             List<String> client = new ArrayList<>();
             noting.accept(() -> client.addAll(host.client(plan, variant)));

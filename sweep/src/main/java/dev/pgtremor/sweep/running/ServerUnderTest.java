@@ -28,6 +28,19 @@ sealed interface ServerUnderTest extends AutoCloseable permits OwnServer, UsersS
     /** Waits until a server that the sweep did not start takes connections. */
     default void awaitReady(Point point) {}
 
+    /** The postmaster of a running server that we started; else 0. */
+    default long postmaster() {
+        return 0;
+    }
+
+    /** A hash of the server's executable, where we start it. */
+    default Optional<String> build() {
+        return Optional.empty();
+    }
+
+    /** Moves a stopped server of ours to a new copy of its data folder. */
+    default void renewFolder(Interruption interruption) {}
+
     /** Whether a server that we started has ended by itself. */
     boolean died();
 

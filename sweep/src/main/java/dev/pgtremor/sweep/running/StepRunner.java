@@ -25,8 +25,16 @@ import java.util.stream.Stream;
  * Carries out one variant's hooks and warm-ups.
  *
  * @param scratch a folder of ours, for what their programs print
+ * @param variables further ones for those programs
  */
-record StepRunner(VariantCommands commands, ServerUnderTest server, Path scratch, Interruption interruption) {
+record StepRunner(
+        VariantCommands commands,
+        ServerUnderTest server,
+        Path scratch,
+        Interruption interruption,
+        Map<String, String> variables) {
+    static final String RUN_FOLDER = "PGTREMOR_RUN_DIR";
+
     /** The extension is made inside a transaction that is rolled back, so the database is left as it was. */
     private static final String PREWARM = """
             begin;
@@ -34,6 +42,22 @@ record StepRunner(VariantCommands commands, ServerUnderTest server, Path scratch
             select sum(pg_prewarm(oid)) from pg_class
              where relkind in ('r', 'i', 'm', 't') and relpersistence <> 't' and oid >= 16384;
             rollback""";
+
+    /** For the hooks during and after a run, which get its id and a folder that is kept. */
+    StepRunner ofRun(String run) {
+        return new StepRunner(
+                commands,
+                server,
+                scratch,
+                interruption,
+                Map.of(
+                        "PGTREMOR_RUN",
+                        run,
+                        RUN_FOLDER,
+                        Folders.createPrivate(scratch.resolve("runs").resolve(run))
+                                .toAbsolutePath()
+                                .toString()));
+    }
 
     /** Stops with an error at the first step that fails. {@code repeat} is 0 outside any run. */
     void run(String hook, List<Step> steps, Point point, int repeat) {
@@ -60,6 +84,7 @@ record StepRunner(VariantCommands commands, ServerUnderTest server, Path scratch
     /** The grid's values reach a program here alone, and are never part of its command. */
     Map<String, String> environment(Point point, int repeat) {
         Map<String, String> environment = server.environment(point);
+        environment.putAll(variables);
         environment.put("PGTREMOR_EXPERIMENT", commands.plan().experiment());
         environment.put("PGTREMOR_VARIANT", commands.variant().name());
         environment.put(
@@ -112,15 +137,19 @@ record StepRunner(VariantCommands commands, ServerUnderTest server, Path scratch
     }
 
     /** Output goes to a file: a server that a hook starts would hold a pipe open for ever. */
-    private Optional<String> program(List<String> words, Point point, int repeat) {
-        Path log = scratch.resolve("step.log");
+    ProcessBuilder command(List<String> words, Path log, Point point, int repeat) {
         ProcessBuilder program = new ProcessBuilder(words)
                 .directory(commands.plan().folder().toFile())
-                .redirectInput(new File("/dev/null"))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         program.environment().clear();
         program.environment().putAll(environment(point, repeat));
+        return program;
+    }
+
+    private Optional<String> program(List<String> words, Point point, int repeat) {
+        Path log = scratch.resolve("step.log");
+        ProcessBuilder program = command(words, log, point, repeat).redirectInput(new File("/dev/null"));
         try {
             Folders.remove(log);
             Process process = program.start();

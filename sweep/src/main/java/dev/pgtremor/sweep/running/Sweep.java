@@ -21,7 +21,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Runs or resumes the study that a plan describes. It keeps other sweeps of its experiment out until it is closed. */
 public final class Sweep implements AutoCloseable {
@@ -34,6 +35,11 @@ public final class Sweep implements AutoCloseable {
 
         /** Called after each run, which is the last of {@code done}. The diagnosis says why it failed, if it did. */
         void ended(List<Attempt> done, List<String> diagnosis);
+
+        /** Called in its place after each block of a paired study, whose runs are the last two of {@code done}. */
+        default void blockEnded(List<Attempt> done, List<String> diagnosis) {
+            ended(done, diagnosis);
+        }
     }
 
     /** How a study ended, and all its runs. */
@@ -75,7 +81,8 @@ public final class Sweep implements AutoCloseable {
      * @throws Interruption.Stopped if it was interrupted; like after any failure, a new sweep of the plan goes on from there
      */
     public Outcome run(Listener listener) {
-        List<Attempt> done = new ArrayList<>(recordedAttempts());
+        List<Attempt> done =
+                new ArrayList<>(plan.paired() == null ? recordedAttempts() : wholeBlocks(recordedAttempts()));
         if (!done.isEmpty()) {
             listener.note("resuming after " + Figures.count(done.size(), "run") + "; --restart begins anew");
         } else if (journal.hasOthers()) {
@@ -85,11 +92,22 @@ public final class Sweep implements AutoCloseable {
         Turn turn = schedule.next(done);
         try {
             Slot previous = null;
+            PairedBlocks blocks =
+                    plan.paired() == null ? null : new PairedBlocks(plan, recording, interruption, listener::note);
             while (turn instanceof Slot slot) {
+                Slot before = previous;
                 if (previous == null) {
                     prepare(done, listener);
                 }
-                attempt(slot, previous, done, listener);
+                interruption.check();
+                listener.beginning(slot, List.copyOf(done));
+                attempt(
+                        schedule.together(slot),
+                        trials -> blocks != null
+                                ? blocks.run(trials)
+                                : List.of(trials.get(0).run(before, recording)),
+                        done,
+                        listener);
                 previous = slot;
                 turn = schedule.next(done);
             }
@@ -151,27 +169,60 @@ public final class Sweep implements AutoCloseable {
                 }
                 underTest = users;
             }
-            StepRunner steps = new StepRunner(commands, underTest, folder, interruption);
+            StepRunner steps = new StepRunner(commands, underTest, folder, interruption, Map.of());
             variants.put(variant.name(), steps);
             underTest.prepare(steps);
         }
     }
 
-    private void attempt(Slot slot, @Nullable Slot previous, List<Attempt> done, Listener listener) {
-        interruption.check();
-        listener.beginning(slot, List.copyOf(done));
+    /** Makes one run, or the two of a paired block. Each is booked an equal part of the time. */
+    private void attempt(
+            List<Slot> slots, Function<List<Trial>, List<RunResult>> running, List<Attempt> done, Listener listener) {
         long beganNanos = System.nanoTime();
-        StepRunner steps = requireNonNull(variants.get(slot.variant()));
-        Trial trial = new Trial(slot, steps, run -> journal.note(new Journal.Entry(run, slot, null)));
-        RunResult result = trial.run(previous, recording);
-        steps.server().endRun();
-        double seconds = (System.nanoTime() - beganNanos) / 1e9;
-        journal.note(new Journal.Entry(result.id(), slot, seconds));
-        done.add(new Attempt(slot, result, seconds));
-        listener.ended(List.copyOf(done), result.status() == RunStatus.ABORTED ? trial.diagnosis() : List.of());
-        if (result.status() == RunStatus.ABORTED) {
-            // The next run's hooks should not meet a server that is still recovering.
-            steps.server().awaitReady(slot.point());
+        List<Trial> trials = slots.stream()
+                .map(slot -> new Trial(
+                        slot,
+                        requireNonNull(variants.get(slot.variant())),
+                        run -> journal.note(new Journal.Entry(run, slot, null)),
+                        listener::note))
+                .toList();
+        List<RunResult> results;
+        try {
+            results = running.apply(trials);
+            for (int i = 0; i < trials.size(); i++) {
+                trials.get(i).followUp(results.get(i));
+            }
+        } finally {
+            trials.forEach(Trial::close);
         }
+        trials.forEach(trial -> trial.steps().server().endRun());
+        double seconds = (System.nanoTime() - beganNanos) / 1e9 / slots.size();
+        List<Trial> failed = new ArrayList<>();
+        for (int i = 0; i < slots.size(); i++) {
+            journal.note(new Journal.Entry(results.get(i).id(), slots.get(i), seconds));
+            done.add(new Attempt(slots.get(i), results.get(i), seconds));
+            if (results.get(i).status() == RunStatus.ABORTED) {
+                failed.add(trials.get(i));
+            }
+        }
+        List<String> diagnosis =
+                failed.stream().flatMap(trial -> trial.diagnosis().stream()).toList();
+        if (plan.paired() == null) {
+            listener.ended(List.copyOf(done), diagnosis);
+        } else {
+            listener.blockEnded(List.copyOf(done), diagnosis);
+        }
+        // The next run's hooks should not meet a server that is still recovering.
+        failed.forEach(trial -> trial.steps().server().awaitReady(trial.slot().point()));
+    }
+
+    /** A block that lost a side, to a kill or to {@code runs exclude}, is made again. */
+    private static List<Attempt> wholeBlocks(List<Attempt> attempts) {
+        Function<Attempt, String> block =
+                attempt -> requireNonNull(attempt.result().block()).id();
+        Map<String, Long> sides = attempts.stream().collect(Collectors.groupingBy(block, Collectors.counting()));
+        return attempts.stream()
+                .filter(attempt -> sides.getOrDefault(block.apply(attempt), 0L) == 2)
+                .toList();
     }
 }

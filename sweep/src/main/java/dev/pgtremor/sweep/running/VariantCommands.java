@@ -10,6 +10,7 @@ import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.producers.pgbench.Pgbench;
+import dev.pgtremor.producers.pgbench.PgbenchInTurns;
 import dev.pgtremor.producers.tools.SweepArguments;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
@@ -38,6 +39,22 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
     List<String> measuredRun(Point point, Path logs) {
         return command(arguments(point)
                 .run(plan.duration(), variables(point), plan.rules().metric() == Metric.P99 ? logs : null));
+    }
+
+    /** A side of a paired block, as the user would type it. Unless the plan says otherwise, it has a thread for each CPU. */
+    List<String> inTurns(Point point, Duration duration, int cpus) {
+        SweepArguments arguments = arguments(point);
+        if (!arguments.planKeys().containsKey(Point.THREADS)) {
+            String threads = String.valueOf(Math.min(cpus, arguments.clients()));
+            arguments = arguments(
+                    new Point(Parameters.of(Map.of(Point.THREADS, threads)).over(point.values())));
+        }
+        return command(arguments.run(duration, variables(point), null));
+    }
+
+    PgbenchInTurns pgbench(Point point, int cpus) {
+        List<String> words = inTurns(point, plan.duration(), cpus);
+        return new PgbenchInTurns(words.subList(client.size(), words.size()));
     }
 
     List<String> init(Point point) {

@@ -23,6 +23,8 @@ import java.util.stream.IntStream;
 /**
  * A study in randomised blocks. A block is one run of each variant at one point, and a round is one block of each point.
  *
+ * <p>In a paired study, the runs that are scheduled are those of the other variants, and each brings one of the baseline with it.
+ *
  * <p>What comes next depends only on the plan and on the runs that have been made, so a study that is resumed goes on
  * as if it had never stopped.
  */
@@ -30,12 +32,17 @@ public record Schedule(Plan plan) {
     /** With no time budget, {@code repeats: auto} takes no more runs than this many fixed repeats would. */
     public static final int USUAL_MOST_REPEATS = 10;
 
+    /** A paired study's blocks are short, and a small change takes about ten of them to prove. */
+    private static final int PAIRED_MOST_REPEATS = 40;
+
     /** From this many points on, two rounds measure the noise well enough to steer by. Fewer points get three. */
     private static final int MANY_POINTS = 4;
 
     /** The rounds that are made whatever the results. */
     public int fixedRounds() {
-        return requireNonNullElse(plan.repeats(), plan.points().size() < MANY_POINTS ? 3 : 2);
+        // A pair has half the degrees of freedom of two runs. An even number also lets each side go first as often.
+        int few = plan.paired() == null ? 3 : 4;
+        return requireNonNullElse(plan.repeats(), plan.points().size() < MANY_POINTS ? few : 2);
     }
 
     /** The runs of those rounds, in their order. */
@@ -43,20 +50,34 @@ public record Schedule(Plan plan) {
         return IntStream.range(0, fixedRounds())
                 .boxed()
                 .flatMap(round -> pointsOf(round).stream().flatMap(point -> block(point, round).stream()))
+                .flatMap(slot -> together(slot).stream())
                 .toList();
+    }
+
+    /** The runs that are made at once with one that {@link #next} gave. Each side of a pair goes first in every second block. */
+    public List<Slot> together(Slot slot) {
+        if (plan.paired() == null) {
+            return List.of(slot);
+        }
+        List<Slot> pair = shuffled(
+                List.of(new Slot(slot.point(), plan.variants().get(0).name(), slot.repeat()), slot),
+                slot.point().values() + " " + slot.variant() + " sides " + (slot.repeat() - 1) / 2);
+        if (slot.repeat() % 2 == 0) {
+            Collections.reverse(pair);
+        }
+        return pair;
     }
 
     /** A time budget may end the study sooner. */
     public int mostRuns() {
-        int rounds = requireNonNullElse(plan.repeats(), plan.budget() == null ? USUAL_MOST_REPEATS : Arm.SERIES_LIMIT);
-        return rounds * plan.points().size() * plan.variants().size();
+        int usual = plan.paired() == null ? USUAL_MOST_REPEATS : Math.min(PAIRED_MOST_REPEATS, mostRepeats());
+        int rounds = requireNonNullElse(plan.repeats(), plan.budget() == null ? usual : mostRepeats());
+        return rounds * plan.points().size() * plan.runsPerPoint();
     }
 
     /** How long the rest will take at most, going by the runs so far. */
     public double secondsLeft(List<Attempt> done) {
-        double perRun = plan.expectedRoundSeconds()
-                / plan.points().size()
-                / plan.variants().size();
+        double perRun = plan.expectedRoundSeconds() / plan.points().size() / plan.runsPerPoint();
         double left = Math.max(0, mostRuns() - done.size()) * perRun * slowness(done);
         return plan.budget() == null
                 ? left
@@ -65,15 +86,19 @@ public record Schedule(Plan plan) {
 
     public Turn next(List<Attempt> done) {
         Map<Point, List<Attempt>> byPoint = done.stream()
+                .filter(attempt -> plan.paired() == null
+                        || !attempt.slot()
+                                .variant()
+                                .equals(plan.variants().get(0).name()))
                 .collect(Collectors.groupingBy(attempt -> attempt.slot().point()));
-        ToIntFunction<Point> blocks = point -> plan.variants().stream()
+        ToIntFunction<Point> blocks = point -> scheduled().stream()
                 .mapToInt(variant -> runs(byPoint, point, variant.name()))
                 .min()
                 .orElseThrow();
         // A block that has begun is always finished, or one side would have a run that the other lacks.
         Optional<Slot> rest = plan.points().stream()
                 .filter(point -> byPoint.getOrDefault(point, List.of()).size()
-                        > blocks.applyAsInt(point) * plan.variants().size())
+                        > blocks.applyAsInt(point) * scheduled().size())
                 .flatMap(point -> block(point, blocks.applyAsInt(point)).stream())
                 .filter(slot -> runs(byPoint, slot.point(), slot.variant()) < slot.repeat())
                 .findFirst();
@@ -105,6 +130,16 @@ public record Schedule(Plan plan) {
         return done.stream().mapToDouble(Attempt::seconds).sum();
     }
 
+    private List<Variant> scheduled() {
+        return plan.variants()
+                .subList(plan.paired() == null ? 0 : 1, plan.variants().size());
+    }
+
+    /** A series holds only so many runs, and a paired baseline's has those of all its pairs. */
+    private int mostRepeats() {
+        return Arm.SERIES_LIMIT / (plan.paired() == null ? 1 : scheduled().size());
+    }
+
     private Turn steered(List<Attempt> done, ToIntFunction<Point> blocks) {
         List<Standing> standings = standings(done);
         if (standings.stream().allMatch(Standing::settled)) {
@@ -123,9 +158,9 @@ public record Schedule(Plan plan) {
         List<Attempt> atPoint = done.stream()
                 .filter(attempt -> attempt.slot().point().equals(first.point()))
                 .toList();
-        double blockS = plan.variants().size() * plan.expectedSeconds(first.point()) * slowness(atPoint);
+        double blockS = plan.runsPerPoint() * plan.expectedSeconds(first.point()) * slowness(atPoint);
         return done.size() < mostRuns()
-                && first.repeat() <= Arm.SERIES_LIMIT
+                && first.repeat() <= mostRepeats()
                 && (plan.budget() == null
                         || spent(done) + blockS <= plan.budget().toSeconds());
     }
@@ -147,7 +182,7 @@ public record Schedule(Plan plan) {
 
     /** Every second block of a point mirrors the one before it, so that no variant goes first more often by luck. */
     private List<Slot> block(Point point, int number) {
-        List<Variant> order = shuffled(plan.variants(), point.values() + " pair " + number / 2);
+        List<Variant> order = shuffled(scheduled(), point.values() + " pair " + number / 2);
         if (number % 2 == 1) {
             Collections.reverse(order);
         }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -27,6 +28,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
+import org.snakeyaml.engine.v2.representer.StandardRepresenter;
 
 /** A YAML mapping whose keys have been checked. Errors name the line, and never quote it: it may hold a secret. */
 public final class Section {
@@ -80,6 +82,12 @@ public final class Section {
         } catch (IOException | YamlEngineException e) {
             throw Failure.badInput("cannot read " + file + " (" + Failure.reason(e) + ")", e);
         }
+    }
+
+    /** One that no file holds: maps, lists and strings. Errors begin with the name. */
+    public static Section of(String name, Map<String, ?> content, List<String> known) {
+        return new Section(
+                Path.of(name), new StandardRepresenter(DumpSettings.builder().build()).represent(content), known);
     }
 
     public Optional<RawValue> value(String key) {
