@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Keeps a share of one core busy, which wanders between none and all of it within seconds, until it is interrupted. */
-record WanderingLoad(long seed) implements Runnable {
+public record WanderingLoad(long seed) implements Runnable {
     private static final long CYCLE_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     /** The standard deviation of the share's step in one cycle, which makes about a fifth in a second. */
     private static final double STEP = 0.045;

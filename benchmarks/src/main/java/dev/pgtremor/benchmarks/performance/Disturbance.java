@@ -1,20 +1,14 @@
 package dev.pgtremor.benchmarks.performance;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.producers.libpq.Database;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
@@ -23,7 +17,6 @@ import reactor.core.publisher.Flux;
 final class Disturbance {
     private static final Duration WARM_UP = Duration.ofSeconds(30);
     private static final Duration MEASURED = Duration.ofSeconds(30);
-    private static final int PAIRS = 10;
 
     private Disturbance() {}
 
@@ -62,40 +55,6 @@ final class Disturbance {
                     pct[1], all[1].peakMegabytes(), pct[2], all[2].peakMegabytes());
             run.waitFor();
             fed.dispose();
-        }
-    }
-
-    /** One client and its backend, so that a small machine has a core to spare. */
-    static void slowdown(Bench bench) throws IOException {
-        try (ThrowawayServer server = Bench.postgres()) {
-            server.initialise(10);
-            Random random = new Random(1);
-            List<String> sides = new ArrayList<>(List.of("bare", "watched"));
-            for (int pair = 0; pair < PAIRS; pair++) {
-                Collections.shuffle(sides, random);
-                for (String side : sides) {
-                    ProcessBuilder pgbench = bench.program(server.pgbench(), "-n", "-S", "-P", "1", "-T", "5");
-                    if (side.equals("watched")) {
-                        Bench.before(
-                                pgbench, bench.pgtremor("run", "--").command().toArray(String[]::new));
-                    }
-                    Files.writeString(
-                            Files.createDirectories(bench.home.resolve(side)).resolve(pair + ".log"),
-                            Bench.time(Bench.on(server, pgbench)).output().replaceAll("(?m)^pgtremor: .*\n", ""));
-                }
-            }
-            JsonNode verdict = new ObjectMapper()
-                    .readTree(Bench.time(
-                                    bench.pgtremor("compare", "--baseline", "bare", "--candidate", "watched", "--json"))
-                            .output()
-                            .replaceFirst("(?s)^[^{]*", ""));
-            bench.row(
-                    "tps under `run`, stack off | %+.1f%%, 99%% interval %+.1f%% to %+.1f%%: %s | bare pgbench, %d interleaved pairs",
-                    verdict.get("change_pct").asDouble(),
-                    verdict.at("/interval_pct/0").asDouble(),
-                    verdict.at("/interval_pct/1").asDouble(),
-                    verdict.get("verdict").asText(),
-                    PAIRS);
         }
     }
 

@@ -20,7 +20,6 @@ public final class Performance {
     public static void measure(List<String> names) throws Exception {
         Map<String, Part> parts = new LinkedHashMap<>();
         parts.put("cost", Disturbance::cost);
-        parts.put("slowdown", Disturbance::slowdown);
         parts.put("sampler", Disturbance::sampler);
         parts.put("delay", Delay::measure);
         parts.put("replay", ReplayRate::measure);
