@@ -54,6 +54,13 @@ public final class Figures {
         return shown.toString();
     }
 
+    /** At most so many characters, of which the last three are dots if it was cut. */
+    public static String shortened(String text, int length) {
+        return text.codePointCount(0, text.length()) <= length
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, length - 3)) + "...";
+    }
+
     /** For a figure that is stored: further digits would only make archives larger. */
     public static double thousandths(double value) {
         return Math.rint(value * 1000) / 1000;

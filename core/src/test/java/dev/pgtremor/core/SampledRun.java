@@ -71,11 +71,15 @@ public final class SampledRun {
     }
 
     public SampledRun(boolean serverIsLocal) {
+        this(serverIsLocal, Labels.NONE);
+    }
+
+    public SampledRun(boolean serverIsLocal, Labels labels) {
         add(
                 Event.CLIENT,
                 new RunStart(
                         "pgbench",
-                        Labels.NONE,
+                        labels,
                         Parameters.of(Map.of("clients", "8")),
                         List.of(),
                         75,

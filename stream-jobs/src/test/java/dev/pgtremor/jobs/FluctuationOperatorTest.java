@@ -3,8 +3,10 @@ package dev.pgtremor.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Runs;
+import dev.pgtremor.core.events.Block;
 import dev.pgtremor.core.events.Criteria;
 import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.Usage;
 import dev.pgtremor.core.experiments.Experiment;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Conclusion;
@@ -23,6 +25,7 @@ import dev.pgtremor.transport.Topic;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
@@ -249,18 +252,25 @@ class FluctuationOperatorTest {
         return runs;
     }
 
-    /** Up to three variants and twelve revisions, with collapses, outliers, failures, live runs and new baselines. */
+    /** Up to three variants and twelve revisions, with collapses, outliers, failures, live runs and new baselines. A third are paired. */
     private static Runs study(Random random) {
         Runs runs = new Runs();
         double change = random.nextBoolean() ? 0.7 : 1;
         double noise = random.nextBoolean() ? 0.01 : 0.1;
         int count = 10 + random.nextInt(90);
         int runsPerRevision = random.nextBoolean() ? 8 : count;
+        boolean paired = random.nextInt(3) == 0;
         for (int i = 0; i < count; i++) {
-            String variant = List.of("a", "a", "b", "b", "c").get(random.nextInt(5));
-            int clients = 1 + random.nextInt(2);
+            List<String> sides = List.of("a", i % 6 < 4 ? "b" : "c");
+            String variant =
+                    paired ? sides.get(i % 2) : List.of("a", "a", "b", "b", "c").get(random.nextInt(5));
+            int clients = 1 + (paired ? i / 2 % 2 : random.nextInt(2));
             double level = (variant.equals("b") ? change : 1) * (clients == 2 ? change : 1) * (i > 50 ? change : 1);
             double tps = 1000 * level * Math.exp(noise * random.nextGaussian()) / (random.nextInt(25) == 0 ? 2 : 1);
+            if (paired) {
+                runs.in(new Block("block-" + i / 2, sides.get(1 - i % 2), "1", 20, true))
+                        .with(new Usage(1000, Map.of(Usage.SERVER_CPU, 1e9 / tps, Usage.WAL_BYTES, 1e8 / level)));
+            }
             runs.at("clients=" + clients)
                     .labelled("r" + i / runsPerRevision, random.nextInt(60) == 0)
                     .judgedBy(random.nextInt(80) == 0 ? new Criteria("latency", 90, 5, 5) : null);

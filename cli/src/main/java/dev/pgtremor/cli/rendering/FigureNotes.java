@@ -9,6 +9,11 @@ import java.util.List;
 /** A verdict's costs, statements and functions as notes. The JSON has those too that did not surely change. */
 final class FigureNotes {
     private static final int MOST_FUNCTIONS = 8;
+    private static final double LEAST_STATEMENT_US = 2;
+    private static final int SHORTEST_NAME = 24;
+
+    /** What a note's dash leaves of a line of mail. */
+    private static final int LINE = 70;
 
     private FigureNotes() {}
 
@@ -21,9 +26,15 @@ final class FigureNotes {
                 .toList();
     }
 
+    /** Without the commands that take no time, such as most of pgbench's own. Each is cut so that it stays on one line. */
     static List<String> statements(Comparison comparison) {
         return comparison.statements().stream()
-                .map(statement -> statement.name() + "  " + change(statement))
+                .filter(statement -> Math.max(statement.baseline(), statement.candidate()) >= LEAST_STATEMENT_US)
+                .map(statement -> {
+                    String figures = "  " + change(statement);
+                    return Figures.shortened(statement.name(), Math.max(SHORTEST_NAME, LINE - figures.length()))
+                            + figures;
+                })
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.events.Usage;
 import dev.pgtremor.core.experiments.Experiment;
 import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.verdicts.Rules;
@@ -39,8 +40,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RealInfluxTest {
     private static final Influx.Login ADMIN = new Influx.Login("admin", "a");
     private static final Influx.Login WRITER = new Influx.Login("writer", "w");
-    private static final List<String> MEASUREMENTS =
-            List.of("series", "verdicts", "points", "wait_shifts", "history", "changes", "history_notes", "findings");
+    private static final List<String> MEASUREMENTS = List.of(
+            "series",
+            "verdicts",
+            "points",
+            "wait_shifts",
+            "figures",
+            "history",
+            "changes",
+            "history_notes",
+            "findings");
     private static final long NOW_MS = System.currentTimeMillis();
     private static final long DAY_MS = Duration.ofDays(1).toMillis();
     private static final long FIRST_DRAWN_MS =
@@ -174,8 +183,10 @@ class RealInfluxTest {
                     Parameters.of(Map.of("clients", "4")));
             Summary summary = new Summary(
                     "pgbench", "18", Parameters.NONE, 1.0, 1L, null, tps, null, null, 4000 / tps, 1.0, null, null);
-            experiment.accept(Recordings.report(Recordings.events("run-%02d".formatted(run), labels, List.of(summary)))
-                    .result());
+            Usage usage = new Usage(1000, Map.of(Usage.SERVER_CPU, 1e9 / tps));
+            experiment.accept(
+                    Recordings.report(Recordings.events("run-%02d".formatted(run), labels, List.of(usage, summary)))
+                            .result());
         }
         return experiment.conclusions(Rules.USUAL);
     }

@@ -55,14 +55,17 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) 
             }
         });
         double left = latencyUs;
-        for (String name : withCpu ? List.of(Usage.SERVER_CPU, Usage.CLIENT_CPU) : List.<String>of()) {
-            parts.put(name, used.getOrDefault(name, 0.0));
-            left -= used.getOrDefault(name, 0.0);
+        for (String name : List.of(Usage.SERVER_CPU, Usage.CLIENT_CPU)) {
+            Double us = withCpu ? used.get(name) : null;
+            if (us != null) {
+                parts.put(name, us);
+                left -= us;
+            }
         }
         double waited = waits.values().stream().mapToDouble(Double::doubleValue).sum();
         double kept = waited > 0 ? Math.max(0, Math.min(1, left / waited)) : 1;
         waits.forEach((event, us) -> parts.put(event, kept * us));
-        if (withCpu) {
+        if (withCpu && used.containsKey(Usage.RUN_QUEUE)) {
             parts.put(
                     Usage.RUN_QUEUE,
                     Math.max(0, Math.min(left - kept * waited, used.getOrDefault(Usage.RUN_QUEUE, 0.0))));

@@ -23,6 +23,7 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     static final Reasons NONE = new Reasons(new Costs(null, List.of()), List.of(), List.of(), 1);
 
     private static final int MOST_TOLD = 3;
+    private static final int LONGEST_STATEMENT = 36;
 
     /** A part with less than this of the leading part's weight is not told. */
     private static final double LEAST_OF_THE_LEADER = 0.1;
@@ -65,17 +66,7 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     String explanation() {
         List<String> clauses = new ArrayList<>();
         time().ifPresent(clauses::add);
-        leading(functions.stream().filter(function -> function.presence() == null))
-                .map(function -> "the function that changed most"
-                        + (outdoneByAMark(function) ? ", of those that both builds have," : "") + " is "
-                        + function.name() + ", with " + moreOrLess(function))
-                .or(() -> leading(statements.stream())
-                        .filter(statement ->
-                                statements.stream().filter(Reasons::isSql).count() > 1)
-                        .map(statement -> "the statement that changed most is number "
-                                + statement.name().substring(0, statement.name().indexOf(':')) + ", with "
-                                + moreOrLess(statement)))
-                .ifPresent(clauses::add);
+        leadingFunction().or(this::leadingStatement).ifPresent(clauses::add);
         String first = String.join("; ", clauses);
         List<String> sentences = new ArrayList<>();
         if (!first.isEmpty()) {
@@ -85,6 +76,22 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                 .ifPresent(
                         work -> sentences.add((first.startsWith("each") ? "It " : "Each transaction ") + work + "."));
         return sentences.isEmpty() ? null : String.join(" ", sentences);
+    }
+
+    private Optional<String> leadingFunction() {
+        return leading(functions.stream().filter(function -> function.presence() == null))
+                .map(function -> "the leading function"
+                        + (outdoneByAMark(function) ? ", of those that both builds have," : "") + " is "
+                        + function.name() + ", with " + moreOrLess(function));
+    }
+
+    /** A script's only statement is no news. */
+    private Optional<String> leadingStatement() {
+        return leading(statements.stream())
+                .filter(statement -> statements.stream().filter(Reasons::isSql).count() > 1)
+                .map(statement -> "the leading statement is number "
+                        + Figures.shortened(statement.name().replaceFirst(": ", " ("), LONGEST_STATEMENT) + "), with "
+                        + moreOrLess(statement));
     }
 
     private Optional<String> time() {

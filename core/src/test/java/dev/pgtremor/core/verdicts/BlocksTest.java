@@ -1,10 +1,13 @@
 package dev.pgtremor.core.verdicts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.pgtremor.core.Runs;
+import dev.pgtremor.core.SampledRun;
 import dev.pgtremor.core.events.Block;
+import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.Usage;
@@ -19,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -103,6 +107,25 @@ class BlocksTest {
     void theJobRaisesOneRegressionAndTakesTheMachinesNoiseForNoFinding() {
         assertThat(slower(10).findings()).extracting(Finding::kind).containsExactly(Finding.Kind.REGRESSION);
         assertThat(slower(5).findings()).isEmpty();
+    }
+
+    @Test
+    void theOtherSideIsNoBusyHostAndATurnsPauseIsNoCause() {
+        Function<Labels, List<Finding>> findings = labels -> new SampledRun(true, labels)
+                .seeing("host.server_cpu_pct=100 host.other_cpu_pct=200 host.client_stopped_pct=40")
+                .steady(20)
+                .seeing("host.server_cpu_pct=100 host.other_cpu_pct=200 host.client_stopped_pct=100")
+                .pause()
+                .seeing("host.server_cpu_pct=100 host.other_cpu_pct=200 host.client_stopped_pct=40")
+                .steady(10)
+                .findings();
+
+        assertThat(findings.apply(Labels.NONE))
+                .extracting(Finding::kind, Finding::cause)
+                .containsExactlyInAnyOrder(tuple(Finding.Kind.SPIKE, "client"), tuple(Finding.Kind.BUSY_HOST, null));
+        assertThat(findings.apply(Labels.NONE.inBlock(new Block("1", "a", "1", 20, true))))
+                .extracting(Finding::kind, Finding::cause)
+                .containsExactly(tuple(Finding.Kind.SPIKE, "unknown"));
     }
 
     @Test

@@ -75,8 +75,7 @@ class FunctionTimesTest {
         assertThat(studies)
                 .filteredOn(study -> sure(study).size() == 1)
                 .hasSizeGreaterThanOrEqualTo(18)
-                .allMatch(study ->
-                        study.explanation().matches("The function that changed most is f10, with .* µs more."));
+                .allMatch(study -> study.explanation().matches("The leading function is f10, with .* µs more."));
     }
 
     @Test

@@ -85,7 +85,7 @@ class StatementsTest {
                         tuple("3: SELECT 1;", 200.0, 300.0, true, null),
                         tuple("4: END;", 500.0, 501.0, false, null));
         assertThat(comparison.explanation())
-                .isEqualTo("The statement that changed most is number 3, with 100 µs more.");
+                .isEqualTo("The leading statement is number 3 (SELECT 1;), with 100 µs more.");
     }
 
     @Test
