@@ -186,7 +186,7 @@ final class Caveats {
 
     private void sparseWaits() {
         long fewest = Math.round(Math.min(activeBackendsSeen(baseline), activeBackendsSeen(candidate)));
-        if (fewest > 0 && fewest < ENOUGH_BACKENDS_SEEN) {
+        if (!pairing.paired() && fewest > 0 && fewest < ENOUGH_BACKENDS_SEEN) {
             add(
                     "few-samples",
                     "one side's wait shares rest on only about " + Figures.count(fewest, "sighting")

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.apache.commons.statistics.distribution.ChiSquaredDistribution;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +23,27 @@ final class Change {
     /** Counts can repeat exactly, and their standard error is then taken as this share of their size. */
     private static final double LEAST_ERROR = 1e-4;
 
+    /** Runs that would scatter so widely this seldom show that there is more to their noise than counting. */
+    private static final double REFUTED = 0.01;
+
     /**
      * One run's figure.
      *
      * @param variance what counting and sampling alone would give it; a few runs that agree better do so by chance
+     * @param trust how many degrees of freedom that variance is worth as the whole of the noise; 0 if it is only a floor
      */
-    record Reading(double value, double variance) {
+    record Reading(double value, double variance, double trust) {
+        Reading(double value, double variance) {
+            this(value, variance, 0);
+        }
+
         /** A figure that is a number of events, of which each adds {@code unit} to it. */
         static Reading counted(double value, double unit) {
             return new Reading(value, Math.abs(value) * unit);
         }
 
         private Reading times(double factor) {
-            return new Reading(value * factor, variance * factor * factor);
+            return new Reading(value * factor, variance * factor * factor, trust);
         }
     }
 
@@ -51,8 +60,11 @@ final class Change {
             return mean(candidate, Reading::value) - mean(baseline, Reading::value);
         }
 
-        private double countingVariance() {
-            return mean(baseline, Reading::variance) + mean(candidate, Reading::variance);
+        /** Of the difference between one run of each side. */
+        private Variance counting() {
+            return new Variance(
+                    mean(baseline, Reading::variance) + mean(candidate, Reading::variance),
+                    Math.min(mean(baseline, Reading::trust), mean(candidate, Reading::trust)));
         }
 
         private boolean repeated() {
@@ -64,12 +76,12 @@ final class Change {
                 Sample differences = Sample.of(IntStream.range(0, baseline.size())
                         .mapToDouble(
                                 i -> candidate.get(i).value() - baseline.get(i).value()));
-                return ofMean(differences, countingVariance());
+                return moderated(differences, counting()).times(1.0 / differences.size());
             }
             Sample before = Sample.of(baseline.stream().mapToDouble(Reading::value));
             Sample after = Sample.of(candidate.stream().mapToDouble(Reading::value));
-            Variance least = new Variance(countingVariance() / 2, Double.POSITIVE_INFINITY);
-            return Noise.ofDifference(Noise.moderated(before, least), before, Noise.moderated(after, least), after);
+            Variance ofOneRun = new Variance(counting().value() / 2, counting().degreesOfFreedom() / 2);
+            return Noise.ofDifference(moderated(before, ofOneRun), before, moderated(after, ofOneRun), after);
         }
     }
 
@@ -185,7 +197,10 @@ final class Change {
             variance = Variance.sum(cells.stream().map(Cell::ofDifference).toList())
                     .times(1.0 / cells.size() / cells.size());
         } else if (cells.size() > 1) {
-            variance = ofMean(differences, mean(cells, Cell::countingVariance));
+            variance = moderated(
+                            differences,
+                            new Variance(mean(cells, cell -> cell.counting().value()), 0))
+                    .times(1.0 / cells.size());
         } else {
             return null;
         }
@@ -193,9 +208,18 @@ final class Change {
         return new Estimate(differences.mean(), error, variance.degreesOfFreedom(), 1);
     }
 
-    private static Variance ofMean(Sample differences, double countingVariance) {
-        return Noise.moderated(differences, new Variance(countingVariance, Double.POSITIVE_INFINITY))
-                .times(1.0 / differences.size());
+    /** Smyth's moderated variance, where the expected one is trusted and the runs do not refute it. Else that is only a floor. */
+    private static Variance moderated(Sample own, Variance expected) {
+        int measured = own.degreesOfFreedom();
+        if (expected.known()
+                && expected.value() > 0
+                && ChiSquaredDistribution.of(measured).survivalProbability(measured * own.variance() / expected.value())
+                        > REFUTED) {
+            double together = measured + expected.degreesOfFreedom();
+            return new Variance(
+                    (measured * own.variance() + expected.degreesOfFreedom() * expected.value()) / together, together);
+        }
+        return Noise.moderated(own, new Variance(expected.value(), Double.POSITIVE_INFINITY));
     }
 
     private static List<Reading> weighted(

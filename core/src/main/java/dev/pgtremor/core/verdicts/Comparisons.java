@@ -13,6 +13,7 @@ import dev.pgtremor.core.stats.Sample;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,8 @@ public final class Comparisons {
         }
         FunctionTimes.unlike(pairing).ifPresent(how -> caveats.add("unlike-profiles", how));
         Reasons reasons = rates == null ? why.apply(pairing) : Reasons.NONE;
+        // On a shared CPU a backend that was woken shows its old wait event until it runs, so the plain shares mislead.
+        Predicate<Comparison.Wait> told = wait -> !pairing.paired() || reasons.surelyChanged(wait.name());
         PointsCompared points = new PointsCompared(measured == null ? List.of() : measured.points(), metric);
         return new Comparison(
                 verdict,
@@ -80,9 +83,11 @@ public final class Comparisons {
                 side(candidate, pairing, Pairing.Pair::candidate, points.peak(Comparison.Point::candidate)),
                 points.worst(),
                 points.onset(),
-                withWaits(points.points(), pairing),
+                withWaits(points.points(), pairing, told),
                 pairing.unpaired().size(),
-                Waits.between(baseline, candidate, pairing),
+                Waits.between(baseline, candidate, pairing).stream()
+                        .filter(told)
+                        .toList(),
                 differences(pairing),
                 caveats.finish(measured, rules),
                 pairing.design(),
@@ -166,9 +171,13 @@ public final class Comparisons {
         return rest != null && rest.verdict().changed() && rest.verdict().worse() == verdict.worse();
     }
 
-    private static List<Comparison.Point> withWaits(List<Comparison.Point> points, Pairing pairing) {
+    private static List<Comparison.Point> withWaits(
+            List<Comparison.Point> points, Pairing pairing, Predicate<Comparison.Wait> told) {
         return IntStream.range(0, points.size())
-                .mapToObj(i -> points.get(i).withWaits(Waits.at(pairing.pairs().get(i))))
+                .mapToObj(i -> points.get(i)
+                        .withWaits(Waits.at(pairing.pairs().get(i)).stream()
+                                .filter(told)
+                                .toList()))
                 .toList();
     }
 

@@ -35,6 +35,17 @@ final class FunctionTimes {
     /** A function's time is expected to differ by this much between runs, beyond the chance in its samples. */
     private static final double USUAL_NOISE = 0.05;
 
+    /**
+     * In real blocks, the counts of functions with up to 50 samples scatter just as Poisson's law says. So the expected
+     * variance is trusted as far as sampling would make it up even beside this much other noise.
+     */
+    private static final double HIGH_NOISE = 0.15;
+
+    /** In degrees of freedom. */
+    private static final double LEAST_TRUST = 1;
+
+    private static final double MOST_TRUST = 40;
+
     /** Time that moved by inlining is found again in another function, to within this share. */
     private static final double INLINING_TOLERANCE = 0.35;
 
@@ -156,7 +167,11 @@ final class FunctionTimes {
     private static Change.Reading reading(Breakdown.Functions profile, String name) {
         Long listed = profile.own().get(name);
         double us = profile.sampleUs() * (listed == null ? profile.unlisted() / 2.0 : listed);
-        return new Change.Reading(us, us * profile.sampleUs() + USUAL_NOISE * us * USUAL_NOISE * us);
+        double ofSampling = 1 / (1 + HIGH_NOISE * HIGH_NOISE * us / profile.sampleUs());
+        return new Change.Reading(
+                us,
+                us * profile.sampleUs() + USUAL_NOISE * us * USUAL_NOISE * us,
+                LEAST_TRUST + (MOST_TRUST - LEAST_TRUST) * ofSampling);
     }
 
     private static double wholeUs(RunResult run) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Usage;
+import dev.pgtremor.core.locks.LockNames;
 import dev.pgtremor.core.results.Figure;
 import dev.pgtremor.core.results.RunResult;
 import java.util.ArrayList;
@@ -34,6 +35,9 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     /** Work that changed by less than a quarter is told after any that changed by more. */
     private static final double LARGE = 0.25;
 
+    /** Work is told only if it changed this many times as much as the latency, or the other way. */
+    private static final double BY_THE_CLOCK = 1.3;
+
     /** Whoever waits on these waits for another backend, which is held up by something else. */
     private static final List<String> QUEUES = List.of("Lock:", "LWLock:", "IPC:", "BufferPin:");
 
@@ -59,6 +63,12 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                         .mapToDouble(pair -> clientsOf(pair.candidate().get(0)))
                         .average()
                         .orElse(1));
+    }
+
+    /** Whether this wait event surely takes more or less of a transaction's time. */
+    boolean surelyChanged(String event) {
+        return parts().anyMatch(
+                        part -> part.sure() && LockNames.key(part.name()).equals(LockNames.key(event)));
     }
 
     /** One sentence on the time, and one on the work. Null where nothing is sure. */
@@ -148,7 +158,7 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
 
     private Optional<String> work(boolean timeChanged) {
         List<String> changed = costs.figures().stream()
-                .filter(work -> !work.part() && work.sure())
+                .filter(work -> !work.part() && work.sure() && !followsThroughput(work))
                 .sorted(Comparator.comparing(
                         work -> Math.abs(work.change()) < LARGE * Math.min(work.baseline(), work.candidate())))
                 .limit(MOST_TOLD)
@@ -171,6 +181,16 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                         && work.intervalPct().stream().allMatch(end -> Math.abs(end) < Rules.USUAL.noChangePct()))
                 .map(work -> "writes as much WAL as before")
                 .findFirst();
+    }
+
+    /** Work that goes by the clock, such as warming the cache, is more for each transaction when there are fewer. */
+    private boolean followsThroughput(Figure work) {
+        Figure latency = costs.latency();
+        if (latency == null || latency.changePct() == null || work.changePct() == null) {
+            return false;
+        }
+        double share = work.changePct() / latency.changePct();
+        return share > 0 && share < BY_THE_CLOCK;
     }
 
     private boolean outdoneByAMark(Figure function) {

@@ -131,6 +131,24 @@ class CostsTest {
     }
 
     @Test
+    void workThatOnlyKeptPaceWithTheClockIsListedButNotTold() {
+        Comparison comparison =
+                paired(WRITING, "latency=440 server_cpu_us=340 client_cpu_us=100 wal_bytes=550 wal_fpi=0");
+
+        assertThat(sure(comparison)).contains("wal_bytes");
+        assertThat(comparison.explanation()).endsWith("more server CPU.");
+    }
+
+    @Test
+    void aPairedStudyGivesTheShareOnlyOfAWaitThatSurelyChanged() {
+        String usual = WRITING.replace("latency=400", "latency=800") + " CPU=300 IO:DataFileRead=100";
+
+        assertThat(paired(usual + " IO:WalSync=100", usual + " IO:WalSync=250").waits())
+                .extracting(Comparison.Wait::name)
+                .containsExactly("IO:WalSync");
+    }
+
+    @Test
     void timeThatWasMeasuredTwiceCountsOnce() {
         // A read from the kernel's cache is a wait and CPU time, and a lone client queues while its backend runs.
         Comparison comparison = paired(
