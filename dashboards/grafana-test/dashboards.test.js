@@ -15,6 +15,8 @@ const REVISION = '4e12345';
 const address = (name, variable, value) => `/d/pgtremor-${name}?${new URLSearchParams({[`var-${variable}`]: value})}`;
 const RUNS = address('runs', 'experiment', EXPERIMENT);
 const COMPARE = address('compare', 'experiment', EXPERIMENT);
+/** A recorded study that was paired and profiled, and so has every kind of figure. */
+const PAIRED = address('compare', 'experiment', 'hashing');
 const FINDINGS = address('findings', 'experiments', EXPERIMENT);
 const HISTORY = address('history', 'experiment', `${EXPERIMENT} nightly`);
 
@@ -44,8 +46,10 @@ async function allDashboards() {
 function testPanels(name, types, check) {
   test(name, async t => {
     let checked = 0;
-    for (const dashboard of await allDashboards()) {
-      for (const {title} of dashboard.json.panels.filter(({type}) => types?.includes(type) ?? true)) {
+    const paired = await Dashboard.open(PAIRED);
+    for (const usual of await allDashboards()) {
+      for (const {title, targets} of usual.json.panels.filter(({type}) => types?.includes(type) ?? true)) {
+        const dashboard = targets[0].query.includes('FROM "figures"') ? paired : usual;
         await t.test(`${dashboard.json.title}: ${title}`, async () => check(await dashboard.panel(title), dashboard));
         checked++;
       }
@@ -126,6 +130,16 @@ test('a lock is shown with its culprit and with the server\'s log', async () => 
   assert.ok(column(await live.panel('Findings'), 'log').values.some(log => log.includes('still waiting for')));
   const culprits = column(await panelAt(FINDINGS, 'Within runs'), 'culprit').values;
   assert.ok(culprits.some(who => who?.endsWith('(blocker)')), `${culprits}: ${column(await live.panel('Findings'), 'message').values}`);
+});
+
+test('a paired verdict says why, with parts that add up and the leading function first', async () => {
+  const paired = await Dashboard.open(PAIRED);
+  const verdict = await paired.panel('Verdict');
+  assert.deepEqual(column(verdict, 'design').values, ['paired']);
+  const [, takes] = column(verdict, 'explanation').values[0].match(/takes ([\d.]+) µs more: it needs .* server CPU/);
+  const parts = column(await paired.panel('Change of the latency, by part'), 'change').values;
+  assert.equal(parts.reduce((sum, part) => sum + part).toFixed(1), takes);
+  assert.equal(column(await paired.panel('Functions'), 'figure').values[0], 'repeat');
 });
 
 test('no two panels overlap', () => {

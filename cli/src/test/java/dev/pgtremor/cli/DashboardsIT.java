@@ -61,6 +61,8 @@ class DashboardsIT {
         Nights.archive(folder, NIGHTLY);
         Nights.addABadNight(folder, NIGHTLY);
         product.run("replay", folder.resolve("archives").toString()).succeeds();
+        product.run("replay", "../core/src/test/resources/recordings/archives/paired-hashing")
+                .succeeds();
         product.awaitNoLag();
         Product.eventually()
                 .untilAsserted(() -> assertThat(stack.influx.query(
