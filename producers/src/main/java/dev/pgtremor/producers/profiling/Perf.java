@@ -24,6 +24,9 @@ public final class Perf {
     /** No multiple of a timer's rate, so that it does not keep meeting the same work. */
     private static final int FREQUENCY_HZ = 499;
 
+    /** Where perf's timer is set anew at each context switch, that costs less if the kernel's own tick mostly comes first. */
+    private static final int ATTACHED_FREQUENCY_HZ = 199;
+
     /** Each of these samples copies {@link #DWARF_STACK_BYTES}, and is slow to unwind. */
     private static final int DWARF_FREQUENCY_HZ = 97;
 
@@ -98,26 +101,57 @@ public final class Perf {
     /** Begins to sample a server of this host, with the processes that it starts later. Returns when it does, or fails with the remedy. */
     public Profiler attach(long postmasterPid) {
         ServerProcesses server = new ServerProcesses(postmasterPid);
-        ServerBuild build = ServerBuild.of(Path.of("/proc/" + postmasterPid + "/exe"));
-        CallGraph callGraph = asked != null ? asked : build.framePointers() ? CallGraph.FRAME_POINTERS : CallGraph.FLAT;
-        Profile.Method method = new Profile.Method(
-                callGraph == CallGraph.DWARF ? DWARF_FREQUENCY_HZ : FREQUENCY_HZ,
-                callGraph,
-                kernel,
-                build.symbols(),
-                build.id());
+        List<ServerBuild> builds = List.of(ServerBuild.of(postmasterPid));
         for (int tries = 1; ; tries++) {
             long[] pids = worthAttaching(server);
-            Profiler profiler = new Profiler(List.of(record(method, pids), script()), method, server, this::note);
-            if (profiler.awaitSampling()) {
-                advise(method, build);
-                return profiler;
-            }
-            profiler.close();
-            if (tries == MOST_TRIES || LongStream.of(pids).allMatch(pid -> Files.exists(Path.of("/proc/" + pid)))) {
-                throw refusal("perf cannot profile the server (pid " + postmasterPid + ")", profiler.complaints());
+            String listed = LongStream.of(pids).mapToObj(String::valueOf).collect(Collectors.joining(","));
+            try {
+                return start(List.of("-p", listed), builds, postmasterPid);
+            } catch (Failure e) {
+                if (tries == MOST_TRIES || LongStream.of(pids).allMatch(pid -> Files.exists(Path.of("/proc/" + pid)))) {
+                    throw e;
+                }
             }
         }
+    }
+
+    /**
+     * Begins to sample all that the calling thread starts from now on, which is to be servers and their clients. Each server
+     * then gets a {@link Profiler#open window}.
+     *
+     * <p>This costs a benchmark far less than {@link #attach}. The kernel stops and starts perf's timer at each switch between
+     * a client and its backend, unless both have inherited it from the same ancestor.
+     *
+     * @param executables those of the servers. They get stacks by frame pointers only if all of them have those.
+     */
+    public Profiler follow(List<Path> executables) {
+        try {
+            String thread = Files.readSymbolicLink(Path.of("/proc/thread-self"))
+                    .toFile()
+                    .getName();
+            return start(
+                    List.of("-t", thread, "--inherit"),
+                    executables.stream().map(ServerBuild::of).toList(),
+                    0);
+        } catch (IOException e) {
+            throw Failure.unreachable("a profile needs Linux's /proc (" + Failure.reason(e) + ")", e);
+        }
+    }
+
+    private Profiler start(List<String> target, List<ServerBuild> builds, long postmaster) {
+        boolean framePointers = builds.stream().allMatch(ServerBuild::framePointers);
+        CallGraph callGraph = asked != null ? asked : framePointers ? CallGraph.FRAME_POINTERS : CallGraph.FLAT;
+        int frequencyHz = callGraph == CallGraph.DWARF ? DWARF_FREQUENCY_HZ : postmaster == 0 ? FREQUENCY_HZ : ATTACHED_FREQUENCY_HZ;
+        Profile.Method method =
+                builds.get(0).profiledBy(new Profile.Method(frequencyHz, callGraph, kernel, false, null));
+        Profiler profiler =
+                new Profiler(List.of(record(method, target), script(postmaster == 0)), method, postmaster, this::note);
+        if (!profiler.awaitSampling()) {
+            profiler.close();
+            throw refusal("perf cannot profile the server", profiler.complaints());
+        }
+        builds.forEach(build -> advise(build.profiledBy(method), build));
+        return profiler;
     }
 
     private void advise(Profile.Method method, ServerBuild build) {
@@ -146,10 +180,10 @@ public final class Perf {
     }
 
     /** It takes commands on its standard input, acknowledges them on its standard error, and keeps no file. */
-    private ProcessBuilder record(Profile.Method method, long[] pids) {
+    private ProcessBuilder record(Profile.Method method, List<String> target) {
         List<String> words = recording(program, kernel ? "cpu-clock" : "cpu-clock:u");
-        words.addAll(List.of("-F", String.valueOf(method.frequencyHz()), "--control", "fd:0,2", "-o", "-", "-p"));
-        words.add(LongStream.of(pids).mapToObj(String::valueOf).collect(Collectors.joining(",")));
+        words.addAll(List.of("-F", String.valueOf(method.frequencyHz()), "--control", "fd:0,2", "-o", "-"));
+        words.addAll(target);
         words.addAll(
                 switch (method.callGraph()) {
                     // Two at once must fit into the memory that a user may lock.
@@ -160,8 +194,13 @@ public final class Perf {
         return command(words);
     }
 
-    private ProcessBuilder script() {
-        return command(List.of(program.toString(), "script", "-i", "-", "--no-inline", "-F", PerfScript.FIELDS));
+    private ProcessBuilder script(boolean withForks) {
+        List<String> words = new ArrayList<>(
+                List.of(program.toString(), "script", "-i", "-", "--no-inline", "-F", PerfScript.FIELDS));
+        if (withForks) {
+            words.add("--show-task-events");
+        }
+        return command(words);
     }
 
     private static Programs.Outcome tryOut(Path program, String event) {

@@ -5,6 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,6 +22,9 @@ final class PerfScript {
     }
 
     private static final Pattern HEAD = Pattern.compile(" *(\\d{1,9}) +(\\d{1,9})\\.(\\d{6}):\\s*");
+    /** A new thread has the pid of its process, and another tid. */
+    private static final Pattern FORK = Pattern.compile("PERF_RECORD_FORK\\((\\d{1,9}):\\1\\):\\((\\d{1,9}):");
+
     private static final String UNKNOWN = "[unknown]";
     private static final String KERNEL = "[kernel]";
 
@@ -36,12 +40,15 @@ final class PerfScript {
     private record Frame(String name, String file) {}
 
     private final Listener listener;
+    private final BiConsumer<Long, Long> forks;
     private final Map<String, Frame> known = new HashMap<>();
     private final Deque<String> frames = new ArrayDeque<>();
     private long pid = -1;
     private long nanos;
 
-    PerfScript(Listener listener) {
+    /** {@code forks} is given each new process with its parent, if perf is asked to tell of those. */
+    PerfScript(Listener listener, BiConsumer<Long, Long> forks) {
+        this.forks = forks;
         this.listener = listener;
     }
 
@@ -60,6 +67,13 @@ final class PerfScript {
         if (!head.lookingAt()) {
             return;
         }
+        if (line.startsWith("PERF_RECORD_", head.end())) {
+            Matcher fork = FORK.matcher(line).region(head.end(), line.length());
+            if (fork.lookingAt()) {
+                forks.accept(Long.valueOf(fork.group(1)), Long.valueOf(fork.group(2)));
+            }
+            return;
+        }
         pid = Long.parseLong(head.group(1));
         nanos = Long.parseLong(head.group(2)) * 1_000_000_000 + Long.parseLong(head.group(3)) * 1000;
         if (head.end() < line.length()) {
@@ -70,7 +84,7 @@ final class PerfScript {
     }
 
     /** Ends the sample that is being read. */
-    void finish() {
+    private void finish() {
         if (pid >= 0) {
             listener.sample(pid, nanos, frames.isEmpty() ? UNKNOWN : String.join(";", frames));
         }

@@ -1,7 +1,6 @@
 package dev.pgtremor.producers.profiling;
 
 import dev.pgtremor.core.events.Profile;
-import dev.pgtremor.core.profiles.Stacks;
 import dev.pgtremor.producers.sampling.ServerProcesses;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -9,13 +8,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
-/** Samples one server's processes, and keeps the samples until its caller takes those of the times that count. */
+/** A running perf. Its samples go to its open windows, or without any they wait until those of a past span are taken. */
 public final class Profiler implements AutoCloseable {
-    /** A whole run's profile is one record, which must stay well under Kafka's limit of a megabyte in any alphabet. */
-    static final int MOST_CHARS = 250_000;
-
     /** Twenty seconds of 32 busy cores. Samples wait this long only where no progress line comes. */
     private static final int MOST_WAITING = 320_000;
 
@@ -30,27 +27,28 @@ public final class Profiler implements AutoCloseable {
     private record Sample(long nanos, String stack) {}
 
     private final Profile.Method method;
-    private final ServerProcesses server;
+    private final long postmaster;
+    private final ServerProcesses titles;
     private final Consumer<String> warnings;
     private final Map<Long, String> kinds = new HashMap<>();
+    private final Map<Long, Long> parents = new HashMap<>();
     private final Map<String, String> stacks = new HashMap<>();
     private final Deque<Sample> waiting = new ArrayDeque<>();
-    private final PerfScript script = new PerfScript(this::sample);
+    private final List<ProfileWindow> windows = new CopyOnWriteArrayList<>();
     private final PerfPipeline perf;
     private volatile long ignored;
     private volatile long latestNanos = System.nanoTime();
+    private volatile long droppedNanos = Long.MIN_VALUE;
     private boolean stopped;
     private boolean failed;
 
-    Profiler(
-            List<ProcessBuilder> recordAndScript,
-            Profile.Method method,
-            ServerProcesses server,
-            Consumer<String> warnings) {
+    /** {@code postmaster} is 0 if perf follows more than one server's processes, and then it must tell of their forks. */
+    Profiler(List<ProcessBuilder> recordAndScript, Profile.Method method, long postmaster, Consumer<String> warnings) {
         this.method = method;
-        this.server = server;
+        this.postmaster = postmaster;
         this.warnings = warnings;
-        perf = new PerfPipeline(recordAndScript, script::line);
+        titles = new ServerProcesses(postmaster);
+        perf = new PerfPipeline(recordAndScript, new PerfScript(this::sample, parents::put)::line);
     }
 
     /** Leaves out one process, such as the sampler's own backend. */
@@ -58,20 +56,21 @@ public final class Profiler implements AutoCloseable {
         ignored = pid;
     }
 
-    /**
-     * Stops, and gives the profile of a run that was measured in these spans. There is none, but a warning, if perf has died.
-     *
-     * @param spans in the order of time
-     * @param seconds the run's length
-     * @param transactions those that completed within the spans
-     */
+    /** Counts a server's samples from now on, without those of one process, such as the sampler's own backend. */
+    public ProfileWindow open(long postmasterPid, long ignoredPid) {
+        ProfileWindow window = new ProfileWindow(this, postmasterPid, ignoredPid);
+        windows.add(window);
+        return window;
+    }
+
+    /** Stops, and gives the profile of these spans. */
     public Optional<Profile> finish(List<Span> spans, double seconds, double transactions) {
-        stop();
-        Map<String, Long> sum = new HashMap<>();
-        spans.forEach(span -> take(span).forEach((stack, count) -> sum.merge(stack, count, Long::sum)));
-        return failed
-                ? Optional.empty()
-                : Optional.of(new Profile(0, seconds, true, transactions, method, Stacks.bounded(sum, MOST_CHARS)));
+        boolean whole = stop();
+        StackCounts sum = new StackCounts();
+        spans.forEach(span -> take(span).forEach(sum::add));
+        return whole
+                ? Optional.of(new Profile(0, seconds, true, transactions, method, sum.bounded()))
+                : Optional.empty();
     }
 
     @Override
@@ -92,11 +91,11 @@ public final class Profiler implements AutoCloseable {
     }
 
     /** Whether it still samples. Warns once if perf has died. */
-    boolean checkAlive() {
+    synchronized boolean checkAlive() {
         if (!stopped && !failed && !perf.alive()) {
             failed = true;
             perf.close();
-            boolean serverGone = ProcessHandle.of(server.postmaster()).isEmpty();
+            boolean serverGone = postmaster != 0 && ProcessHandle.of(postmaster).isEmpty();
             warnings.accept("perf has ended (" + (serverGone ? "the server has gone" : Perf.gist(complaints()))
                     + "), so the run goes on without a profile from here on");
         }
@@ -108,22 +107,22 @@ public final class Profiler implements AutoCloseable {
         return latestNanos;
     }
 
-    /** Waits for the last samples. */
-    void stop() {
-        if (!checkAlive()) {
-            return;
+    /** Waits for the last samples, and returns whether all have come. */
+    synchronized boolean stop() {
+        if (checkAlive()) {
+            stopped = true;
+            long nowNanos = System.nanoTime();
+            failed = !perf.stop();
+            if (failed) {
+                warnings.accept("perf fell too far behind with its samples, so the end of the run has no profile");
+            } else {
+                latestNanos = Math.max(latestNanos, nowNanos);
+            }
+            if (complaints().contains(" lost ")) {
+                warnings.accept("perf could not keep up and lost samples, so the functions' times are too low");
+            }
         }
-        stopped = true;
-        long nowNanos = System.nanoTime();
-        if (perf.stop()) {
-            latestNanos = Math.max(latestNanos, nowNanos);
-        } else {
-            failed = true;
-            warnings.accept("perf fell too far behind with its samples, so the end of the run has no profile");
-        }
-        if (complaints().contains(" lost ")) {
-            warnings.accept("perf could not keep up and lost samples, so the functions' times are too low");
-        }
+        return !failed;
     }
 
     /** Counts the samples of a span by their stacks, and forgets them with all that are older. */
@@ -137,25 +136,41 @@ public final class Profiler implements AutoCloseable {
                 }
             }
         }
+        if (droppedNanos > span.fromNanos && !counts.isEmpty()) {
+            warnings.accept(
+                    "the progress lines are too far apart to keep all samples, so the functions' times are too low");
+        }
         return counts;
     }
 
     private void sample(long pid, long nanos, String frames) {
-        if (kinds.size() + stacks.size() > MOST_REMEMBERED) {
-            kinds.clear();
-            stacks.clear();
+        for (ProfileWindow window : windows) {
+            if (pid != window.ignored && belongs(pid, window.postmaster)) {
+                window.add(nanos, (pid == window.postmaster ? ServerProcesses.POSTMASTER : kindOf(pid)) + ";" + frames);
+            }
         }
-        if (pid != ignored) {
-            String kind =
-                    kinds.computeIfAbsent(pid, absent -> server.kindOf(pid).orElse(null));
-            String stack = stacks.computeIfAbsent((kind == null ? SHORT_LIVED : kind) + ";" + frames, same -> same);
+        if (windows.isEmpty() && postmaster != 0 && pid != ignored) {
+            if (stacks.size() > MOST_REMEMBERED) {
+                stacks.clear();
+            }
+            Sample sample = new Sample(nanos, stacks.computeIfAbsent(kindOf(pid) + ";" + frames, same -> same));
             synchronized (waiting) {
-                waiting.addLast(new Sample(nanos, stack));
-                if (waiting.size() > MOST_WAITING) {
-                    waiting.removeFirst();
-                }
+                waiting.addLast(sample);
+                droppedNanos = waiting.size() > MOST_WAITING ? waiting.removeFirst().nanos : droppedNanos;
             }
         }
         latestNanos = Math.max(latestNanos, nanos);
+    }
+
+    private boolean belongs(long pid, long server) {
+        return server == postmaster || pid == server || parents.getOrDefault(pid, 0L) == server;
+    }
+
+    private String kindOf(long pid) {
+        if (kinds.size() > MOST_REMEMBERED) {
+            kinds.clear();
+        }
+        String kind = kinds.computeIfAbsent(pid, absent -> titles.kindOf(pid).orElse(null));
+        return kind == null ? SHORT_LIVED : kind;
     }
 }

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.profiling;
 
+import dev.pgtremor.core.events.Profile;
 import java.io.IOException;
 import java.nio.MappedByteBuffer;
 import java.nio.channels.FileChannel;
@@ -9,7 +10,6 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
-import net.fornwall.jelf.ElfException;
 import net.fornwall.jelf.ElfFile;
 import net.fornwall.jelf.ElfNoteSection;
 import net.fornwall.jelf.ElfSection;
@@ -58,9 +58,20 @@ record ServerBuild(@Nullable String id, boolean symbols, boolean framePointers) 
                     .count();
             return new ServerBuild(
                     id, elf.getSymbolTableSection() != null || Files.exists(debugFile), 2 * chained > WITNESSES.size());
-        } catch (IOException | ElfException | IndexOutOfBoundsException | IllegalArgumentException unreadable) {
+        } catch (IOException | RuntimeException unreadable) {
+            // The reader throws whatever a damaged file or a script makes it run into.
             return UNKNOWN;
         }
+    }
+
+    /** That of a running server. */
+    static ServerBuild of(long pid) {
+        return of(Path.of("/proc/" + pid + "/exe"));
+    }
+
+    /** The same method, applied to this build. */
+    Profile.Method profiledBy(Profile.Method method) {
+        return new Profile.Method(method.frequencyHz(), method.callGraph(), method.kernel(), symbols, id);
     }
 
     private static boolean setsFramePointer(ElfFile elf, MappedByteBuffer bytes, ElfSection code, String function) {

@@ -11,6 +11,7 @@ public final class ServerProcesses {
     /** The kind of a process that runs a client's statements. */
     public static final String BACKEND = "backend";
 
+    public static final String POSTMASTER = "postmaster";
     public static final String PARALLEL_WORKER = "parallel worker";
 
     private static final String TITLE = "postgres: ";
@@ -57,7 +58,7 @@ public final class ServerProcesses {
     /** Such as "checkpointer" or {@link #BACKEND}. Nothing if it has ended, or has not yet given itself a title. */
     public Optional<String> kindOf(long pid) {
         if (pid == postmaster) {
-            return Optional.of("postmaster");
+            return Optional.of(POSTMASTER);
         }
         String title = titleOf(pid);
         if (!title.startsWith(TITLE)) {
