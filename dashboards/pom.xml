@@ -27,6 +27,11 @@
       <version>1.6.30</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>d3-hierarchy</artifactId>
+      <version>3.1.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.pgtremor</groupId>
       <artifactId>pgtremor-core</artifactId>
       <version>${project.version}</version>

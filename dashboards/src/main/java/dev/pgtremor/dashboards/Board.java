@@ -8,9 +8,12 @@ import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Snapshot;
+import dev.pgtremor.core.results.VerdictSnapshot;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The latest version of each snapshot, for the newest runs. Safe to read while it is fed. */
@@ -52,16 +55,33 @@ final class Board {
     }
 
     synchronized Overview overview() {
-        return Overview.of(
+        Overview overview = Overview.of(
                 runs.values().stream()
                         .sorted(Experiment.BY_START.reversed())
                         .map(run -> Overview.Row.of(
                                 run,
-                                exclusions.containsKey(run.id())
-                                        && exclusions.get(run.id()).excluded(),
+                                excluded(run),
                                 episodesByRun.getOrDefault(run.id(), Set.of()).size()))
                         .toList(),
                 conclusions.values());
+        List<RunResult> included = included();
+        return overview.with(overview.verdicts().stream()
+                .map(verdict -> VerdictRuns.among(included, verdict))
+                .toList());
+    }
+
+    synchronized Optional<VerdictRuns> runsOf(String verdict) {
+        return conclusions.get(verdict) instanceof VerdictSnapshot snapshot
+                ? Optional.of(VerdictRuns.among(included(), snapshot))
+                : Optional.empty();
+    }
+
+    private List<RunResult> included() {
+        return runs.values().stream().filter(run -> !excluded(run)).toList();
+    }
+
+    private boolean excluded(RunResult run) {
+        return exclusions.containsKey(run.id()) && exclusions.get(run.id()).excluded();
     }
 
     /** Oldest means heard of longest ago, so a run from years back shows when it is replayed. */

@@ -6,26 +6,41 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Digest;
 import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.events.Profile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The front end as one HTML document that needs nothing else. */
 public final class FrontEnd {
-    private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+    private static final String WEBJARS = "/META-INF/resources/webjars/";
+    private static final String UPLOT = WEBJARS + "uplot/1.6.30/dist/";
+    private static final List<String> LIBRARIES =
+            List.of(UPLOT + "uPlot.iife.min.js", WEBJARS + "d3-hierarchy/3.1.2/dist/d3-hierarchy.min.js");
     private static final List<String> STYLES = List.of(UPLOT + "uPlot.min.css", "page.css");
 
     /** In the order in which they need each other. */
-    static final List<String> SCRIPTS =
-            List.of("elements.js", "charts.js", "run.js", "history.js", "experiment.js", "overview.js", "app.js");
+    static final List<String> SCRIPTS = List.of(
+            "elements.js",
+            "charts.js",
+            "costs.js",
+            "flames.js",
+            "run.js",
+            "history.js",
+            "experiment.js",
+            "overview.js",
+            "app.js");
 
     private FrontEnd() {}
 
     /** What a report holds. */
-    record Inlined(Overview overview, List<RunView.Picture> pictures) {}
+    record Inlined(Overview overview, List<RunView.Picture> pictures, Map<String, Flame> flames) {}
 
     /** The page that asks its server for data. */
     static String live() {
@@ -34,17 +49,33 @@ public final class FrontEnd {
 
     /** The page with its data inside. */
     public static String report(Overview overview, List<RunView> runs) {
+        return report(overview, runs, List.of());
+    }
+
+    /** The same, with the blocks and the flame graphs of these verdicts. */
+    public static String report(Overview overview, List<RunView> runs, List<VerdictRuns> verdicts) {
+        Map<String, Profile> profiles = new HashMap<>();
+        runs.forEach(run -> run.profile().ifPresent(profile -> profiles.put(run.id(), profile)));
+        Map<String, Flame> flames = new TreeMap<>();
+        for (VerdictRuns verdict : verdicts) {
+            List<List<Profile>> sides = verdict.profiled(Integer.MAX_VALUE).stream()
+                    .map(side -> side.stream()
+                            .flatMap(run -> Stream.ofNullable(profiles.get(run)))
+                            .toList())
+                    .toList();
+            Flame.of(sides, Flame.MOST_CHARS).ifPresent(flame -> flames.put(verdict.id(), flame));
+        }
         List<RunView.Picture> pictures =
                 runs.stream().map(run -> run.picture(runs.size())).toList();
-        String json = new String(Codec.encode(new Inlined(overview, pictures)), UTF_8);
+        String json = new String(Codec.encode(new Inlined(overview.with(verdicts), pictures, flames)), UTF_8);
         // With no "<" in it, nothing that a user named can end the script element.
         return document(json.replace("<", "\\u003c"));
     }
 
     private static String document(String json) {
-        String script = Stream.concat(Stream.of(UPLOT + "uPlot.iife.min.js"), SCRIPTS.stream())
+        String script = Stream.concat(LIBRARIES.stream(), SCRIPTS.stream())
                 .map(FrontEnd::resource)
-                .collect(joining("\n"));
+                .collect(joining("\n;\n"));
         // Only that very script may run, and nothing may be loaded but the page's own stream.
         String policy =
                 "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; script-src 'sha256-"

@@ -11,6 +11,8 @@ import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.VerdictSnapshot;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +20,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param runs newest first
  * @param findings those across runs that hold now
+ * @param details by the id of their verdict
  */
 public record Overview(
         List<Row> runs,
         List<SeriesSnapshot> series,
         List<VerdictSnapshot> verdicts,
         List<Finding> findings,
-        List<HistorySnapshot> histories) {
+        List<HistorySnapshot> histories,
+        Map<String, VerdictRuns.Shown> details) {
+    public Overview(
+            List<Row> runs,
+            List<SeriesSnapshot> series,
+            List<VerdictSnapshot> verdicts,
+            List<Finding> findings,
+            List<HistorySnapshot> histories) {
+        this(runs, series, verdicts, findings, histories, Map.of());
+    }
+
     public Overview(
             List<Row> runs, List<SeriesSnapshot> series, List<VerdictSnapshot> verdicts, List<Finding> findings) {
         this(runs, series, verdicts, findings, List.of());
     }
+
     /** A run in a list. */
     public record Row(
             String id,
@@ -74,6 +88,13 @@ public record Overview(
                 only(VerdictSnapshot.class, holding),
                 only(Finding.class, holding),
                 only(HistorySnapshot.class, holding));
+    }
+
+    /** With the details of these verdicts. */
+    Overview with(List<VerdictRuns> judged) {
+        Map<String, VerdictRuns.Shown> shown = new TreeMap<>();
+        judged.forEach(verdict -> shown.put(verdict.id(), verdict.shown()));
+        return new Overview(runs, series, verdicts, findings, histories, shown);
     }
 
     private static <T> List<T> only(Class<T> type, List<? extends Conclusion> all) {

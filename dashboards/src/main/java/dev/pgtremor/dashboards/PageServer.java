@@ -17,6 +17,7 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -35,7 +36,8 @@ import reactor.core.scheduler.Schedulers;
 import reactor.util.Loggers;
 
 /**
- * Serves the live page on loopback: one document, and one stream of server-sent events. It reads no files.
+ * Serves the live page on loopback: one document, one stream of server-sent events, and the flame graphs of verdicts.
+ * It reads no files.
  *
  * <p>Each message is a whole picture, and a browser is only ever sent the latest. So a slow one misses pictures and holds
  * nothing up, and one that reconnects needs no history.
@@ -65,6 +67,7 @@ public final class PageServer implements AutoCloseable {
     private final Sinks.Many<Boolean> boardChanged = Sinks.many().replay().latestOrDefault(true);
     private final Function<String, Flux<Event>> eventsOfRun;
     private final Map<String, HttpHandler> addedRoutes = new ConcurrentHashMap<>();
+    private final FlameSource flames;
     private final Disposable feeding;
     private volatile boolean feedFailed;
 
@@ -83,6 +86,7 @@ public final class PageServer implements AutoCloseable {
             boardChanged.tryEmitNext(true);
         });
         this.eventsOfRun = eventsOfRun;
+        flames = new FlameSource(eventsOfRun);
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         server.setExecutor(threads);
         server.createContext("/", this::answer);
@@ -132,11 +136,22 @@ public final class PageServer implements AutoCloseable {
                 stream(exchange, Flux.empty());
             } else if (path.startsWith("/events/") && Event.isRunId(path.substring("/events/".length()))) {
                 stream(exchange, pictures(path.substring("/events/".length())));
+            } else if (path.startsWith("/flames/")) {
+                sendFlame(exchange, path.substring("/flames/".length()));
             } else {
                 addedRoutes
                         .getOrDefault(path, unknown -> send(unknown, 404, "text/plain", "There is no such page.\n"))
                         .handle(exchange);
             }
+        }
+    }
+
+    private void sendFlame(HttpExchange exchange, String verdict) throws IOException {
+        Optional<Flame> flame = board.runsOf(verdict).flatMap(flames::of);
+        if (flame.isPresent()) {
+            send(exchange, 200, "application/json", new String(Codec.encode(flame.get()), UTF_8));
+        } else {
+            send(exchange, 404, "text/plain", "The topics hold no profiles of such a verdict.\n");
         }
     }
 

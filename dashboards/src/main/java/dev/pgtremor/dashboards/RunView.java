@@ -9,6 +9,7 @@ import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Joined;
 import dev.pgtremor.core.events.Latencies;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.Profile;
 import dev.pgtremor.core.events.ServerLog;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +31,11 @@ public final class RunView {
     /** Beyond this many findings in one document, only their marks are kept, for their words alone would fill megabytes. */
     private static final int MESSAGES_PER_BUCKET = 4;
 
+    private static final int FLAME_CHARS_PER_DOCUMENT = 1_500_000;
+
     private static final double MEGABYTE = 1e6;
 
+    private final String id;
     private final RunFollower analysis;
     private final Map<String, Trace.Stretch> episodes = new HashMap<>();
     private final Trace progress = new Trace(List.of("tps", "latency", "stddev", "percentile"), episodes::values);
@@ -39,6 +44,7 @@ public final class RunView {
     private final Trace wal = new Trace(List.of("WAL"), List::of);
     private final Trace cpu = new Trace(List.of("busy", "steal"), List::of);
     private final LogMarks log = new LogMarks();
+    private @Nullable Profile profile;
     private long nextSeq = 1;
     private long zeroMs;
     private boolean clockKnown;
@@ -70,7 +76,8 @@ public final class RunView {
             Trace.Columns wal,
             Trace.Columns cpu,
             Trace.Columns percentiles,
-            LogMarks.Shown log) {
+            LogMarks.Shown log,
+            @Nullable Flame flame) {
         public Picture(
                 RunResult result,
                 List<Mark> findings,
@@ -79,7 +86,7 @@ public final class RunView {
                 Trace.Columns wal,
                 Trace.Columns cpu,
                 Trace.Columns percentiles) {
-            this(result, findings, progress, waits, wal, cpu, percentiles, LogMarks.Shown.NONE);
+            this(result, findings, progress, waits, wal, cpu, percentiles, LogMarks.Shown.NONE, null);
         }
 
         public Picture(
@@ -94,6 +101,7 @@ public final class RunView {
     }
 
     public RunView(Event first) {
+        id = first.run();
         analysis = new RunFollower(first);
         zeroMs = first.timeMs();
     }
@@ -117,6 +125,8 @@ public final class RunView {
                 && !latencies.wholeRun()
                 && event.source().equals(Event.CLIENT)) {
             add(latencies);
+        } else if (data instanceof Profile whole && whole.wholeRun()) {
+            profile = whole;
         } else if (data instanceof ServerLog entry) {
             log.add(event.timeMs(), entry);
         } else if (data instanceof WaitSample sample) {
@@ -175,7 +185,20 @@ public final class RunView {
                 wal.columns(buckets, elapsed),
                 cpu.columns(buckets / 2, elapsed),
                 percentiles.columns(buckets / 2, seconds -> seconds),
-                log.shown(buckets / 2, elapsed));
+                log.shown(buckets / 2, elapsed),
+                Flame.of(
+                                List.of(profile().stream().toList()),
+                                Math.min(Flame.MOST_CHARS, FLAME_CHARS_PER_DOCUMENT / runs))
+                        .orElse(null));
+    }
+
+    /** That of the whole run, once it has ended. */
+    synchronized Optional<Profile> profile() {
+        return Optional.ofNullable(profile);
+    }
+
+    String id() {
+        return id;
     }
 
     /** Parts come last, so that it is their messages that are left out. */

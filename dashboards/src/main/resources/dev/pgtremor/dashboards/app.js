@@ -6,9 +6,29 @@ const RETRY_MS = 1000;
 const SILENCE_MS = 16000;
 
 const inlined = document.getElementById('data').textContent;
-const state = inlined ? JSON.parse(inlined) : {overview: null, pictures: []};
+const state = inlined ? JSON.parse(inlined) : {overview: null, pictures: [], flames: {}};
 let stream;
 let retry;
+
+/** The version of each verdict whose flame graph was last asked for, and the verdicts whose answer is still to come. */
+const flamesAsked = new Map();
+const flamesAwaited = new Set();
+
+/** A report holds a verdict's flame graph. The live page asks for it, and again when the verdict has changed. */
+function flameOf({id, version}) {
+  if (!inlined && !flamesAwaited.has(id) && flamesAsked.get(id) !== version) {
+    flamesAsked.set(id, version);
+    flamesAwaited.add(id);
+    fetch(`flames/${encodeURIComponent(id)}`)
+      .then(answer => answer.ok ? answer.json() : null)
+      .then(flame => { state.flames[id] = flame && {...flame, version}; }, () => flamesAsked.delete(id))
+      .finally(() => {
+        flamesAwaited.delete(id);
+        if (flamesAsked.has(id)) renderUnlessInUse();
+      });
+  }
+  return state.flames[id];
+}
 
 function route() {
   const [, view, name] = /^#\/(run|experiment)\/(.*)$/.exec(location.hash) ?? [];
@@ -39,8 +59,14 @@ function render() {
   main.style.minHeight = `${main.offsetHeight}px`;
   main.replaceChildren(...el('div', currentView()).childNodes);
   drawCharts();
+  drawFlames();
   main.style.minHeight = '';
   document.title = `${document.querySelector('h1').textContent} · pgtremor`;
+}
+
+/** Replacing the page under a pressed button would swallow the click, under a selection the copy, and in a field the typing. */
+function renderUnlessInUse() {
+  if (!document.querySelector('main :is(a, .flame):active, main :is(input, select):focus') && getSelection().isCollapsed) render();
 }
 
 function showConnection(online) {
@@ -56,8 +82,7 @@ function connect() {
   const on = (name, take) => stream.addEventListener(name, event => {
     again(SILENCE_MS);
     take(JSON.parse(event.data));
-    // Replacing the page under a pressed button would swallow the click, and under a selection the copy.
-    if (name !== 'ping' && !document.querySelector('main a:active') && getSelection().isCollapsed) render();
+    if (name !== 'ping') renderUnlessInUse();
   });
   const {view, name} = route();
   stream?.close();
@@ -80,5 +105,6 @@ addEventListener('hashchange', () => {
   scrollTo(0, 0);
 });
 addEventListener('resize', fitCharts);
+addEventListener('resize', drawFlames);
 matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => charts.forEach(chart => chart.plot?.redraw(true, true)));
 if (inlined) render(); else connect();

@@ -15,6 +15,8 @@ function el(selector, ...children) {
   return node;
 }
 
+const METRIC_TITLES = {tps: 'Throughput', latency: 'Latency in ms', p99: 'p99 latency in ms', cpu: 'CPU time per transaction in µs'};
+
 function figure(value) {
   if (value == null) return '–';
   return value.toLocaleString('en-US', Math.abs(value) >= 100 ? {maximumFractionDigits: 0} : {maximumSignificantDigits: 3});

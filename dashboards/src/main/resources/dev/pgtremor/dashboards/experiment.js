@@ -15,7 +15,7 @@ function experimentView(overview, name, openable) {
   return [
     el('h1', name ?? (names.join(', ') || sides.join(', ') || 'Runs')),
     el('p.faint', `${counted(runs.length, 'run')} in ${figure(series.length)} series`),
-    verdicts.map(verdict => verdictCards(verdict, colour)),
+    verdicts.map(verdict => verdictCards(verdict, overview.details[verdict.id], colour, openable)),
     histories.map(history => historyCards(history, colour)),
     seriesCard(ofLatestRevisions(series, histories), runs, colour, openable),
     conclusionsCard(overview.findings.filter(own).filter(finding => !['regression', 'improvement'].includes(finding.kind))),
@@ -23,26 +23,35 @@ function experimentView(overview, name, openable) {
   ];
 }
 
-function verdictCards({id, comparison}, colour) {
+function verdictCards(verdict, details, colour, openable) {
+  const {id, comparison} = verdict;
+  const flame = details?.profiled && flameOf(verdict);
   const {baseline, candidate, points, waits, differences, caveats} = comparison;
   const names = varying(points.map(point => point.parameters));
   return [
     el(`section.card.verdict.${comparison.verdict}`,
       comparison.change_pct != null && el('b', signedPct(comparison.change_pct)), badge(comparison.verdict),
+      comparison.design !== 'unknown' && [' ', el('span.badge.design', comparison.design)],
       el('p', comparison.message.replace(/^[^:]*: /, '')),
-      comparison.further_runs != null && el('p.faint', `About ${counted(comparison.further_runs, 'more run')} should tell more.`),
+      comparison.explanation && el('p', comparison.explanation),
+      comparison.further_runs != null && el('p.faint', `About ${comparison.blocks == null ? counted(comparison.further_runs, 'more run') : counted(Math.ceil(comparison.further_runs / 2), 'more block')} should tell more.`),
       points.length > 0 && table([baseline, candidate], [
         ['', '', side => [swatch(colour(side.name)), side.name]],
         ['runs', '.number', side => figure(side.runs) + (side.failed ? ` + ${side.failed} failed` : '')],
         ['tps', '.number', side => figure(side.tps)],
-        baseline.cv_pct != null && ['CV', '.number', side => side.cv_pct == null ? '–' : `${side.cv_pct.toFixed(1)}%`],
-        baseline.latency_ms != null && ['latency ms', '.number', side => figure(side.latency_ms)],
+        baseline.cv_pct != null && ['CV', comparison.blocks == null ? '.number' : '.number.wide', side => side.cv_pct == null ? '–' : `${side.cv_pct.toFixed(1)}%`],
+        baseline.latency_ms != null && ['latency ms', comparison.costs.length ? '.number.wide' : '.number', side => figure(side.latency_ms)],
         baseline.stddev_ms != null && ['stddev', '.number.wide', side => figure(side.stddev_ms)],
+        cpuUs(comparison, 'baseline') != null && ['CPU µs', '.number', side => figure(cpuUs(comparison, side === baseline ? 'baseline' : 'candidate'))],
         baseline.peak && ['peak at', '.number.wide', side => spelled(side.peak, names)],
       ])),
     el('div.pair', scalingCurves(id, comparison, names, colour)),
     points.length > 1 && pointsCard(comparison, names),
     points.length > 1 && pointWaitsCard(comparison, names),
+    costsCard(comparison),
+    el('div.pair', blocksCard(comparison, details?.blocks ?? [], colour, openable), workCard(comparison)),
+    comparedTimesCards(comparison),
+    flameCard(`${id} ${flame?.version}`, flame, comparison),
     el('div.pair',
       waits.length > 0 && waitsCard(comparison, colour),
       differences.length + caveats.length > 0 && card('Before you trust it', null,
@@ -50,6 +59,12 @@ function verdictCards({id, comparison}, colour) {
           ['differs in', '', row => row.name], [baseline.name, '', row => row.baseline], [candidate.name, '', row => row.candidate]]),
         el('ul', caveats.map(caveat => el('li', caveat.message))))),
   ];
+}
+
+/** The CPU time of the client and of all the server's processes for one transaction of a side, if both are known. */
+function cpuUs({costs}, side) {
+  const [server, client, background] = ['server', 'client', 'background'].map(who => costs.find(cost => cost.name === `${who}_cpu_us`)?.[side]);
+  return server == null || client == null ? null : server + client + (background ?? 0);
 }
 
 /** One chart along clients, or another number that varies, for each setting of the remaining parameters. */
@@ -63,7 +78,7 @@ function scalingCurves(id, {points, metric, baseline, candidate}, names, colour)
     curves.set(setting, [...curves.get(setting) ?? [], point].sort((a, b) => a.parameters[axis] - b.parameters[axis]));
   }
   return [...curves].filter(([, curve]) => curve.length > 1).slice(0, MOST_CURVES).map(([setting, curve]) => chartCard(`${id} ${setting} ${curve.length}`, {
-    title: `${metric === 'tps' ? 'Throughput' : 'Latency in ms'} by ${axis}`, note: setting, scatter: true, height: 240, xLabel: axis,
+    title: `${METRIC_TITLES[metric]} by ${axis}`, note: setting, scatter: true, height: 240, xLabel: axis,
     x: curve.map(point => point.parameters[axis]),
     lines: [[baseline, 'baseline'], [candidate, 'candidate']].map(([side, key]) => ({
       label: side.name, colour: colour(side.name), values: curve.map(point => point[key].value),

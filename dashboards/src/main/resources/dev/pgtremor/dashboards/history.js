@@ -19,8 +19,10 @@ function historyCards({id, history: {variant, revisions, tracks, changes, notes}
       const byRevision = new Map(track.marks.map(mark => [mark.revision, mark]));
       const along = key => revisions.map((_, at) => byRevision.get(at)?.[key] ?? null);
       const point = spelled(track.parameters, names);
+      const reference = track.parameters.paired_with;
       return chartCard(`${id} ${point} ${revisions.length} ${revisions[0].name}`, {
-        title: `${track.metric === 'tps' ? 'Throughput' : 'Latency in ms'} by revision`, note: point, height: 220,
+        title: `${reference ? `${METRIC_TITLES[track.metric].replace(/ in .s$/, '')} in % of ${reference}` : METRIC_TITLES[track.metric]} by revision`,
+        note: point, height: 220,
         x: revisions.map((_, at) => at), xLabel: 'revision', names: revisions.map(revision => revision.name), marks, labelled: true,
         lines: [
           {label: variant, colour: colour(variant), values: along('value'), dots: true},

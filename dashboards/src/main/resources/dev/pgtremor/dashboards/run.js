@@ -16,6 +16,7 @@ function runView(picture, overview, id) {
   // Only the pipeline knows that a silent run was given up.
   const row = overview.runs.find(run => run.id === result.id);
   const status = result.status === 'running' && row?.status === 'incomplete' ? row.status : result.status;
+  const costs = result.breakdown?.per_transaction ?? {};
   const unnamed = result.experiment === 'default' && result.variant === 'default';
   return [
     el('h1', unnamed ? `${result.tool ?? 'a'} run` : [el('a', {href: experimentAddress(result.experiment)}, result.experiment), ` / ${result.variant}`],
@@ -26,10 +27,13 @@ function runView(picture, overview, id) {
       result.latency_ms != null && tile(`${figure(result.latency_ms)} ms`, 'mean latency'),
       result.stddev_ms != null && tile(`${figure(result.stddev_ms)} ms`, 'latency stddev'),
       result.latency_p99_ms != null && tile(`${figure(result.latency_p99_ms)} ms`, 'p99 latency'),
+      costs.server_cpu_us != null && tile(`${figure(costs.server_cpu_us)} µs`, 'server CPU each'),
       result.intervals === 0 && findings.length === 0
         ? tile('–', 'no progress lines to look for spikes in')
         : tile(figure(findings.length), `${findings.length === 1 ? 'finding' : 'findings'} in ${figure(result.elapsed_s)} s`)),
     runCharts(picture, variantColours(overview, result.experiment)(result.variant)),
+    result.breakdown && breakdownCards(result.breakdown, picture.flame),
+    flameCard(result.id, picture.flame),
     conclusionsCard(overview.findings.filter(finding => finding.run === result.id)),
     circumstancesCard(result),
   ];
@@ -114,10 +118,11 @@ function folded(key, summary, content) {
   return details;
 }
 
-function circumstancesCard({tool, tool_version: version, revision, server, host}) {
+function circumstancesCard({tool, tool_version: version, revision, block, server, host}) {
   const facts = [
     ['client', version && `${tool} ${version}`],
     ['revision', revision],
+    ['paired', block && `with ${block.against}, in turns of ${figure(block.turn_ms)} ms on CPU ${block.cpus}; only its own turns count`],
     ['server', server && `PostgreSQL ${server.version}, by ${server.connection}${server.port ? `, port ${server.port}` : ''}`
       + `${server.pooler ? ', behind a pooler' : ''}${server.local ? ', on this host' : ''}`],
     ['settings', server && (spelled(server.settings) || 'all at their defaults')],

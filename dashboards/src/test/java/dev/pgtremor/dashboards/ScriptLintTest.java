@@ -61,7 +61,7 @@ class ScriptLintTest {
                 new ArrayList<>(CommandLineRunner.getBuiltinExterns(CompilerOptions.Environment.BROWSER));
         globals.add(SourceFile.fromCode(
                 "globals.js",
-                Stream.of("uPlot devicePixelRatio getComputedStyle getSelection addEventListener matchMedia scrollTo"
+                Stream.of("uPlot d3 devicePixelRatio getComputedStyle getSelection addEventListener matchMedia scrollTo"
                                 .split(" "))
                         .map(name -> "/** @suppress {duplicate} */ var " + name + ";")
                         .collect(joining("\n"))));

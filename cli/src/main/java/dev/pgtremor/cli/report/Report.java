@@ -18,6 +18,7 @@ import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.dashboards.FrontEnd;
 import dev.pgtremor.dashboards.Overview;
 import dev.pgtremor.dashboards.RunView;
+import dev.pgtremor.dashboards.VerdictRuns;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.inputs.PastRuns;
 import dev.pgtremor.producers.inputs.Sides;
@@ -41,6 +42,8 @@ public final class Report implements RunVisitor {
     private final List<Conclusion> conclusions = new ArrayList<>();
     private final List<PastRuns> read = new ArrayList<>();
     private @Nullable RunView current;
+    /** Set where the sides were named one by one, and need not be variants of an experiment. */
+    private @Nullable VerdictRuns compared;
 
     private Report(Home home) {
         this.home = home;
@@ -123,12 +126,23 @@ public final class Report implements RunVisitor {
         if (table != null) {
             runs.forEach(run -> rows.add(Overview.Row.of(run, false, 0)));
         }
-        conclusions.add(new VerdictSnapshot("verdict", 0, 0, true, Labels.DEFAULT, 0, comparison));
+        VerdictSnapshot verdict = new VerdictSnapshot("verdict", 0, 0, true, Labels.DEFAULT, 0, comparison);
+        conclusions.add(verdict);
+        compared = new VerdictRuns(
+                verdict, sides.baseline().runs(), sides.candidate().runs());
         conclusions.addAll(Conclusions.ofSeries(runs));
     }
 
     String html() {
-        return FrontEnd.report(Overview.of(rows, conclusions), List.copyOf(views.values()));
+        Overview overview = Overview.of(rows, conclusions);
+        List<RunResult> counting =
+                read.stream().flatMap(past -> past.counting().stream()).toList();
+        List<VerdictRuns> verdicts = compared != null
+                ? List.of(compared)
+                : overview.verdicts().stream()
+                        .map(verdict -> VerdictRuns.among(counting, verdict))
+                        .toList();
+        return FrontEnd.report(overview, List.copyOf(views.values()), verdicts);
     }
 
     /** Fails if an input could not be read, although the others were. */
