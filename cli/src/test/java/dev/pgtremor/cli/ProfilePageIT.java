@@ -34,8 +34,8 @@ import reactor.core.publisher.Flux;
 /** A recorded, profiled and paired study whose candidate hashes a longer text, in a browser. */
 @Shared.UsesBrowser
 class ProfilePageIT {
-    static final Path STUDY =
-            Path.of("../core/src/test/resources/recordings/archives/paired-hashing").toAbsolutePath();
+    static final Path STUDY = Path.of("../core/src/test/resources/recordings/archives/paired-hashing")
+            .toAbsolutePath();
 
     private static final String FRAME =
             "[...document.querySelectorAll('.flame div')].find(frame => frame.textContent === '%s')";
@@ -67,16 +67,21 @@ class ProfilePageIT {
                     .map(cell => Number(cell.textContent.replace('−', '-').replace(',', '')))""");
         double total = ((Number) changes.get(changes.size() - 1)).doubleValue();
         assertThat(total).isPositive();
-        assertThat(changes.stream().mapToDouble(change -> ((Number) change).doubleValue()).sum() - total)
+        assertThat(changes.stream()
+                                .mapToDouble(change -> ((Number) change).doubleValue())
+                                .sum()
+                        - total)
                 .isCloseTo(total, within(0.02 * total));
         browser.screenshot("costs");
 
         browser.screen(375, "dark");
         Product.eventually()
                 .alias("it fits a phone")
-                .until(() -> browser.script("return document.documentElement.scrollWidth <= 375").equals(true));
+                .until(() -> browser.script("return document.documentElement.scrollWidth <= 375")
+                        .equals(true));
         browser.screenshot("costs-phone");
-        assertThat(browser.script("return performance.getEntriesByType('resource').length")).isEqualTo(0L);
+        assertThat(browser.script("return performance.getEntriesByType('resource').length"))
+                .isEqualTo(0L);
         assertThat(browser.errors()).isEmpty();
     }
 
@@ -88,7 +93,9 @@ class ProfilePageIT {
                 .toList();
         String experiment = results.get(0).experiment();
         Flux<Snapshot> snapshots = Flux.concat(
-                Flux.fromIterable(results), Flux.fromIterable(Conclusions.of(experiment, results, "baseline")), Flux.never());
+                Flux.fromIterable(results),
+                Flux.fromIterable(Conclusions.of(experiment, results, "baseline")),
+                Flux.never());
         try (PageServer page = new PageServer(0, snapshots, run -> Flux.fromIterable(runs.get(run)))) {
             browser.open(page.url() + "/#/experiment/" + experiment);
             browser.awaitText("Differential flame graph");
@@ -119,7 +126,8 @@ class ProfilePageIT {
 
         openReport(product.file("run.jsonl", archive));
 
-        browser.awaitText("(?s)Busiest functions.*" + Pattern.quote(HOSTILE) + ".*Flame graph.*" + Pattern.quote(HOSTILE));
+        browser.awaitText(
+                "(?s)Busiest functions.*" + Pattern.quote(HOSTILE) + ".*Flame graph.*" + Pattern.quote(HOSTILE));
         assertThat(browser.script("return typeof x")).isEqualTo("undefined");
         assertThat(browser.errors()).isEmpty();
     }
@@ -150,9 +158,11 @@ class ProfilePageIT {
         try (Stream<Path> files = Files.list(STUDY)) {
             for (Path file : files.toList()) {
                 try (InputStream in = new GZIPInputStream(Files.newInputStream(file))) {
-                    for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
+                    for (String line :
+                            new String(in.readAllBytes(), UTF_8).lines().toList()) {
                         Event event = Codec.decode(line.getBytes(UTF_8), Event.class);
-                        runs.computeIfAbsent(event.run(), absent -> new ArrayList<>()).add(event);
+                        runs.computeIfAbsent(event.run(), absent -> new ArrayList<>())
+                                .add(event);
                     }
                 }
             }

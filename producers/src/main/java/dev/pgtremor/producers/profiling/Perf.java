@@ -141,7 +141,9 @@ public final class Perf {
     private Profiler start(List<String> target, List<ServerBuild> builds, long postmaster) {
         boolean framePointers = builds.stream().allMatch(ServerBuild::framePointers);
         CallGraph callGraph = asked != null ? asked : framePointers ? CallGraph.FRAME_POINTERS : CallGraph.FLAT;
-        int frequencyHz = callGraph == CallGraph.DWARF ? DWARF_FREQUENCY_HZ : postmaster == 0 ? FREQUENCY_HZ : ATTACHED_FREQUENCY_HZ;
+        int frequencyHz = callGraph == CallGraph.DWARF
+                ? DWARF_FREQUENCY_HZ
+                : postmaster == 0 ? FREQUENCY_HZ : ATTACHED_FREQUENCY_HZ;
         Profile.Method method =
                 builds.get(0).profiledBy(new Profile.Method(frequencyHz, callGraph, kernel, false, null));
         Profiler profiler =

@@ -82,7 +82,8 @@ class PerfScriptTest {
     }
 
     private static String recording(String name) throws IOException {
-        try (InputStream in = new GZIPInputStream(PerfScriptTest.class.getResourceAsStream("/perf/" + name + ".txt.gz"))) {
+        try (InputStream in =
+                new GZIPInputStream(PerfScriptTest.class.getResourceAsStream("/perf/" + name + ".txt.gz"))) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }
