@@ -20,6 +20,8 @@ final class HistorySchema {
     /** A history has at most one note of each kind. */
     private static final int NOTE_SLOTS = 3;
 
+    private static final Set<String> ALWAYS_NAMED = Set.of("clients", History.Track.PAIRED_WITH);
+
     private HistorySchema() {}
 
     static List<String> points(HistorySnapshot snapshot) {
@@ -29,7 +31,7 @@ final class HistorySchema {
         List<UnaryOperator<LineProtocol>> marks = new ArrayList<>();
         for (History.Track track : history.tracks()) {
             String point =
-                    "[" + track.parameters().only(name -> name.equals("clients") || varying.contains(name)) + "]";
+                    "[" + track.parameters().only(name -> ALWAYS_NAMED.contains(name) || varying.contains(name)) + "]";
             for (History.Mark mark : track.marks()) {
                 History.Revision revision = history.revisions().get(mark.revision());
                 marks.add(line -> line.text("experiment_name", snapshot.experiment())
