@@ -30,8 +30,8 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) 
 
     static final List<String> NO_WAITS = List.of(Usage.SERVER_CPU, SERVER_RUNNING, Usage.CLIENT_CPU, Usage.RUN_QUEUE);
 
-    /** The clients' cycle stands in for the latency if they agree this well. */
-    private static final double CLOSED_LOOP = 0.25;
+    /** The tps of other tools can be that of one kind of transaction, or be held down by thinking times. */
+    private static final List<String> COUNT_ALL_TRANSACTIONS = List.of("pgbench", "sysbench");
 
     /** Null where the latency is unknown, or nothing is known of its parts. */
     static @Nullable LatencyParts of(RunResult run, boolean withCpu) {
@@ -92,14 +92,16 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) 
         return Change.Reading.counted(parts.getOrDefault(name, 0.0), sampled ? lookUs : 0);
     }
 
-    /** pgbench rounds to a microsecond, which is several percent of a short transaction. Its tps has all the digits. */
+    /**
+     * The clients' whole cycle, where each starts a transaction as soon as it can. pgbench's own figure is rounded to a
+     * microsecond, and lacks the time that a client waits for its thread between two transactions: up to a third.
+     */
     private static double latencyUs(RunResult run) {
-        double printedUs = 1000 * requireNonNullElse(run.latencyMs(), 0.0);
-        double cycleUs = 1e6
-                * requireNonNullElse(run.parameters().number("clients"), 0.0)
-                / requireNonNullElse(run.tps(), Double.NaN);
-        return !run.course().rateLimited() && Math.abs(cycleUs - printedUs) < CLOSED_LOOP * printedUs
-                ? cycleUs
-                : printedUs;
+        Double clients = run.parameters().number("clients");
+        Double tps = run.tps();
+        boolean closedLoop = !run.course().rateLimited() && COUNT_ALL_TRANSACTIONS.contains(String.valueOf(run.tool()));
+        return closedLoop && clients != null && tps != null
+                ? 1e6 * clients / tps
+                : 1000 * requireNonNullElse(run.latencyMs(), 0.0);
     }
 }

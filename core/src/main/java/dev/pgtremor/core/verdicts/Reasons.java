@@ -183,14 +183,22 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                 .findFirst();
     }
 
-    /** Work that goes by the clock, such as warming the cache, is more for each transaction when there are fewer. */
+    /**
+     * Work that goes by the clock, such as warming the cache, is more for each transaction when there are fewer. It then has
+     * the noise of the throughput too, so work that is known far more exactly belongs to the transactions.
+     */
     private boolean followsThroughput(Figure work) {
         Figure latency = costs.latency();
         if (latency == null || latency.changePct() == null || work.changePct() == null) {
             return false;
         }
         double share = work.changePct() / latency.changePct();
-        return share > 0 && share < BY_THE_CLOCK;
+        return share > 0 && share < BY_THE_CLOCK && 2 * widthPct(work) > widthPct(latency);
+    }
+
+    private static double widthPct(Figure figure) {
+        List<Double> interval = figure.intervalPct();
+        return interval == null ? 0 : interval.get(1) - interval.get(0);
     }
 
     private boolean outdoneByAMark(Figure function) {

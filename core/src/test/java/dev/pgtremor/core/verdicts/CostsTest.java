@@ -140,6 +140,32 @@ class CostsTest {
     }
 
     @Test
+    void workThatIsKnownFarBetterThanTheThroughputIsToldEvenAtItsPace() {
+        Runs runs = new Runs().at("clients=4");
+        for (int block = 0; block < 10; block++) {
+            runs.in(new Block("" + block, "b", "1", 20, true))
+                    .with(new Usage(10_000, Map.of(Usage.SERVER_CPU, 1e6, Usage.WAL_BYTES, 3e6)))
+                    .add("a", 1000)
+                    .in(new Block("" + block, "a", "1", 20, true))
+                    .with(new Usage(10_000, Map.of(Usage.SERVER_CPU, 1e6, Usage.WAL_BYTES, 3.09e6)))
+                    .add("b", 960 + 20 * (block % 2));
+        }
+
+        assertThat(runs.compare().explanation()).endsWith("It causes 9 more bytes of WAL (+3.0%).");
+    }
+
+    @Test
+    void theLatencyIsTheClientsWholeCycleWhateverPgbenchPrinted() {
+        // These runs print the latency of four clients.
+        Runs runs = new Runs()
+                .at("clients=6")
+                .with(new Usage(1, Map.of(Usage.SERVER_CPU, 1000.0)))
+                .block("b", 1000, 1000);
+
+        assertThat(cost(runs.compare(), "rest_us").baseline()).isCloseTo(5000, within(1e-6));
+    }
+
+    @Test
     void aPairedStudyGivesTheShareOnlyOfAWaitThatSurelyChanged() {
         String usual = WRITING.replace("latency=400", "latency=800") + " CPU=300 IO:DataFileRead=100";
 
