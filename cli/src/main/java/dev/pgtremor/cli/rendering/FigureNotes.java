@@ -51,7 +51,7 @@ final class FigureNotes {
     private static String change(Figure figure) {
         List<String> remarks = new ArrayList<>();
         List<Double> interval = figure.interval();
-        remarks.add((figure.change() < 0 ? "-" : "+")
+        remarks.add((Figures.thousandths(figure.change()) < 0 ? "-" : "+")
                 + amount(Math.abs(figure.change()))
                 + (interval == null ? "" : " ± " + amount(interval.get(1) - figure.change())));
         if (figure.sure()) {

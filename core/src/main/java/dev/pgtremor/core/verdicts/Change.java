@@ -23,6 +23,9 @@ final class Change {
     /** Counts can repeat exactly, and their standard error is then taken as this share of their size. */
     private static final double LEAST_ERROR = 1e-4;
 
+    /** What floating point leaves of a rest that is zero. */
+    private static final double ROUNDING = 1e-9;
+
     /** Runs that would scatter so widely this seldom show that there is more to their noise than counting. */
     private static final double REFUTED = 0.01;
 
@@ -164,8 +167,8 @@ final class Change {
                 part,
                 baseline,
                 candidate,
-                baseline > 0 ? 100 * amount() / baseline : null,
-                baseline > 0 && estimate != null ? intervalPct(margin, rules) : null,
+                baseline > ROUNDING ? 100 * amount() / baseline : null,
+                baseline > ROUNDING && estimate != null ? intervalPct(margin, rules) : null,
                 estimate == null ? null : List.of(amount() - margin, amount() + margin),
                 sure,
                 presence);

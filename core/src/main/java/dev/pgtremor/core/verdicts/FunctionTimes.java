@@ -54,7 +54,7 @@ final class FunctionTimes {
     private final Map<String, Change> changes = new TreeMap<>();
     private final Map<String, Figure.Presence> marks = new HashMap<>();
     private final double pLimit;
-    private final double leastUs;
+    private final Change whole;
 
     private FunctionTimes(List<Pairing.Pair> pairs, Rules rules) {
         this.pairs = pairs;
@@ -69,7 +69,7 @@ final class FunctionTimes {
             }
         });
         pLimit = Corrections.benjaminiHochberg(changes.values().stream().mapToDouble(Change::pValue), rules.alpha());
-        leastUs = LEAST_SHARE * change(run -> new Change.Reading(wholeUs(run), 0)).baseline;
+        whole = change(run -> new Change.Reading(wholeUs(run), 0));
     }
 
     /** Only runs that were profiled in one way are compared: that which both sides have at the most points. */
@@ -103,7 +103,7 @@ final class FunctionTimes {
         }
         return changes.keySet().stream()
                 .sorted(Comparator.<String, Boolean>comparing(name -> !sure(name))
-                        .thenComparing(marks::containsKey)
+                        .thenComparing(this::mayHaveMoved)
                         .thenComparingDouble(name -> -Math.abs(amount(name))))
                 .limit(MOST_SHOWN)
                 .map(name -> requireNonNull(changes.get(name))
@@ -150,9 +150,15 @@ final class FunctionTimes {
         }
     }
 
+    /** A function that was only renamed or inlined leaves the whole as it is. One that is now too rare to be sampled does not. */
+    private boolean mayHaveMoved(String name) {
+        Figure.Presence mark = marks.get(name);
+        return mark != null && (mark == Figure.Presence.INLINED || whole.amount() / amount(name) < 1 - INLINING_TOLERANCE);
+    }
+
     private boolean sure(String name) {
         Change change = requireNonNull(changes.get(name));
-        return change.pValue() <= pLimit && change.matters(leastUs, rules);
+        return change.pValue() <= pLimit && change.matters(LEAST_SHARE * whole.baseline, rules);
     }
 
     private double amount(String name) {

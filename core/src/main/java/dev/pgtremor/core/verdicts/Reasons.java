@@ -35,6 +35,9 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     /** Work that changed by less than a quarter is told after any that changed by more. */
     private static final double LARGE = 0.25;
 
+    /** Almost any change moves these a little, so they are told only if they changed by that much. */
+    private static final List<String> SIDE_EFFECTS = List.of(Usage.CONTEXT_SWITCHES, Usage.PAGE_FAULTS);
+
     /** Work is told only if it changed this many times as much as the latency, or the other way. */
     private static final double BY_THE_CLOCK = 1.3;
 
@@ -159,8 +162,8 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     private Optional<String> work(boolean timeChanged) {
         List<String> changed = costs.figures().stream()
                 .filter(work -> !work.part() && work.sure() && !followsThroughput(work))
-                .sorted(Comparator.comparing(
-                        work -> Math.abs(work.change()) < LARGE * Math.min(work.baseline(), work.candidate())))
+                .filter(work -> large(work) || !SIDE_EFFECTS.contains(work.name()))
+                .sorted(Comparator.comparing(work -> !large(work)))
                 .limit(MOST_TOLD)
                 .map(work -> (work.unit().equals(Figure.MICROSECONDS)
                                 ? moreOrLess(work)
@@ -194,6 +197,10 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
         }
         double share = work.changePct() / latency.changePct();
         return share > 0 && share < BY_THE_CLOCK && 2 * widthPct(work) > widthPct(latency);
+    }
+
+    private static boolean large(Figure work) {
+        return Math.abs(work.change()) >= LARGE * Math.min(work.baseline(), work.candidate());
     }
 
     private static double widthPct(Figure figure) {

@@ -92,8 +92,16 @@ class FunctionTimesTest {
 
         assertThat(sure(comparison))
                 .extracting(Figure::name, Figure::presence)
-                .containsExactly(tuple("f10", null), tuple("added", Figure.Presence.NEW));
+                .containsExactly(tuple("added", Figure.Presence.NEW), tuple("f10", null));
         assertThat(comparison.explanation()).contains("of those that both builds have, is f10");
+    }
+
+    @Test
+    void aFunctionThatWasSplitUpStandsBehindTheOthers() {
+        Comparison comparison = study(
+                1, 10, Map.of("whole", 300), "other", Map.of("first", 100, "second", 100, "third", 100, "f10", 30));
+
+        assertThat(sure(comparison)).hasSize(5).first().returns("f10", Figure::name);
     }
 
     @Test
