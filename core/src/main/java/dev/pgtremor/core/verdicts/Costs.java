@@ -105,7 +105,7 @@ record Costs(@Nullable Figure latency, List<Figure> figures) {
                         .toList());
     }
 
-    /** The parts that are listed: those that are no waits, and then the largest waits. */
+    /** The parts that every run measured: those that are no waits, and then the largest waits. */
     private static List<String> named(
             List<Pairing.Pair> pairs, IdentityHashMap<RunResult, @Nullable LatencyParts> split, double least) {
         Map<String, Double> sizes = new TreeMap<>();
@@ -113,6 +113,9 @@ record Costs(@Nullable Figure latency, List<Figure> figures) {
                 .flatMap(Pairing.Pair::runs)
                 .flatMap(run -> requireNonNull(split.get(run)).parts().keySet().stream())
                 .distinct()
+                .filter(part -> pairs.stream()
+                        .flatMap(Pairing.Pair::runs)
+                        .allMatch(run -> requireNonNull(split.get(run)).measured(part)))
                 .forEach(part -> {
                     Change change = requireNonNull(Change.of(
                             pairs,

@@ -23,8 +23,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parts by a cost's name, or by {@link LockNames#key} for a wait event; without the rest
  * @param lookUs what one sighting of a backend adds to a wait
+ * @param sampled whether its waits were looked for
  */
-record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) {
+record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs, boolean sampled) {
     /** Stands for the CPU and the run queue together, where the server's processes could not be read. */
     static final String SERVER_RUNNING = "server_running_us";
 
@@ -70,12 +71,22 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) 
                     Usage.RUN_QUEUE,
                     Math.max(0, Math.min(left - kept * waited, used.getOrDefault(Usage.RUN_QUEUE, 0.0))));
         }
-        return new LatencyParts(latencyUs, parts, kept * 1e6 / tps / Math.max(1, run.waitLooks()));
+        return new LatencyParts(latencyUs, parts, kept * 1e6 / tps / Math.max(1, run.waitLooks()),
+                run.course().samplePeriodMs() != null || !run.course().waits().isEmpty());
     }
 
     static boolean hasCpu(RunResult run) {
         Breakdown breakdown = run.breakdown();
         return breakdown != null && breakdown.perTransaction().containsKey(Usage.SERVER_CPU);
+    }
+
+    /** A wait that was looked for and never seen is zero, but CPU time that was not read is unknown. */
+    boolean measured(String name) {
+        return isSampled(name) ? sampled : parts.containsKey(name);
+    }
+
+    private static boolean isSampled(String name) {
+        return name.equals(SERVER_RUNNING) || !NO_WAITS.contains(name);
     }
 
     /** {@code named} are all the parts that are listed; {@link Figure#REST} is what those leave. */
@@ -88,8 +99,7 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs) 
                                     .sum(),
                     0);
         }
-        boolean sampled = name.equals(SERVER_RUNNING) || !NO_WAITS.contains(name);
-        return Change.Reading.counted(parts.getOrDefault(name, 0.0), sampled ? lookUs : 0);
+        return Change.Reading.counted(parts.getOrDefault(name, 0.0), isSampled(name) ? lookUs : 0);
     }
 
     /**

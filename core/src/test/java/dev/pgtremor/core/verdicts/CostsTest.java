@@ -75,7 +75,7 @@ class CostsTest {
 
     @Test
     void thePartsAddUpToTheLatencyOfEachSide() {
-        Runs runs = study(1, 1, true, QUEUEING + " IO:WalSync=5", "latency=200 server_cpu_us=33 client_cpu_us=10");
+        Runs runs = study(1, 1, true, QUEUEING + " IO:WalSync=5", "latency=200 server_cpu_us=33 client_cpu_us=10 run_queue_us=90 CPU=50");
         List<Figure> parts =
                 runs.compare().costs().stream().filter(Figure::part).toList();
 
@@ -112,7 +112,7 @@ class CostsTest {
     @Test
     void aSyncIsNamedBeforeTheLockThatQueuesBehindIt() {
         Comparison comparison =
-                paired(WRITING, WRITING.replace("latency=400", "latency=1600") + " IO:WalSync=300 LWLock:WALWrite=850");
+                paired(WRITING + " CPU=300", WRITING.replace("latency=400", "latency=1600") + " IO:WalSync=300 LWLock:WALWrite=850");
 
         assertThat(comparison.explanation()).containsSubsequence("waiting on IO:WalSync and", "on LWLock:WALWrite");
         assertThat(cost(comparison, "IO:WalSync").changePct()).isNull();
@@ -178,11 +178,19 @@ class CostsTest {
     void timeThatWasMeasuredTwiceCountsOnce() {
         // A read from the kernel's cache is a wait and CPU time, and a lone client queues while its backend runs.
         Comparison comparison = paired(
-                "latency=40 server_cpu_us=30 client_cpu_us=10 run_queue_us=25",
+                "latency=40 server_cpu_us=30 client_cpu_us=10 run_queue_us=25 CPU=30",
                 "latency=50 server_cpu_us=40 client_cpu_us=10 run_queue_us=35 IO:DataFileRead=8");
 
         assertThat(sure(comparison)).containsExactly("server_cpu_us");
         assertThat(cost(comparison, "rest_us").candidate()).isCloseTo(0, within(0.5));
+    }
+
+    @Test
+    void whatOneSideDidNotMeasureIsLeftInTheRestAndIsNoChange() {
+        Comparison comparison = paired(QUEUEING + " IO:WalSync=15", "latency=160 server_cpu_us=30");
+
+        assertThat(comparison.costs()).extracting(Figure::name).containsExactly("server_cpu_us", "rest_us");
+        assertThat(sure(comparison)).isEmpty();
     }
 
     @Test
