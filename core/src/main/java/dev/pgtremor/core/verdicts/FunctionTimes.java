@@ -153,7 +153,8 @@ final class FunctionTimes {
     /** A function that was only renamed or inlined leaves the whole as it is. One that is now too rare to be sampled does not. */
     private boolean mayHaveMoved(String name) {
         Figure.Presence mark = marks.get(name);
-        return mark != null && (mark == Figure.Presence.INLINED || whole.amount() / amount(name) < 1 - INLINING_TOLERANCE);
+        return mark != null
+                && (mark == Figure.Presence.INLINED || whole.amount() / amount(name) < 1 - INLINING_TOLERANCE);
     }
 
     private boolean sure(String name) {

@@ -71,7 +71,10 @@ record LatencyParts(double latencyUs, Map<String, Double> parts, double lookUs, 
                     Usage.RUN_QUEUE,
                     Math.max(0, Math.min(left - kept * waited, used.getOrDefault(Usage.RUN_QUEUE, 0.0))));
         }
-        return new LatencyParts(latencyUs, parts, kept * 1e6 / tps / Math.max(1, run.waitLooks()),
+        return new LatencyParts(
+                latencyUs,
+                parts,
+                kept * 1e6 / tps / Math.max(1, run.waitLooks()),
                 run.course().samplePeriodMs() != null || !run.course().waits().isEmpty());
     }
 

@@ -75,7 +75,12 @@ class CostsTest {
 
     @Test
     void thePartsAddUpToTheLatencyOfEachSide() {
-        Runs runs = study(1, 1, true, QUEUEING + " IO:WalSync=5", "latency=200 server_cpu_us=33 client_cpu_us=10 run_queue_us=90 CPU=50");
+        Runs runs = study(
+                1,
+                1,
+                true,
+                QUEUEING + " IO:WalSync=5",
+                "latency=200 server_cpu_us=33 client_cpu_us=10 run_queue_us=90 CPU=50");
         List<Figure> parts =
                 runs.compare().costs().stream().filter(Figure::part).toList();
 
@@ -111,8 +116,9 @@ class CostsTest {
 
     @Test
     void aSyncIsNamedBeforeTheLockThatQueuesBehindIt() {
-        Comparison comparison =
-                paired(WRITING + " CPU=300", WRITING.replace("latency=400", "latency=1600") + " IO:WalSync=300 LWLock:WALWrite=850");
+        Comparison comparison = paired(
+                WRITING + " CPU=300",
+                WRITING.replace("latency=400", "latency=1600") + " IO:WalSync=300 LWLock:WALWrite=850");
 
         assertThat(comparison.explanation()).containsSubsequence("waiting on IO:WalSync and", "on LWLock:WALWrite");
         assertThat(cost(comparison, "IO:WalSync").changePct()).isNull();
