@@ -100,17 +100,16 @@ class ProfilePageIT {
             browser.open(page.url() + "/#/experiment/" + experiment);
             browser.awaitText("Differential flame graph");
 
-            browser.script("const side = document.querySelector('select'); side.selectedIndex = 1;"
-                    + "side.dispatchEvent(new Event('change'))");
-            browser.script(FRAME.formatted("hash_bytes") + ".click()");
+            search("SH_BYTES");
+            browser.script("document.querySelector('[data-found]').click()");
+            search("");
             assertThat(browser.script("return " + FRAME.formatted("hash_bytes") + ".style.width"))
                     .isEqualTo("100%");
             browser.awaitText("hash_bytes: [\\d.]+ → [\\d.]+ µs \\(\\+");
 
             browser.script(FRAME.formatted("all") + ".click()");
-            search("SH_BYTES");
-            assertThat(browser.script("return [...document.querySelectorAll('[data-found]')].map(f => f.textContent)"))
-                    .isEqualTo(List.of("hash_bytes"));
+            assertThat(browser.script("return " + FRAME.formatted("[kernel]") + " !== undefined"))
+                    .isEqualTo(true);
             search("(");
             browser.awaitText("No frame has that name");
             assertThat(browser.errors()).isEmpty();

@@ -7,7 +7,8 @@ const NAMED_FROM_PX = 24;
 
 /** In a flat profile the functions are many and narrow, so they hang down with their names on end. */
 const FLAT_FUNCTION_PX = 170;
-const NAMED_ON_END_FROM_PX = 9;
+const NAMED_ACROSS_FROM_PX = 120;
+const NAMED_ON_END_FROM_PX = 11;
 
 /** The flame graphs on the page by key. They outlive an update, and so do the reader's zoom and search. */
 const flames = new Map();
@@ -38,6 +39,7 @@ function frameTree({stacks, runs}) {
   return d3.hierarchy(root, ({callees}) => [...callees.values()]);
 }
 
+const ownChange = frame => frame.own[1] - frame.own[0];
 const mixed = (colour, pct) => `color-mix(in srgb, var(${colour}) ${Math.round(pct)}%, var(--frame))`;
 
 function plainColour({name}) {
@@ -47,7 +49,6 @@ function plainColour({name}) {
 
 /** By the change of a frame's own time. Noise must not look like a finding, so only a sure function gets a strong colour. */
 function changeColours(root, sure) {
-  const ownChange = frame => frame.own[1] - frame.own[0];
   const largest = root.descendants().reduce((most, {data}) => Math.max(most, Math.abs(ownChange(data))), Number.MIN_VALUE);
   return frame => {
     const share = Math.abs(ownChange(frame)) / largest;
@@ -76,11 +77,17 @@ function flameCard(key, flame, comparison) {
       flame.flat && ' Under each kind of process stand its files, and under those their functions. For call stacks, build the server with -fno-omit-frame-pointer, or use --call-graph dwarf.'));
 }
 
+/** The side on which the largest change is wide enough to see. */
+function widerSide(root) {
+  const largest = root.descendants().map(({data}) => ownChange(data)).reduce((a, b) => Math.abs(b) > Math.abs(a) ? b : a);
+  return largest < 0 ? 0 : 1;
+}
+
 function flameView(flame, comparison) {
   const root = frameTree(flame);
   const sure = new Set(comparison?.functions.filter(item => item.sure && !item.presence).map(item => item.name));
   const view = {
-    root, focus: root, flat: flame.flat, side: flame.runs.length - 1, width: 0,
+    root, focus: root, flat: flame.flat, side: comparison ? widerSide(root) : 0, width: 0,
     colour: comparison ? changeColours(root, sure) : plainColour,
     search: el('input', {type: 'search', placeholder: 'Search for a function', 'aria-label': 'Search for a function'}),
     details: el('p.details'),
@@ -110,7 +117,7 @@ function drawFlame(view) {
   const share = x => Math.min(1, Math.max(0, (x - focus.x0) / (focus.x1 - focus.x0)));
   const widthPx = node => (share(node.x1) - share(node.x0)) * view.width;
   const shown = [...focus.ancestors().slice(1), ...focus.descendants().filter(node => widthPx(node) >= 1)];
-  const onEnd = node => view.flat && node.depth > 2 && widthPx(node) < FLAT_FUNCTION_PX;
+  const onEnd = node => view.flat && node.depth > 2 && widthPx(node) < NAMED_ACROSS_FROM_PX;
   const heightPx = node => view.flat && node.depth > 2 ? FLAT_FUNCTION_PX : FRAME_PX;
   graph.style.height = `${shown.reduce((lowest, node) => Math.max(lowest, FRAME_PX * node.depth + heightPx(node)), 0)}px`;
   graph.replaceChildren(...shown.map(node => {
