@@ -246,7 +246,7 @@ public final class Perf {
                 .filter(line -> !line.isEmpty() && !line.matches("(?i)(error|warning):|\\[ perf record.*"))
                 .findFirst()
                 .map(line -> Figures.printable(line.replaceFirst("\\.$", "")))
-                .orElse("it ended without a word");
+                .orElse("it gave no reason");
     }
 
     private static String paranoia() {

@@ -59,6 +59,10 @@ public final class ProcessMeter {
         return true;
     }
 
+    int endedBackends() {
+        return server == null ? 0 : server.endedBackends();
+    }
+
     /** The processes and threads that a reading looks at, with which its cost grows. */
     int tasks() {
         return (server == null ? 0 : server.processes()) + (client == null ? 0 : client.threads());

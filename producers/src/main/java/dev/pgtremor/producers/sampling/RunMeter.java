@@ -42,6 +42,8 @@ public final class RunMeter {
     private double transactions;
     private double readAtS;
     private double readTransactions;
+    /** The window as it was before the latest line, if backends had ended by that line. */
+    private @Nullable Usage beforeTheyEnded;
 
     public RunMeter(Subject subject) {
         this(Path.of("/"), System::nanoTime, subject);
@@ -71,6 +73,7 @@ public final class RunMeter {
             firstNanos = nanos.getAsLong();
             return;
         }
+        beforeTheyEnded = null;
         elapsedS += interval.spanS();
         transactions += interval.transactions();
         double affordableS = Math.min(readAtS, window.tasks() / TASKS_PER_S);
@@ -82,6 +85,13 @@ public final class RunMeter {
 
     /** Takes the transactions that the tool's summary counts, if it does. */
     public Optional<Usage> finish(@Nullable Long allTransactions) {
+        // At the last line the clients may be leaving, and a backend that has gone takes its time in the run queue with
+        // it.
+        if (beforeTheyEnded != null
+                && beforeTheyEnded.totals().containsKey(Usage.RUN_QUEUE)
+                && beforeTheyEnded.transactions() > 0) {
+            return Optional.of(beforeTheyEnded);
+        }
         Optional<Usage> usage = window != null && readTransactions >= 1
                 ? Optional.of(window.usage(Math.round(readTransactions)))
                 : Optional.ofNullable(allTransactions).flatMap(this::ofTheWholeCommand);
@@ -90,7 +100,10 @@ public final class RunMeter {
 
     private void read(ProcessMeter meter) {
         double ratio = (nanos.getAsLong() - firstNanos) / 1e9 / elapsedS;
+        Usage before = meter.usage(Math.round(readTransactions));
+        int ended = meter.endedBackends();
         if (ratio < LARGEST_CLOCK_RATIO && 1 / ratio < LARGEST_CLOCK_RATIO && meter.read(true)) {
+            beforeTheyEnded = meter.endedBackends() > ended ? before : null;
             readAtS = elapsedS;
             // The readings come a little after their lines, and not equally so.
             readTransactions = transactions * (nanos.getAsLong() - firstNanos) / 1e9 / elapsedS;

@@ -31,7 +31,7 @@ final class ServerTally {
     /** What ended processes used after their last reading, or without any. */
     private TaskCounts unseen = TaskCounts.ZERO;
 
-    private boolean backendEnded;
+    private int endedBackends;
     long ignored;
 
     ServerTally(KernelFiles files, long postmaster) {
@@ -59,6 +59,10 @@ final class ServerTally {
         return seen.size();
     }
 
+    int endedBackends() {
+        return endedBackends;
+    }
+
     TaskCounts backends() {
         return unseenWereBackends() ? backends.plus(unseenAtLeastZero()) : backends;
     }
@@ -73,7 +77,7 @@ final class ServerTally {
     }
 
     private boolean unseenWereBackends() {
-        return backendEnded || !seenAtWork();
+        return endedBackends > 0 || !seenAtWork();
     }
 
     /** The postmaster's sums are rounded down to ticks. */
@@ -112,7 +116,7 @@ final class ServerTally {
             seen.forEach((pid, last) -> {
                 if (!goesOn(last, current.get(pid))) {
                     unseen = unseen.minus(last.counts);
-                    backendEnded |= last.servesClients() && pid != ignored;
+                    endedBackends += last.servesClients() && pid != ignored ? 1 : 0;
                 }
             });
             current.forEach((pid, now) -> {

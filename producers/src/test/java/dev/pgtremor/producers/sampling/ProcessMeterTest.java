@@ -135,6 +135,24 @@ class ProcessMeterTest {
     }
 
     @Test
+    void aLastLineThatComesAsTheClientsLeaveIsNotPartOfTheWindow() throws IOException {
+        RunMeter run = runMeter();
+        for (int second = 1; second <= 4; second++) {
+            nanos += 1_000_000_000;
+            child(BACKEND, SESSION, 500L * second);
+            if (second == 4) {
+                children.remove(BACKEND);
+                postmasterHasReaped(5000 + 2000);
+            }
+            run.accept(Interval.of(second - 1, second, 1000, null, null));
+        }
+        Usage usage = run.finish(4000L).orElseThrow();
+
+        assertThat(usage.transactions()).isEqualTo(2000);
+        assertThat(usage.totals()).containsEntry(Usage.SERVER_CPU, 1e6).containsEntry(Usage.RUN_QUEUE, 5e5);
+    }
+
+    @Test
     void savedOutputThatIsPipedInAtOnceIsNotMeasured() {
         RunMeter run = runMeter();
         for (int second = 1; second <= 10; second++) {
