@@ -9,6 +9,7 @@ import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SavedLine;
 import dev.pgtremor.core.output.Secrets;
+import dev.pgtremor.core.output.StatementLine;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.producers.BenchmarkTools;
@@ -85,6 +86,7 @@ final class ToolOutputFormat implements InputFormat {
         private long lineNumber;
         private boolean found;
         private boolean otherText;
+        private boolean withinStatements;
         private boolean withinRun;
 
         Runs(String source, ImportTarget target) {
@@ -130,6 +132,7 @@ final class ToolOutputFormat implements InputFormat {
             } else if (line.kind() == ToolLine.Kind.OTHER
                     || (!withinRun && BARE_TPS.matcher(line.text()).matches())) {
                 otherText = true;
+                keepIfStatement(line.text());
             } else {
                 // The user keeps the log itself, so its other lines need not be copied.
                 String text = Secrets.NONE.hide(line.text());
@@ -141,10 +144,20 @@ final class ToolOutputFormat implements InputFormat {
             }
         }
 
+        /** The latencies of {@code pgbench -r} are results. An empty line stands for what parts two scripts' lists. */
+        private void keepIfStatement(String text) {
+            boolean statement = StatementLine.in(text, withinStatements).isPresent();
+            if (statement || withinStatements) {
+                run.add(new ToolLine(ToolLine.Kind.OTHER, statement ? Secrets.NONE.hide(text) : ""));
+            }
+            withinStatements = statement;
+        }
+
         @Override
         public void runEnded(Summary summary, boolean recognised, @Nullable Long zeroMs, boolean last) {
             try (RunPayloads ended = run) {
                 run = new RunPayloads();
+                withinStatements = false;
                 if (recognised) {
                     found = true;
                     outline.endRun();
