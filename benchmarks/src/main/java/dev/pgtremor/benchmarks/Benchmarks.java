@@ -1,5 +1,6 @@
 package dev.pgtremor.benchmarks;
 
+import dev.pgtremor.benchmarks.paired.ExplanationAccuracy;
 import dev.pgtremor.benchmarks.causes.CauseAccuracy;
 import dev.pgtremor.benchmarks.faults.FaultRun;
 import dev.pgtremor.benchmarks.paired.PairedAccuracy;
@@ -32,6 +33,7 @@ public final class Benchmarks {
             case "detection" -> DetectionAccuracy.measure(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1);
             case "series" -> SeriesAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "paired" -> PairedAccuracy.measure(List.of(arguments).subList(1, arguments.length));
+            case "explanations" -> ExplanationAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
             case "history" ->
@@ -39,7 +41,7 @@ public final class Benchmarks {
                         arguments.length > 1 ? Integer.parseInt(arguments[1]) : HistoryAccuracy.HISTORIES);
             default -> {
                 System.err.println(
-                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [locks] [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | series [SEED [EACH] | FOLDER] | paired [PART...] [MINUTES] | verdicts | sweeps | history [COUNT]");
+                        "usage: benchmarks/run performance [PART...] | soak [MINUTES] | detection [SEED] | causes [locks] [SEED [TIMES [INSTALLATION...]]] | causes score FOLDER | faults [SEED [COUNT [KIND...]]] | series [SEED [EACH] | FOLDER] | paired [PART...] [MINUTES] | explanations [PART...] [MINUTES] | verdicts | sweeps | history [COUNT]");
                 System.exit(2);
             }
         }

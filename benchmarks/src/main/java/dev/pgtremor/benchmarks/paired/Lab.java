@@ -16,7 +16,7 @@ import java.util.Map;
 
 /**
  * Runs studies through the built product, and keeps each one's home and result in a folder. A study that has a result there is
- * not run again, so a benchmark can be run in pieces.
+ * not run again, so a benchmark can be run in pieces, and two can share a study.
  */
 final class Lab {
     static final Path LAUNCHER = Path.of("target/app/bin/pgtremor").toAbsolutePath();
@@ -86,7 +86,7 @@ final class Lab {
                 .mapToDouble(Double::parseDouble)
                 .findFirst()
                 .orElse(Double.POSITIVE_INFINITY);
-        Lab lab = new Lab(Path.of("benchmarks/target/studies", benchmark).toAbsolutePath(), minutes * 60);
+        Lab lab = new Lab(Path.of("benchmarks/target/studies").toAbsolutePath(), minutes * 60);
         System.out.println("results are kept in " + lab.folder + "; remove it to measure anew");
         for (String name : names.isEmpty() ? parts.keySet() : names) {
             System.out.println("\n" + name);

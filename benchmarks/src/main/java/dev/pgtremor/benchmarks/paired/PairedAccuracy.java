@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** How soon paired studies find a planted loss, how often they find one that is not there, and whether its size is right. */
 public final class PairedAccuracy {
     private static final int PLANTED = 8;
-    private static final int COMPARED = 4;
+    private static final int COMPARED = 3;
     private static final int IDENTICAL = 12;
     private static final int FLIPS = 1000;
     private static final Set<String> CHANGES = Set.of("regression", "improvement", "mixed");
@@ -47,6 +47,18 @@ public final class PairedAccuracy {
               twice: {pgbench: [-D, twice=3]}
             """;
 
+    /** The installations are those that OLD and NEW name, as in examples/idle-connections.yaml. */
+    static final Experiment VERSIONS = Experiment.of("versions", 200, """
+            design: paired
+            profile: true
+            budget: 3m
+            pgbench: [-S, -M, prepared]
+            grid: {clients: 4, idle_connections: 2000}
+            variants:
+              old: {install: "${OLD:-/usr/lib/postgresql/13}"}
+              new: {install: "${NEW:-/usr/lib/postgresql/14}"}
+            """);
+
     /** Both tps of a block. */
     private record Pair(double baseline, double candidate) {}
 
@@ -58,22 +70,9 @@ public final class PairedAccuracy {
         parts.put("width", PairedAccuracy::width);
         parts.put("identical", PairedAccuracy::identical);
         parts.put("sizes", PairedAccuracy::sizes);
-        parts.put("versions", lab -> lab.run(List.of(versions("versions", ""))));
-        parts.put("slowdown", lab -> lab.run(List.of(slowdown("slowdown", null, ""))));
+        parts.put("versions", lab -> lab.run(List.of(VERSIONS)));
+        parts.put("slowdown", lab -> lab.run(List.of(slowdown("slowdown", null, "", 270))));
         Lab.measure("paired", parts, arguments);
-    }
-
-    /** The installations are those that OLD and NEW name, as in examples/idle-connections.yaml. */
-    static Experiment versions(String name, String furtherKeys) {
-        return Experiment.of(name, 200, furtherKeys + """
-                design: paired
-                budget: 3m
-                pgbench: [-S, -M, prepared]
-                grid: {clients: 4, idle_connections: 2000}
-                variants:
-                  old: {install: "${OLD:-/usr/lib/postgresql/13}"}
-                  new: {install: "${NEW:-/usr/lib/postgresql/14}"}
-                """);
     }
 
     /**
@@ -82,19 +81,18 @@ public final class PairedAccuracy {
      *
      * @param baselineFlags of the baseline's {@code run}; null for a bare pgbench
      */
-    static Experiment slowdown(String name, @Nullable String baselineFlags, String candidateFlags) {
-        return Experiment.of(name, 290, """
+    static Experiment slowdown(String name, @Nullable String baselineFlags, String candidateFlags, int budgetS) {
+        return Experiment.of(name, budgetS + 20, """
                 design: paired
                 duration: 4s
                 warmup: 1s
                 repeats: 200
-                budget: 270s
+                budget: %ds
                 pgbench: [-S, -M, prepared, -c, 4]
                 variants:
                   without: {client: [%s]}
                   with: {client: [%s]}
-                """.formatted(
-                                baselineFlags == null ? "pgbench" : watched(baselineFlags), watched(candidateFlags)))
+                """.formatted(budgetS, baselineFlags == null ? "pgbench" : watched(baselineFlags), watched(candidateFlags)))
                 .flagged("--sample", "off");
     }
 
@@ -148,25 +146,26 @@ public final class PairedAccuracy {
         }
     }
 
-    /** Read-only and writing, each with and without a load. */
-    static Experiment identicalSides(int number, String furtherKeys) {
-        boolean writing = (number - 1) / 2 % 2 == 1;
-        return Experiment.of(
-                        "identical-" + number + (writing ? "-writing" : "-reading"),
-                        70,
-                        furtherKeys + """
-                design: paired
-                budget: 1m
-                pgbench: [%s, -M, prepared, -c, 4]
-                variants: {one: {}, other: {}}
-                """.formatted(writing ? "-N" : "-S"))
-                .loadedIfEven(number);
+    /** Read-only and writing, each with and without a load. All but the first two are profiled, for the other benchmark. */
+    static List<Experiment> identicalStudies() {
+        List<Experiment> studies = new ArrayList<>();
+        for (int number = 1; number <= IDENTICAL; number++) {
+            boolean writing = (number - 1) / 2 % 2 == 1;
+            String plan = """
+                    design: paired
+                    budget: 1m
+                    profile: %s
+                    pgbench: [%s, -M, prepared, -c, 4]
+                    variants: {one: {}, other: {}}
+                    """.formatted(number > 2, writing ? "-N" : "-S");
+            studies.add(Experiment.of("identical-" + number + (writing ? "-writing" : "-reading"), 68, plan)
+                    .loadedIfEven(number));
+        }
+        return studies;
     }
 
     private static void identical(Lab lab) throws IOException {
-        List<Lab.Result> results = lab.run(IntStream.rangeClosed(1, IDENTICAL)
-                .mapToObj(number -> identicalSides(number, ""))
-                .toList());
+        List<Lab.Result> results = lab.run(identicalStudies());
         if (results.isEmpty()) {
             return;
         }
