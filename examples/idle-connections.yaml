@@ -1,16 +1,13 @@
 # Up to PostgreSQL 13, taking a snapshot visits every connection, also the idle ones. Does 14 mend that?
-# OLD and NEW name the installations. 2,000 connections take some 3 GB of memory.
+# OLD and NEW name the installations. Both servers' connections together take some 6 GB of memory.
+# With 'profile: true', the verdict also names the function.
 experiment: idle-connections
+design: paired
 pgbench: [-S, -M, prepared]
-duration: 5s
-warmup: 1s
-repeats: auto
-budget: 15m
+budget: 5m
 grid:
-  scale: 5
   clients: 4
-  idle_connections: [0, 2000]
-before_run: [prewarm]
+  idle_connections: 2000
 variants:
   old:
     install: ${OLD:-/usr/lib/postgresql/13}

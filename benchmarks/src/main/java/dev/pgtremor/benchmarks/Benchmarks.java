@@ -1,8 +1,8 @@
 package dev.pgtremor.benchmarks;
 
-import dev.pgtremor.benchmarks.paired.ExplanationAccuracy;
 import dev.pgtremor.benchmarks.causes.CauseAccuracy;
 import dev.pgtremor.benchmarks.faults.FaultRun;
+import dev.pgtremor.benchmarks.paired.ExplanationAccuracy;
 import dev.pgtremor.benchmarks.paired.PairedAccuracy;
 import dev.pgtremor.benchmarks.performance.Performance;
 import java.util.List;
@@ -33,7 +33,8 @@ public final class Benchmarks {
             case "detection" -> DetectionAccuracy.measure(arguments.length > 1 ? Long.parseLong(arguments[1]) : 1);
             case "series" -> SeriesAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "paired" -> PairedAccuracy.measure(List.of(arguments).subList(1, arguments.length));
-            case "explanations" -> ExplanationAccuracy.measure(List.of(arguments).subList(1, arguments.length));
+            case "explanations" ->
+                ExplanationAccuracy.measure(List.of(arguments).subList(1, arguments.length));
             case "verdicts" -> VerdictAccuracy.measure();
             case "sweeps" -> SweepEconomy.measure();
             case "history" ->

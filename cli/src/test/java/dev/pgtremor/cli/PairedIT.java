@@ -35,9 +35,10 @@ class PairedIT {
 
     @Test
     void versusThatIsKilledInMidTurnLeavesNoProcessAndResumes() throws IOException {
-        String[] versus = ("versus --candidate plan_cache_mode=force_custom_plan --repeats 2 --duration 1s --json"
-                        + " -- pgbench -S -M prepared -c 2")
-                .split(" ");
+        String[] versus =
+                ("versus --candidate plan_cache_mode=force_custom_plan --repeats 2 --duration 1s --warmup 0 --json"
+                                + " -- pgbench -S -M prepared -c 2")
+                        .split(" ");
         Product.Started killed = product.start(versus);
         ArchiveStore store = new ArchiveStore(product.home);
         eventually().until(() -> store.archives().size() == 4);
@@ -73,6 +74,7 @@ class PairedIT {
                 install: auto
                 pgbench: [-S]
                 duration: 1s
+                warmup: 0
                 repeats: 1
                 during_run: ['trap "echo ended > $PGTREMOR_RUN_DIR/tool; exit" TERM; sleep 600 & wait', exit 7]
                 after_run: [cat "$PGTREMOR_RUN_DIR/tool" >> after.txt]

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
@@ -28,7 +27,8 @@ public final class ExplanationAccuracy {
     private record Plant(String function, String expression, int bytes) {
         /** The planner makes the text once, and the CASE keeps it from working out the whole expression too. */
         String script(int length) {
-            String input = "CASE WHEN aid > 0 THEN repeat('x', " + length + ")" + (expression.contains("encode") ? "::bytea" : "") + " END";
+            String input = "CASE WHEN aid > 0 THEN repeat('x', " + length + ")"
+                    + (expression.contains("encode") ? "::bytea" : "") + " END";
             return Experiment.SELECT.replace("abalance", "abalance, " + expression.replace("?", input));
         }
     }
@@ -74,10 +74,13 @@ public final class ExplanationAccuracy {
         Map<String, Lab.Part> parts = new LinkedHashMap<>();
         parts.put("planted", ExplanationAccuracy::planted);
         parts.put("identical", ExplanationAccuracy::identical);
-        parts.put("versions", lab -> lab.run(List.of(PairedAccuracy.VERSIONS))
-                .forEach(ExplanationAccuracy::sayFirstFunction));
+        parts.put(
+                "versions",
+                lab -> lab.run(List.of(PairedAccuracy.VERSIONS)).forEach(ExplanationAccuracy::sayFirstFunction));
         parts.put("costs", ExplanationAccuracy::costs);
-        parts.put("slowdown", lab -> lab.run(List.of(PairedAccuracy.slowdown("slowdown-profile", "", "--call-graph, flat", 140))));
+        parts.put(
+                "slowdown",
+                lab -> lab.run(List.of(PairedAccuracy.slowdown("slowdown-profile", "", "--call-graph, flat", 140))));
         Lab.measure("explanations", parts, arguments);
     }
 
@@ -97,7 +100,10 @@ public final class ExplanationAccuracy {
                     sayFirstFunction(result);
                     JsonNode first = result.json().at("/functions/0");
                     studies++;
-                    found += first.path("name").asText().equals(plant.function()) && first.path("sure").asBoolean() ? 1 : 0;
+                    found += first.path("name").asText().equals(plant.function())
+                                    && first.path("sure").asBoolean()
+                            ? 1
+                            : 0;
                 }
             }
         }
@@ -120,7 +126,9 @@ public final class ExplanationAccuracy {
             say(
                     "%d of the %d that have %s had a sure one %s",
                     wrong.size(),
-                    results.stream().filter(result -> items(result, list).findAny().isPresent()).count(),
+                    results.stream()
+                            .filter(result -> items(result, list).findAny().isPresent())
+                            .count(),
                     list,
                     wrong);
         }
@@ -128,7 +136,8 @@ public final class ExplanationAccuracy {
 
     private static void costs(Lab lab) throws IOException {
         for (Known known : COSTS) {
-            for (Lab.Result result : lab.run(List.of(Experiment.of("cost-" + known.name(), 65, BLOCKS + known.plan())))) {
+            for (Lab.Result result :
+                    lab.run(List.of(Experiment.of("cost-" + known.name(), 65, BLOCKS + known.plan())))) {
                 String explanation = result.json().path("explanation").asText("");
                 Optional<JsonNode> cost = items(result, "costs")
                         .filter(item -> item.path("name").asText().matches(known.cost()))
@@ -160,7 +169,9 @@ public final class ExplanationAccuracy {
                 first.path("baseline").asDouble(),
                 first.path("candidate").asDouble(),
                 first.path("sure").asBoolean() ? "sure" : "not sure",
-                items(result, "functions").filter(item -> item.path("sure").asBoolean()).count());
+                items(result, "functions")
+                        .filter(item -> item.path("sure").asBoolean())
+                        .count());
     }
 
     private static double change(JsonNode item) {

@@ -92,7 +92,8 @@ public final class PairedAccuracy {
                 variants:
                   without: {client: [%s]}
                   with: {client: [%s]}
-                """.formatted(budgetS, baselineFlags == null ? "pgbench" : watched(baselineFlags), watched(candidateFlags)))
+                """.formatted(
+                        budgetS, baselineFlags == null ? "pgbench" : watched(baselineFlags), watched(candidateFlags)))
                 .flagged("--sample", "off");
     }
 

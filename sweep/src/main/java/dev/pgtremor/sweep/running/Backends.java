@@ -1,6 +1,7 @@
 package dev.pgtremor.sweep.running;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.producers.libpq.Database;
 import dev.pgtremor.sweep.plan.Cpus;
 import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.turns.Pinning;
@@ -16,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,8 +27,10 @@ final class Backends implements AutoCloseable {
     private static final Duration SAME_START = Duration.ofSeconds(5);
 
     private final Connection connection;
+    private final int port;
 
     Backends(ServerUnderTest server, Point point) throws SQLException {
+        port = Database.of(Map.of(), server.environment(point)).port();
         connection = server.connect(point);
     }
 
@@ -47,16 +51,20 @@ final class Backends implements AutoCloseable {
         Optional<ProcessHandle> backend;
         try (Statement statement = connection.createStatement();
                 ResultSet row = statement.executeQuery(
-                        "select pid, backend_start from pg_catalog.pg_stat_activity where pid = pg_backend_pid()")) {
+                        "select pid, backend_start, current_setting('port')::int from pg_catalog.pg_stat_activity where pid = pg_backend_pid()")) {
             row.next();
             Instant started = row.getTimestamp(2).toInstant();
-            backend = ProcessHandle.of(row.getLong(1)).filter(process -> isBackend(process, started));
+            // A pooler's backends outlast the run, and would stay pinned.
+            boolean direct = row.getInt(3) == port;
+            backend = ProcessHandle.of(row.getLong(1)).filter(process -> direct && isBackend(process, started));
         }
         String cannot = "this study cannot be paired: the server of " + variant;
         long postmaster = backend.flatMap(ProcessHandle::parent)
-                .orElseThrow(() -> Failure.badInput(cannot
-                        + " runs on another machine or in a container, so it cannot be pinned to the client's CPU;"
-                        + " run the sweep beside it, give the variant an 'install', or use 'design: interleaved'"))
+                .orElseThrow(
+                        () -> Failure.badInput(
+                                cannot
+                                        + " is on another machine, in a container or behind a pooler, so it cannot be pinned to the client's CPU;"
+                                        + " connect to it directly on its own machine, give the variant an 'install', or use 'design: interleaved'"))
                 .pid();
         Pinning.pin(cpus, List.of(backend.orElseThrow().pid())).ifPresent(complaint -> {
             throw Failure.badInput(

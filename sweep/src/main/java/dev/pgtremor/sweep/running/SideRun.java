@@ -67,7 +67,12 @@ final class SideRun implements AutoCloseable {
         Contender started = side.start(signals);
         contender = started;
         side.trial.load().queryOnlyWhile(() -> turns.isOf(started));
-        started.stop();
+        if (!started.stop()) {
+            started.release();
+            throw PairedChecks.cannot(
+                    "the pgbench of " + side.variant.name()
+                            + " cannot be stopped between its turns; leave out the wrapper that gives it another user or process group");
+        }
     }
 
     Turns.Seat warmingUp() {

@@ -7,11 +7,13 @@ import dev.pgtremor.programs.Programs;
 import dev.pgtremor.sweep.plan.Cpus;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** One pgbench on one CPU, in a process group of its own, which runs until it is told to end and logs each transaction. */
@@ -88,17 +90,25 @@ public final class Client {
         return -process.pid();
     }
 
+    /** Whether pgbench itself is running, and neither stopped nor over. */
+    boolean running() {
+        try {
+            Optional<Long> pgbench = pgbench();
+            return pgbench.isPresent()
+                    && !Files.readString(Path.of("/proc/" + pgbench.get() + "/stat"))
+                            .matches("(?s).*\\) [TtZX] [^)]*");
+        } catch (IOException over) {
+            return false;
+        }
+    }
+
     /**
      * Lets it finish its transactions, print its summary and close its logs. SIGALRM is how pgbench's own -T does that. It goes
-     * to pgbench alone, whose pid is in the names of its logs, because it would kill a wrapper.
+     * to pgbench alone, because it would kill a wrapper.
      */
     void askToEnd() {
         if (alive()) {
-            logs().stream()
-                    .limit(1)
-                    .forEach(log -> signals.signal(
-                            "ALRM",
-                            List.of(Long.valueOf(log.getFileName().toString().split("\\.", -1)[1]))));
+            signals.signal("ALRM", pgbench().stream().toList());
             signals.change(List.of(), List.of(group()));
         }
     }
@@ -111,5 +121,12 @@ public final class Client {
         int status = process.onExit().join().exitValue();
         signals.forget(group());
         return status;
+    }
+
+    /** Its pid is in the names of its logs. */
+    private Optional<Long> pgbench() {
+        return logs().stream()
+                .findFirst()
+                .map(log -> Long.valueOf(log.getFileName().toString().split("\\.", -1)[1]));
     }
 }

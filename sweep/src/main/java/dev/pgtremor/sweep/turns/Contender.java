@@ -1,5 +1,6 @@
 package dev.pgtremor.sweep.turns;
 
+import dev.pgtremor.programs.Waiting;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,6 +9,9 @@ import java.util.stream.Stream;
 
 /** The processes of one side that stop together: its clients, and its server's background work. */
 public final class Contender {
+    /** A process stops when it next gets a CPU. */
+    private static final Duration TIME_TO_STOP = Duration.ofSeconds(10);
+
     private final Switch signals;
     private final BackgroundProcesses background;
     private final List<Client> clients = new ArrayList<>();
@@ -36,8 +40,11 @@ public final class Contender {
         return !clients.isEmpty() && clients.stream().allMatch(Client::alive);
     }
 
-    public void stop() {
-        signals.change(toStop(), List.of());
+    /** Stops its clients until their first turn, and returns whether they obey. Behind a wrapper such as setsid or sudo they do not, and both sides would run at once. */
+    public boolean stop() {
+        stopped = groups();
+        signals.change(stopped, List.of());
+        return Waiting.until(TIME_TO_STOP, () -> clients.stream().noneMatch(Client::running));
     }
 
     /** Continues it, and tells its clients to end. */
@@ -56,10 +63,15 @@ public final class Contender {
         return status;
     }
 
+    /** Continues the server alone. Outside the turns it must be whole, or a query could wait for a stopped process for ever. */
+    void continueServer() {
+        signals.change(List.of(), stopped.stream().filter(pid -> pid > 0).toList());
+        stopped = stopped.stream().filter(pid -> pid < 0).toList();
+    }
+
     /** The processes to stop now, which it will remember. */
     List<Long> toStop() {
-        List<Long> groups =
-                clients.stream().filter(Client::alive).map(Client::group).toList();
+        List<Long> groups = groups();
         List<Long> server = background.pids();
         stopped = Stream.concat(server.stream(), groups.stream()).toList();
         return Stream.concat(groups.stream(), server.stream()).toList();
@@ -69,5 +81,9 @@ public final class Contender {
         List<Long> all = stopped;
         stopped = List.of();
         return all;
+    }
+
+    private List<Long> groups() {
+        return clients.stream().filter(Client::alive).map(Client::group).toList();
     }
 }

@@ -40,10 +40,12 @@ public final class Turns {
         return seat != null && seat.side() == side;
     }
 
-    /** Returns with both sides stopped, and their clocks finished. */
+    /** Returns with both sides' clients stopped, and their clocks finished. */
     public void take(Seat first, Seat second, Duration each) {
         long eachNanos = each.toNanos();
         try {
+            signals.change(first.side().toStop(), List.of());
+            signals.change(second.side().toStop(), List.of());
             for (long dueNanos = 0; dueNanos < eachNanos && !interrupted.getAsBoolean(); ) {
                 long roundNanos = Math.round(
                         (double) turnNanos * ThreadLocalRandom.current().nextDouble(1 - JITTER, 1 + JITTER));
@@ -54,6 +56,8 @@ public final class Turns {
             }
             give(first, eachNanos);
             switchTo(null, 0);
+            first.side().continueServer();
+            second.side().continueServer();
         } finally {
             first.clock().finish();
             second.clock().finish();
