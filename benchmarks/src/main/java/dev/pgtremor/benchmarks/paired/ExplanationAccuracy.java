@@ -80,7 +80,7 @@ public final class ExplanationAccuracy {
         parts.put("costs", ExplanationAccuracy::costs);
         parts.put(
                 "slowdown",
-                lab -> lab.run(List.of(PairedAccuracy.slowdown("slowdown-profile", "", "--call-graph, flat", 140))));
+                lab -> lab.run(List.of(PairedAccuracy.slowdown("slowdown-profile", "", "--call-graph, flat", 60))));
         Lab.measure("explanations", parts, arguments);
     }
 
@@ -137,7 +137,7 @@ public final class ExplanationAccuracy {
     private static void costs(Lab lab) throws IOException {
         for (Known known : COSTS) {
             for (Lab.Result result :
-                    lab.run(List.of(Experiment.of("cost-" + known.name(), 65, BLOCKS + known.plan())))) {
+                    lab.run(List.of(Experiment.of("cost-" + known.name(), 50, "design: paired\nrepeats: 6\n" + known.plan())))) {
                 String explanation = result.json().path("explanation").asText("");
                 Optional<JsonNode> cost = items(result, "costs")
                         .filter(item -> item.path("name").asText().matches(known.cost()))

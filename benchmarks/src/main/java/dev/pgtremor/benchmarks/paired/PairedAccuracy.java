@@ -71,7 +71,7 @@ public final class PairedAccuracy {
         parts.put("identical", PairedAccuracy::identical);
         parts.put("sizes", PairedAccuracy::sizes);
         parts.put("versions", lab -> lab.run(List.of(VERSIONS)));
-        parts.put("slowdown", lab -> lab.run(List.of(slowdown("slowdown", null, "", 270))));
+        parts.put("slowdown", lab -> lab.run(List.of(slowdown("slowdown", null, "", 220))));
         Lab.measure("paired", parts, arguments);
     }
 
