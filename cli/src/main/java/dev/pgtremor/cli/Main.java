@@ -12,6 +12,7 @@ import dev.pgtremor.cli.console.ExitStatus;
 import dev.pgtremor.cli.console.Logs;
 import dev.pgtremor.cli.console.OutOfMemory;
 import dev.pgtremor.cli.demo.DemoCommand;
+import dev.pgtremor.cli.export.ExportCommand;
 import dev.pgtremor.cli.pipeline.AlertsCommand;
 import dev.pgtremor.cli.pipeline.DownCommand;
 import dev.pgtremor.cli.pipeline.PublishCommand;
@@ -63,6 +64,7 @@ public final class Main {
             CompareCommand.class,
             HistoryCommand.class,
             ReportCommand.class,
+            ExportCommand.class,
             ReplayCommand.class,
             PublishCommand.class,
             RebuildCommand.class,

@@ -136,8 +136,8 @@ public final class ExplanationAccuracy {
 
     private static void costs(Lab lab) throws IOException {
         for (Known known : COSTS) {
-            for (Lab.Result result :
-                    lab.run(List.of(Experiment.of("cost-" + known.name(), 50, "design: paired\nrepeats: 6\n" + known.plan())))) {
+            for (Lab.Result result : lab.run(List.of(
+                    Experiment.of("cost-" + known.name(), 50, "design: paired\nrepeats: 6\n" + known.plan())))) {
                 String explanation = result.json().path("explanation").asText("");
                 Optional<JsonNode> cost = items(result, "costs")
                         .filter(item -> item.path("name").asText().matches(known.cost()))

@@ -87,7 +87,7 @@ public final class PairedAccuracy {
                 duration: 4s
                 warmup: 1s
                 repeats: 200
-                budget: %ds
+                budget: %ss
                 pgbench: [-S, -M, prepared, -c, 4]
                 variants:
                   without: {client: [%s]}
@@ -244,7 +244,7 @@ public final class PairedAccuracy {
                 variants: {prepared: {pgbench: [-M, prepared]}, simple: {pgbench: [-M, simple]}}
                 """, "sleep", """
                 pgbench: [-n, -M, prepared, -f, sleep.sql]
-                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=20]}}
+                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=6]}}
                 """));
         for (Map.Entry<String, String> plan : plans.entrySet()) {
             List<Lab.Result> both = lab.run(Stream.of(

@@ -120,6 +120,11 @@ final class OwnServer implements ServerUnderTest {
     }
 
     @Override
+    public Optional<Path> executable() {
+        return Optional.of(installation.program("postgres"));
+    }
+
+    @Override
     public void renewFolder(Interruption interruption) {
         cluster().renewDataFolder(interruption::happened);
     }

@@ -9,6 +9,8 @@ import dev.pgtremor.core.events.Partner;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.profiling.Perf;
+import dev.pgtremor.producers.profiling.Profiler;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.sweep.plan.Paired;
 import dev.pgtremor.sweep.plan.Plan;
@@ -63,6 +65,17 @@ final class PairedBlocks {
     /** Returns the two trials' runs, which finished or failed. */
     List<RunResult> run(List<Trial> trials) {
         renewFolders(trials);
+        List<Path> executables = trials.stream()
+                .flatMap(trial -> trial.steps().server().executable().stream())
+                .toList();
+        Perf perf = recording.perf();
+        // This thread starts the servers and their clients, and a perf that they all inherit costs them the least.
+        try (Profiler followed = perf == null || executables.size() < trials.size() ? null : perf.follow(executables)) {
+            return run(trials, followed);
+        }
+    }
+
+    private List<RunResult> run(List<Trial> trials, @Nullable Profiler followed) {
         long beganNanos = System.nanoTime();
         trials.forEach(trial -> trial.getReady(null));
         Path logs = trials.get(0).steps().scratch().resolve("logs");
@@ -87,12 +100,14 @@ final class PairedBlocks {
                             new Block(id, second.variant.name(), cpus, turnMs, apart),
                             duration(turn),
                             recording,
+                            followed,
                             shared);
                     SideRun other = new SideRun(
                             second,
                             new Block(id, first.variant.name(), cpus, turnMs, apart),
                             duration(turn),
                             recording,
+                            followed,
                             shared)) {
                 measure(one, other, turn, signals);
                 boolean baselineFirst = first.variant.equals(plan.variants().get(0));

@@ -38,6 +38,11 @@ sealed interface ServerUnderTest extends AutoCloseable permits OwnServer, UsersS
         return Optional.empty();
     }
 
+    /** The server's executable, where we start it. */
+    default Optional<Path> executable() {
+        return Optional.empty();
+    }
+
     /** Moves a stopped server of ours to a new copy of its data folder. */
     default void renewFolder(Interruption interruption) {}
 

@@ -13,6 +13,7 @@ import dev.pgtremor.producers.live.Benchmark;
 import dev.pgtremor.producers.live.TurnRecorder;
 import dev.pgtremor.producers.pgbench.PgbenchInTurns;
 import dev.pgtremor.producers.profiling.Perf;
+import dev.pgtremor.producers.profiling.ProfileWindow;
 import dev.pgtremor.producers.profiling.Profiler;
 import dev.pgtremor.producers.sampling.ProcessMeter;
 import dev.pgtremor.producers.turns.TurnClock;
@@ -21,7 +22,6 @@ import dev.pgtremor.sweep.turns.Contender;
 import dev.pgtremor.sweep.turns.Switch;
 import dev.pgtremor.sweep.turns.Turns;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -38,13 +38,23 @@ final class SideRun implements AutoCloseable {
     private final @Nullable Perf perf;
     private volatile @Nullable Contender contender;
     private @Nullable Profiler profiler;
-    private long beganNanos;
+    private @Nullable ProfileWindow profiled;
     private @Nullable ProcessMeter meter;
     private long releasedNanos;
     private int status;
 
-    /** {@code sharedServer} says whether the other side uses the same server. */
-    SideRun(PairedSide side, Block block, Duration duration, Recording recording, boolean sharedServer) {
+    /**
+     * @param followed the perf that both sides' servers have inherited, if they have
+     * @param sharedServer whether the other side uses the same server
+     */
+    SideRun(
+            PairedSide side,
+            Block block,
+            Duration duration,
+            Recording recording,
+            @Nullable Profiler followed,
+            boolean sharedServer) {
+        profiler = followed;
         this.side = side;
         this.duration = duration;
         this.sharedServer = sharedServer;
@@ -60,9 +70,8 @@ final class SideRun implements AutoCloseable {
     /** Leaves the clients connected and stopped. */
     void start(Switch signals, Turns turns) {
         side.moveAside(recorder.samplersBackend());
-        if (perf != null && side.postmaster != 0) {
+        if (perf != null && profiler == null && side.postmaster != 0) {
             profiler = perf.attach(side.postmaster);
-            profiler.ignore(recorder.samplersBackend());
         }
         Contender started = side.start(signals);
         contender = started;
@@ -87,7 +96,8 @@ final class SideRun implements AutoCloseable {
                 contender().clients().stream().map(Client::pid).toList());
         meter.ignore(recorder.samplersBackend());
         meter.read();
-        beganNanos = System.nanoTime();
+        // The server does nothing between its turns, so one window holds just those.
+        profiled = profiler == null ? null : profiler.open(side.postmaster, recorder.samplersBackend());
         return new Turns.Seat(contender(), clock);
     }
 
@@ -95,6 +105,7 @@ final class SideRun implements AutoCloseable {
     void release() {
         requireNonNull(meter).read();
         releasedNanos = System.nanoTime();
+        Optional.ofNullable(profiled).ifPresent(ProfileWindow::end);
         contender().release();
     }
 
@@ -108,10 +119,8 @@ final class SideRun implements AutoCloseable {
         if (summary.whole()) {
             long transactions = requireNonNullElse(summary.transactions(), 0L);
             recorder.add(Event.HOST, requireNonNull(meter).usage(transactions));
-            // The server does nothing between its turns, so one span holds just those.
-            List<Profiler.Span> turns = List.of(new Profiler.Span(beganNanos, releasedNanos));
-            Optional.ofNullable(profiler)
-                    .flatMap(attached -> attached.finish(turns, (double) duration.toSeconds(), (double) transactions))
+            Optional.ofNullable(profiled)
+                    .flatMap(window -> window.profile((double) duration.toSeconds(), (double) transactions))
                     .ifPresent(profile -> recorder.add(Event.HOST, profile));
         }
     }
