@@ -7,7 +7,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 
@@ -22,7 +21,7 @@ public final class Profiler implements AutoCloseable {
     private static final String SHORT_LIVED = "short-lived process";
 
     /** A stretch of time, by {@link System#nanoTime}. */
-    public record Span(long fromNanos, long toNanos) {}
+    record Span(long fromNanos, long toNanos) {}
 
     private record Sample(long nanos, String stack) {}
 
@@ -52,7 +51,7 @@ public final class Profiler implements AutoCloseable {
     }
 
     /** Leaves out one process, such as the sampler's own backend. */
-    public void ignore(long pid) {
+    void ignore(long pid) {
         ignored = pid;
     }
 
@@ -61,16 +60,6 @@ public final class Profiler implements AutoCloseable {
         ProfileWindow window = new ProfileWindow(this, postmasterPid, ignoredPid);
         windows.add(window);
         return window;
-    }
-
-    /** Stops, and gives the profile of these spans. */
-    public Optional<Profile> finish(List<Span> spans, double seconds, double transactions) {
-        boolean whole = stop();
-        StackCounts sum = new StackCounts();
-        spans.forEach(span -> take(span).forEach(sum::add));
-        return whole
-                ? Optional.of(new Profile(0, seconds, true, transactions, method, sum.bounded()))
-                : Optional.empty();
     }
 
     @Override
