@@ -3,6 +3,7 @@ package dev.pgtremor.core.codec;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import java.util.Arrays;
 
 /**
  * Steps through JSON that is laid out as {@link Codec} writes it. After anything else it only notes that it has failed,
@@ -47,17 +48,11 @@ final class JsonCursor {
     }
 
     boolean skip(byte[] literal) {
-        byte[] text = json;
-        int from = at;
-        if (from + literal.length > text.length) {
+        int end = at + literal.length;
+        if (end > json.length || !Arrays.equals(json, at, end, literal, 0, literal.length)) {
             return false;
         }
-        for (int i = 0; i < literal.length; i++) {
-            if (text[from + i] != literal[i]) {
-                return false;
-            }
-        }
-        at = from + literal.length;
+        at = end;
         return true;
     }
 

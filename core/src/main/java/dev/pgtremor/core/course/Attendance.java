@@ -80,8 +80,10 @@ public final class Attendance implements Detector, Stateful<Attendance.State> {
             samples += mostInProgress > 0 ? 1 : 0;
             mostConnections = Math.max(mostConnections, sample.values().get("connections"));
         }
-        Optional<Remark> news =
-                reported == null || data instanceof Interval ? remark(workload, true) : Optional.empty();
+        boolean mayTell = reported == null
+                ? data instanceof Interval || data instanceof ToolLine || data instanceof ServerSample
+                : data instanceof Interval;
+        Optional<Remark> news = mayTell ? remark(workload, true) : Optional.empty();
         if (news.isEmpty() || news.get().equals(reported)) {
             return Optional.empty();
         }

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Like episodes that keep coming. It keeps the latest of them, and only counts those before. */
@@ -66,8 +67,9 @@ final class Pattern {
     }
 
     private boolean farWorse(Part part) {
-        double worst = parts.stream().mapToDouble(Part::size).reduce(earlier.worstSize(), Math::max);
-        return part.size() > NEW_WORST * worst && part.size() > FAR_WORSE * typicalSize(parts);
+        return part.size() > NEW_WORST * earlier.worstSize()
+                && parts.stream().allMatch(other -> part.size() > NEW_WORST * other.size())
+                && part.size() > FAR_WORSE * typicalSize(parts);
     }
 
     static double typicalSize(Collection<Part> some) {
@@ -131,39 +133,35 @@ final class Pattern {
     private String what() {
         double size = typicalSize(parts);
         if (key.falls()) {
-            String noun = most(parts.stream()
-                            .filter(part -> part.kind() == Finding.Kind.SAG)
-                            .count())
-                    ? "sags"
-                    : "falls";
+            String noun = most(part -> part.kind() == Finding.Kind.SAG) ? "sags" : "falls";
             // Under a rate limit it is latency that changes its level.
             return size < 0.1 ? "slow stretches" : noun + " of about " + Figures.fixed(100 * size, 0) + "%";
         }
         String length = size < 1
                 ? Math.round(size * 100) * 10 + " ms"
                 : Figures.fixed(size, 1).replace(".0", "") + " s";
-        if (most(
-                parts.stream().filter(part -> part.kind() == Finding.Kind.STALL).count())) {
+        if (most(part -> part.kind() == Finding.Kind.STALL)) {
             return "stalls of about " + length;
         }
-        if (most(parts.stream()
-                .filter(part -> part.paused() || part.kind() == Finding.Kind.STALL)
-                .count())) {
+        if (most(part -> part.paused() || part.kind() == Finding.Kind.STALL)) {
             return "pauses of about " + length;
         }
-        return "spikes of about "
-                + Figures.rounded(Sample.median(parts.stream().mapToDouble(part -> part.toS() - part.fromS()))) + " s";
+        return "spikes of about " + Figures.rounded(Sample.median(parts, part -> part.toS() - part.fromS())) + " s";
     }
 
     /** Null for a run without samples. */
     private @Nullable String commonCause() {
-        if (most(parts.stream().filter(part -> part.knownCause() != null).count())) {
+        if (most(part -> part.knownCause() != null)) {
             return key.cause();
         }
         return parts.stream().anyMatch(part -> part.cause() != null) ? "unknown" : null;
     }
 
-    private boolean most(long count) {
+    private boolean most(Predicate<Part> which) {
+        int count = 0;
+        for (Part part : parts) {
+            count += which.test(part) ? 1 : 0;
+        }
         return 2 * count >= parts.size();
     }
 

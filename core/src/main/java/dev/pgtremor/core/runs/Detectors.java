@@ -23,6 +23,7 @@ import dev.pgtremor.core.spikes.SagDetector;
 import dev.pgtremor.core.spikes.SpikeDetector;
 import dev.pgtremor.core.spikes.TailDetector;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -77,7 +78,7 @@ final class Detectors {
     final List<Member> members;
 
     /** By the member's name, and then by source, which is empty for an instance that takes all events. */
-    private final Map<String, Map<String, Detector>> instances = new TreeMap<>();
+    private final Map<String, Map<String, Detector>> instances = new HashMap<>();
 
     Detectors(List<Member> members) {
         this.members = members;
@@ -88,14 +89,17 @@ final class Detectors {
         for (Member member : members) {
             if (member.perSource() == null || member.perSource().isInstance(event.data())) {
                 String source = member.perSource() == null ? "" : event.source();
-                isolated(
-                        member,
-                        bySource -> call.accept(
-                                member.origin(source),
-                                bySource.computeIfAbsent(
-                                        source, absent -> member.create().apply(run.start()))));
+                isolation.run(member.name(), () -> call.accept(member.origin(source), instance(member, source, run)));
             }
         }
+    }
+
+    private Detector instance(Member member, String source, RunContext run) {
+        Map<String, Detector> bySource = instancesOf(member);
+        Detector known = bySource.get(source);
+        return known != null
+                ? known
+                : bySource.computeIfAbsent(source, absent -> member.create().apply(run.start()));
     }
 
     /** Calls every instance, with its origin. */
@@ -110,11 +114,14 @@ final class Detectors {
         FaultIsolation after = new FaultIsolation("detector");
         after.restore(isolation.state());
         List<Stored> stored = new ArrayList<>();
-        instances.forEach((name, bySource) -> bySource.forEach((source, detector) -> {
-            if (detector instanceof Stateful<?> stateful) {
-                after.run(name, () -> stored.add(new Stored(name, source, stateful.stateVersion(), stateful.state())));
-            }
-        }));
+        new TreeMap<>(instances)
+                .forEach((name, bySource) -> bySource.forEach((source, detector) -> {
+                    if (detector instanceof Stateful<?> stateful) {
+                        after.run(
+                                name,
+                                () -> stored.add(new Stored(name, source, stateful.stateVersion(), stateful.state())));
+                    }
+                }));
         return new State(List.copyOf(stored), after.state());
     }
 
@@ -151,7 +158,10 @@ final class Detectors {
     }
 
     private void isolated(Member member, Consumer<Map<String, Detector>> work) {
-        Map<String, Detector> bySource = instances.computeIfAbsent(member.name(), absent -> new TreeMap<>());
-        isolation.run(member.name(), () -> work.accept(bySource));
+        isolation.run(member.name(), () -> work.accept(instancesOf(member)));
+    }
+
+    private Map<String, Detector> instancesOf(Member member) {
+        return instances.computeIfAbsent(member.name(), absent -> new TreeMap<>());
     }
 }

@@ -57,11 +57,12 @@ public final class LockDetector implements Detector, Stateful<LockDetector.State
     }
 
     private static boolean mostClientsQueued(WaitSample sample, RunContext run) {
-        double queued = sample.backends().keySet().stream()
-                .filter(event -> event.startsWith("Lock:") && !USUAL_LOCKS.contains(event))
-                .mapToDouble(sample::peakOf)
-                .max()
-                .orElse(0);
+        double queued = 0;
+        for (String event : sample.backends().keySet()) {
+            if (event.startsWith("Lock:") && !USUAL_LOCKS.contains(event)) {
+                queued = Math.max(queued, sample.peakOf(event));
+            }
+        }
         if (queued == 0) {
             return false;
         }

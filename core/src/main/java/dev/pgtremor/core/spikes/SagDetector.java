@@ -198,7 +198,10 @@ public final class SagDetector implements Detector, Stateful<SagDetector.State> 
             double a = blocks.get(i - 3).tps();
             double b = blocks.get(i - 2).tps();
             double c = blocks.get(i - 1).tps();
-            highest = Math.max(highest, Math.max(Math.min(a, b), Math.min(Math.max(a, b), c)));
+            // Their median is higher only if two of them are.
+            if (a > highest ? b > highest || c > highest : b > highest && c > highest) {
+                highest = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+            }
         }
         return highest;
     }
