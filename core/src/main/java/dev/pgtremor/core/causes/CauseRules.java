@@ -37,12 +37,15 @@ final class CauseRules {
         Set<String> failed = new HashSet<>();
         for (Map.Entry<String, CauseRule> rule : rules) {
             String name = rule.getKey();
-            isolation.run(
-                    name,
-                    () -> rule.getValue()
-                            .weigh(samples)
-                            .filter(evidence -> evidence.explainedS() > 0)
-                            .ifPresent(evidence -> found.put(name, isolated(evidence, name, isolation, failed))));
+            try {
+                Evidence evidence =
+                        isolation.isOn(name) ? rule.getValue().weigh(samples).orElse(null) : null;
+                if (evidence != null && evidence.explainedS() > 0) {
+                    found.put(name, isolated(evidence, name, isolation, failed));
+                }
+            } catch (RuntimeException | StackOverflowError e) {
+                isolation.switchOff(name, e);
+            }
         }
         Blame blame;
         do {

@@ -182,11 +182,12 @@ final class SampleWindow {
     }
 
     private List<TimedSample> before(List<Suspicion.Span> except) {
+        Suspicion.Span[] spans = except.toArray(new Suspicion.Span[0]);
         List<TimedSample> before = new ArrayList<>(all.size());
         for (TimedSample one : all) {
             boolean usable = one.toMs() <= episode.usualUntilMs() + LEAST_OVERLAP * one.spanMs();
-            for (int i = 0; usable && i < except.size(); i++) {
-                usable = !falls(one, except.get(i).fromMs(), except.get(i).toMs());
+            for (int i = 0; usable && i < spans.length; i++) {
+                usable = !falls(one, spans[i].fromMs(), spans[i].toMs());
             }
             if (usable) {
                 before.add(one);
@@ -196,7 +197,9 @@ final class SampleWindow {
     }
 
     private static boolean falls(TimedSample sample, long fromMs, long toMs) {
-        return sample.overlapMs(fromMs, toMs) > LEAST_OVERLAP * Math.min(toMs - fromMs, sample.spanMs());
+        return sample.toMs() > fromMs
+                && sample.fromMs() < toMs
+                && sample.overlapMs(fromMs, toMs) > LEAST_OVERLAP * Math.min(toMs - fromMs, sample.spanMs());
     }
 
     private static double stddev(double[] sorted) {

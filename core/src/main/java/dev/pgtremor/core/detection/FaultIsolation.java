@@ -22,18 +22,27 @@ public final class FaultIsolation {
     /** Does a member's work, unless it is switched off. */
     public void run(String member, Runnable work) {
         try {
-            if (!switchedOff.contains(member)) {
+            if (isOn(member)) {
                 work.run();
             }
         } catch (RuntimeException | StackOverflowError e) {
-            // Work can be nested, so the member may have failed already further in.
-            if (!switchedOff.contains(member)) {
-                switchedOff.add(member);
-                warn(
-                        member,
-                        "failed and is switched off for the rest of this run, so findings may be incomplete ("
-                                + e.getClass().getSimpleName() + ": " + Failure.reason(e) + ")");
-            }
+            switchOff(member, e);
+        }
+    }
+
+    public boolean isOn(String member) {
+        return switchedOff.isEmpty() || !switchedOff.contains(member);
+    }
+
+    /** For a caller that catches a member's failure itself. */
+    public void switchOff(String member, Throwable failure) {
+        // Work can be nested, so the member may have failed already further in.
+        if (isOn(member)) {
+            switchedOff.add(member);
+            warn(
+                    member,
+                    "failed and is switched off for the rest of this run, so findings may be incomplete ("
+                            + failure.getClass().getSimpleName() + ": " + Failure.reason(failure) + ")");
         }
     }
 

@@ -33,15 +33,13 @@ public final class LineSplitter {
 
     public void add(byte[] bytes, int length) {
         int start = 0;
-        for (int end = 0; end < length; end++) {
-            if (bytes[end] <= '\r' && (bytes[end] == '\n' || bytes[end] == '\r')) {
-                if (bytes[end] == '\r' || !afterReturn || end > start) {
-                    pending.write(bytes, start, end - start);
-                    lines.accept(takePending());
-                }
-                afterReturn = bytes[end] == '\r';
-                start = end + 1;
+        for (int end = nextBreak(bytes, 0, length); end < length; end = nextBreak(bytes, start, length)) {
+            if (bytes[end] == '\r' || !afterReturn || end > start) {
+                pending.write(bytes, start, end - start);
+                lines.accept(takePending());
             }
+            afterReturn = bytes[end] == '\r';
+            start = end + 1;
         }
         afterReturn &= start == length;
         pending.write(bytes, start, length - start);
@@ -59,6 +57,14 @@ public final class LineSplitter {
     /** Takes what came after the last line break. */
     public String rest() {
         return new String(takePending(), UTF_8);
+    }
+
+    private static int nextBreak(byte[] bytes, int from, int length) {
+        int at = from;
+        while (at < length && (bytes[at] > '\r' || (bytes[at] != '\n' && bytes[at] != '\r'))) {
+            at++;
+        }
+        return at;
     }
 
     /** Any line can begin with a byte order mark, if files were joined with cat. */

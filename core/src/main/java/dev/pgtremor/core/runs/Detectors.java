@@ -87,19 +87,26 @@ final class Detectors {
     /** Calls each instance that takes this event, with its origin. An instance is made when it is first needed. */
     void forEvent(Event event, RunContext run, BiConsumer<String, Detector> call) {
         for (Member member : members) {
-            if (member.perSource() == null || member.perSource().isInstance(event.data())) {
-                String source = member.perSource() == null ? "" : event.source();
-                isolation.run(member.name(), () -> call.accept(member.origin(source), instance(member, source, run)));
+            Class<? extends Payload> perSource = member.perSource();
+            if ((perSource == null || perSource.isInstance(event.data())) && isolation.isOn(member.name())) {
+                String source = perSource == null ? "" : event.source();
+                // A lambda for each detector and event would take a tenth of the time of analysing a long run.
+                try {
+                    call.accept(member.origin(source), instance(member, source, run));
+                } catch (RuntimeException | StackOverflowError e) {
+                    isolation.switchOff(member.name(), e);
+                }
             }
         }
     }
 
     private Detector instance(Member member, String source, RunContext run) {
-        Map<String, Detector> bySource = instancesOf(member);
-        Detector known = bySource.get(source);
+        Map<String, Detector> bySource = instances.get(member.name());
+        Detector known = bySource == null ? null : bySource.get(source);
         return known != null
                 ? known
-                : bySource.computeIfAbsent(source, absent -> member.create().apply(run.start()));
+                : instancesOf(member)
+                        .computeIfAbsent(source, absent -> member.create().apply(run.start()));
     }
 
     /** Calls every instance, with its origin. */

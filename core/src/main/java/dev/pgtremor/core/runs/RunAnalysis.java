@@ -44,6 +44,7 @@ public final class RunAnalysis {
     private final RunClock clock = new RunClock();
     private final Episodes episodes = new Episodes();
     private final Recurrences recurrences;
+    private final RunContext run;
 
     /** By id. The run's end closes them all, even those of a detector that has been switched off. */
     private final Map<String, Finding> openFindings = new TreeMap<>();
@@ -63,6 +64,7 @@ public final class RunAnalysis {
         this.first = first;
         detectors = new Detectors(members);
         recurrences = new Recurrences(first.run());
+        run = new RunContext(start(), clock, () -> result.workload(start()));
     }
 
     RunAnalysis(AnalysisState state, List<Detectors.Member> members, Detectors.Binder binder) {
@@ -111,14 +113,13 @@ public final class RunAnalysis {
         }
         int stagesBefore = result.stages();
         result.add(event.source(), event.data());
-        RunContext run = context();
         List<Snapshot> changed = new ArrayList<>();
         if (event.data() instanceof Interval interval) {
             clock.add(interval, event.timeMs(), start().origin());
         }
-        episodes.observe(event, run)
-                .forEach(entry ->
-                        sorted(recurrences, finding(entry), entry.episode()).forEach(one -> publish(one, changed)));
+        for (Episodes.Entry entry : episodes.observe(event, run)) {
+            sorted(recurrences, finding(entry), entry.episode()).forEach(one -> publish(one, changed));
+        }
         detectors.forEvent(event, run, (origin, detector) -> {
             for (Detection found : detector.accept(event, run)) {
                 report(origin, found, changed);
@@ -180,7 +181,7 @@ public final class RunAnalysis {
             return;
         }
         Episodes.Entry before = episodes.find(origin, episode);
-        Episodes.Entry entry = episodes.update(origin, episode, context());
+        Episodes.Entry entry = episodes.update(origin, episode, run);
         if (entry.suppressed()) {
             return;
         }
@@ -217,7 +218,6 @@ public final class RunAnalysis {
 
     /** {@code told} is what the detectors made of the last event. */
     private List<Snapshot> ending(long version, List<Snapshot> told) {
-        RunContext run = context();
         Map<String, Finding> closed = new TreeMap<>(openFindings);
         DoubleAdder stalledS = new DoubleAdder();
         Recurrences patterns = new Recurrences(first.run());
@@ -289,10 +289,6 @@ public final class RunAnalysis {
                 found.culprit(),
                 null,
                 null);
-    }
-
-    private RunContext context() {
-        return new RunContext(start(), clock, () -> result.workload(start()));
     }
 
     private RunStart start() {
