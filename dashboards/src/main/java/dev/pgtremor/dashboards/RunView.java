@@ -101,22 +101,29 @@ public final class RunView {
     }
 
     public RunView(Event first) {
+        this(first, new RunFollower(first));
+    }
+
+    /** For a caller that feeds the analysis itself, and then calls {@link #draw}. */
+    public RunView(Event first, RunFollower analysis) {
         id = first.run();
-        analysis = new RunFollower(first);
+        this.analysis = analysis;
         zeroMs = first.timeMs();
     }
 
     /** Takes the run's next event. One that it has had already changes nothing. */
     public synchronized void accept(Event event) {
-        if (event.seq() < nextSeq) {
-            return;
+        if (event.seq() >= nextSeq) {
+            draw(event, analysis.accept(event));
         }
+    }
+
+    /** Takes an event that the analysis has had, with the findings that it changed. */
+    public synchronized void draw(Event event, List<Finding> changed) {
         nextSeq = event.seq() + 1;
-        analysis.accept(event)
-                .forEach(finding -> episodes.put(
-                        finding.id(),
-                        new Trace.Stretch(
-                                requireNonNullElse(finding.fromS(), 0.0), requireNonNullElse(finding.toS(), 0.0))));
+        changed.forEach(finding -> episodes.put(
+                finding.id(),
+                new Trace.Stretch(requireNonNullElse(finding.fromS(), 0.0), requireNonNullElse(finding.toS(), 0.0))));
         Payload data = event.data();
         joined |= data instanceof Joined;
         if (data instanceof Interval interval && event.source().equals(joined ? Event.COMBINED : Event.CLIENT)) {

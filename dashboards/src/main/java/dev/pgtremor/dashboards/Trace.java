@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -86,11 +85,22 @@ final class Trace {
         int from = firstAfter(times, stretch.from());
         int to = firstAfter(times, stretch.to());
         for (String name : watched) {
-            Comparator<Integer> byFigure =
-                    Comparator.comparingDouble(i -> rows.get(i).figures().getOrDefault(name, 0.0));
-            IntStream.range(from, to).boxed().min(byFigure).ifPresent(kept::set);
-            IntStream.range(from, to).boxed().max(byFigure).ifPresent(kept::set);
+            int lowest = from;
+            int highest = from;
+            for (int i = from + 1; i < to; i++) {
+                lowest = figure(i, name) < figure(lowest, name) ? i : lowest;
+                highest = figure(i, name) > figure(highest, name) ? i : highest;
+            }
+            if (from < to) {
+                kept.set(lowest);
+                kept.set(highest);
+            }
         }
+    }
+
+    private double figure(int row, String name) {
+        Double value = rows.get(row).figures().get(name);
+        return value == null ? 0 : value;
     }
 
     private static int firstAfter(double[] times, double time) {

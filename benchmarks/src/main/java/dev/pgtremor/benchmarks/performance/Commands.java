@@ -83,6 +83,8 @@ final class Commands {
     /** A sampled day with a pause every ten seconds, and a tenth of it. */
     static void day(Bench bench) throws IOException {
         Path usage = bench.home.resolve("usage");
+        // The first command of a build makes its class-data archive.
+        Bench.time(bench.pgtremor("--version"));
         for (int seconds : List.of(86_400, 8640)) {
             Path archive = bench.home.resolve(seconds + ".jsonl");
             try (Writer out = Files.newBufferedWriter(archive)) {

@@ -11,8 +11,10 @@ import dev.pgtremor.core.experiments.Conclusions;
 import dev.pgtremor.core.experiments.Experiment;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.VerdictSnapshot;
+import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.dashboards.FrontEnd;
@@ -152,8 +154,18 @@ public final class Report implements RunVisitor {
 
     @Override
     public void begin(Event first) {
-        current = new RunView(first);
+        begin(first, new RunFollower(first));
+    }
+
+    @Override
+    public void begin(Event first, RunFollower analysis) {
+        current = new RunView(first, analysis);
         views.putIfAbsent(first.run(), current);
+    }
+
+    @Override
+    public void analysed(Event event, List<Finding> changed) {
+        requireNonNull(current).draw(event, changed);
     }
 
     @Override

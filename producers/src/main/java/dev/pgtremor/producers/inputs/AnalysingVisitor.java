@@ -32,15 +32,14 @@ final class AnalysingVisitor implements RunVisitor {
 
     @Override
     public void begin(Event first) {
-        observer.begin(first);
         run = new RunFollower(first, warnings);
+        observer.begin(first, run);
         skipping = new Skipping(skipS);
     }
 
     @Override
     public void event(Event event) {
-        requireNonNull(run).accept(event);
-        observer.event(event);
+        observer.analysed(event, requireNonNull(run).accept(event));
         skipping.add(event.source(), event.data());
     }
 
