@@ -229,8 +229,8 @@ public final class PairedAccuracy {
     private static void sizes(Lab lab) throws IOException {
         String cpu = Pinning.of(null).measured().toString();
         String pinned = """
-                duration: 2s
-                repeats: 12
+                duration: 1s
+                repeats: 24
                 wrapper: [taskset, -c, %s]
                 client: [taskset, -c, %s, pgbench]
                 """.formatted(cpu, cpu);
@@ -244,13 +244,13 @@ public final class PairedAccuracy {
                 variants: {prepared: {pgbench: [-M, prepared]}, simple: {pgbench: [-M, simple]}}
                 """, "sleep", """
                 pgbench: [-n, -M, prepared, -f, sleep.sql]
-                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=6]}}
+                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=8]}}
                 """));
         for (Map.Entry<String, String> plan : plans.entrySet()) {
             List<Lab.Result> both = lab.run(Stream.of(
                             Experiment.of(
                                     plan.getKey() + "-paired", 50, "design: paired\nrepeats: 6\n" + plan.getValue()),
-                            Experiment.of(plan.getKey() + "-pinned", 90, pinned + plan.getValue()))
+                            Experiment.of(plan.getKey() + "-pinned", 120, pinned + plan.getValue()))
                     .map(experiment ->
                             experiment.with(sleeping).loadedIfEven(plan.getKey().equals("protocol") ? 2 : 1))
                     .toList());
