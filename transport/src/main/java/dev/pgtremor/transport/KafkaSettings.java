@@ -49,7 +49,7 @@ public record KafkaSettings(String bootstrapServers, Map<String, String> propert
         return with(Map.ofEntries(
                 entry("acks", "all"),
                 entry("enable.idempotence", "true"),
-                // Long enough for one tick's samples to share a request, and too short for anyone to notice.
+                // Long enough for the events of one moment to share a request, and too short for anyone to notice.
                 entry("linger.ms", "5"),
                 entry("batch.size", "131072"),
                 entry("compression.type", "lz4"),

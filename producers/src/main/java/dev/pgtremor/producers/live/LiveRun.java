@@ -9,8 +9,10 @@ import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
+import dev.pgtremor.producers.publishing.Outlet;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /** One run's writer: it numbers each event, appends it to the archive, and analyses it. */
 final class LiveRun {
@@ -19,6 +21,7 @@ final class LiveRun {
     private final Numbering numbering;
     private final ArchiveWriter archive;
     private final RunFollower analysis;
+    private final boolean sampled;
     private final Recorder.Observer observer;
     private final Consumer<Event> sampling;
 
@@ -31,6 +34,7 @@ final class LiveRun {
             Consumer<String> warnings) {
         this.sampling = sampling;
         this.observer = observer;
+        sampled = start.samplePeriodMs() != null;
         id = ArchiveStore.newRunId(nowMs);
         numbering = new Numbering(id, start.labels());
         archive = store.create(id, warnings);
@@ -42,6 +46,10 @@ final class LiveRun {
 
     String id() {
         return id;
+    }
+
+    Mono<Void> publishTo(Outlet outlet) {
+        return sampled ? outlet.publishSampled(archive, id) : outlet.publish(archive, id);
     }
 
     @Nullable

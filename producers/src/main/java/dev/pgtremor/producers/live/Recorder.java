@@ -186,8 +186,7 @@ public final class Recorder {
     /** Starts to publish a run, and returns a signal of the end of that. */
     Mono<Void> publish(LiveRun run, Disposable.Composite publishers) {
         Sinks.Empty<Void> done = Sinks.empty();
-        publishers.add(publisher
-                .publish(run.archive(), run.id())
+        publishers.add(run.publishTo(publisher)
                 .doFinally(how -> {
                     run.archive().close();
                     done.tryEmitEmpty();

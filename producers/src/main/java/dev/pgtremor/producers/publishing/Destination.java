@@ -10,8 +10,11 @@ import dev.pgtremor.transport.Rejection;
 import dev.pgtremor.transport.Sender;
 import dev.pgtremor.transport.Topic;
 import dev.pgtremor.transport.TopicScan;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -26,6 +29,11 @@ interface Destination {
 
     /** Sends the records in order, and emits their acknowledgements in that order. */
     Flux<RecordMetadata> send(Flux<ProducerRecord<byte[], byte[]>> records);
+
+    /** The same, where a record waits this long for others to share its request. */
+    default Destination lingering(Duration linger) {
+        return this;
+    }
 
     /** Those of the records that Kafka acknowledged, and has lost since. */
     List<RecordId> lost(List<RecordId> records);
@@ -50,6 +58,13 @@ interface Destination {
         @Override
         public Flux<RecordMetadata> send(Flux<ProducerRecord<byte[], byte[]>> records) {
             return Sender.send(settings, records);
+        }
+
+        @Override
+        public Destination lingering(Duration linger) {
+            Map<String, String> properties = new HashMap<>(settings.properties());
+            properties.putIfAbsent("linger.ms", String.valueOf(linger.toMillis()));
+            return new Kafka(new KafkaSettings(settings.bootstrapServers(), properties));
         }
 
         @Override

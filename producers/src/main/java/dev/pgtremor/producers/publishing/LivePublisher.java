@@ -22,6 +22,9 @@ import reactor.core.scheduler.Schedulers;
  * run is over. What it could not publish by then is left to {@link Backlog}.
  */
 public final class LivePublisher implements Outlet {
+    /** Samples are taken 40 ms before a progress line is due. One request for all of them spares the client and the stack. */
+    private static final Duration SAMPLES_LINGER = Duration.ofMillis(50);
+
     private final ArchiveStore store;
     private final Supplier<Optional<Destination>> pipeline;
     private final boolean quiet;
@@ -43,8 +46,17 @@ public final class LivePublisher implements Outlet {
 
     @Override
     public Mono<Void> publish(ArchiveWriter archive, String run) {
+        return publish(archive, run, pipeline);
+    }
+
+    @Override
+    public Mono<Void> publishSampled(ArchiveWriter archive, String run) {
+        return publish(archive, run, () -> pipeline.get().map(kafka -> kafka.lingering(SAMPLES_LINGER)));
+    }
+
+    private Mono<Void> publish(ArchiveWriter archive, String run, Supplier<Optional<Destination>> destination) {
         Cursor cursor = new Cursor();
-        return Mono.defer(() -> attempt(archive, run, cursor))
+        return Mono.defer(() -> attempt(archive, run, cursor, destination.get()))
                 .subscribeOn(Schedulers.boundedElastic())
                 .doOnError(error -> fellBehind(
                         error instanceof Failure
@@ -66,8 +78,8 @@ public final class LivePublisher implements Outlet {
         }
     }
 
-    private Mono<Void> attempt(ArchiveWriter archive, String run, Cursor cursor) {
-        Destination kafka = pipeline.get().orElseThrow(() -> Failure.unreachable("no stack is up"));
+    private Mono<Void> attempt(ArchiveWriter archive, String run, Cursor cursor, Optional<Destination> destination) {
+        Destination kafka = destination.orElseThrow(() -> Failure.unreachable("no stack is up"));
         String topicId = kafka.topicId();
         return kafka.send(ArchiveRecords.of(archive::follow, run, 0)
                         .skip(cursor.resume(kafka, topicId))

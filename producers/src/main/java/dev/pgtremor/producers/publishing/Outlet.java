@@ -8,6 +8,11 @@ public interface Outlet {
     /** Completes when all of the archive has gone, or when it is finished and the way is blocked. Never fails. */
     Mono<Void> publish(ArchiveWriter archive, String run);
 
+    /** The same for a run whose samples come just before each progress line, and can go along with it. */
+    default Mono<Void> publishSampled(ArchiveWriter archive, String run) {
+        return publish(archive, run);
+    }
+
     /** Whether there is a pipeline that is worth waiting for at the end of a run. */
     boolean hasPipeline();
 
