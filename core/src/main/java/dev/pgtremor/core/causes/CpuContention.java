@@ -11,6 +11,9 @@ final class CpuContention {
     /** Tasks that are pinned to some CPUs wait for them while others are idle, which shows as so much more pressure. */
     private static final double MORE_PRESSURE_PCT = 30;
 
+    /** It also shows as so many more tasks in the run queue. Pressure misses that where some task was always waiting. */
+    private static final double MORE_QUEUED_TASKS = 3;
+
     private final SampleWindow host;
     private final Suspicion episode;
     private final double clients;
@@ -44,7 +47,12 @@ final class CpuContention {
     /** The time that this share of the CPUs comes to, in the samples in which they were scarce. */
     double takenS(SampleWindow window, ToDoubleFunction<TimedSample> share) {
         Optional<Rise> pressure = host.rise("pressure_cpu_pct", MORE_PRESSURE_PCT);
-        return window.seconds(one -> share.applyAsDouble(one) * scarcity(host.beside(one), pressure));
+        Optional<Rise> queue = host.rise(CpuContention::queuedTasks, MORE_QUEUED_TASKS);
+        return window.seconds(one -> share.applyAsDouble(one) * scarcity(host.beside(one), pressure, queue));
+    }
+
+    private static double queuedTasks(TimedSample host) {
+        return host.figure("runnable") - host.figure("cpus") * (1 - idlePct(host) / 100);
     }
 
     static double idlePct(TimedSample host) {
@@ -52,11 +60,13 @@ final class CpuContention {
     }
 
     /** From 0 to 1. Without a sample of the host, only a general slowdown may be for want of a CPU. */
-    private double scarcity(@Nullable TimedSample sample, Optional<Rise> pressure) {
+    private double scarcity(@Nullable TimedSample sample, Optional<Rise> pressure, Optional<Rise> queue) {
         if (sample == null || Double.isNaN(idlePct(sample))) {
             return episode.stoodStill() ? 0 : 1;
         }
         return pressure.filter(rise -> rise.excess(sample) >= MORE_PRESSURE_PCT).isPresent()
+                        || queue.filter(rise -> rise.excess(sample) >= MORE_QUEUED_TASKS)
+                                .isPresent()
                 ? 1
                 : Math.max(0, Math.min(1, 2 - 2 * idlePct(sample) / AMPLE_IDLE_PCT));
     }

@@ -49,6 +49,8 @@ class CausesTest {
         "host.throttled_pct=70 LWLock:WALWrite=6, throttled, from 0 to 70%",
         "host.other_cpu_pct=300, cpu, other processes took 3.0 of 4 CPUs",
         "others_working=6 connections=14, query, from 0 to 6",
+        // A pinned server's sessions queue for its CPUs while the others are idle.
+        "others_working=8 connections=16 cpu_idle_pct=50 runnable=13, query, from 0 to 8",
         "cpu_steal_pct=40, cpu-steal, from 0 to 40%",
         "pressure_memory_pct=50, memory, waited for memory",
         "host.disk_write_bytes_per_s=9e8 pressure_io_pct=70 IO:WalSync=4, io, from 20 to 900 MB",
