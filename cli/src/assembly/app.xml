@@ -26,6 +26,7 @@
         <include>com.kohlschutter.junixsocket:*</include>
         <include>info.picocli:*</include>
         <include>io.projectreactor:*</include>
+        <include>net.fornwall:*</include>
         <include>org.apache.commons:commons-numbers-*</include>
         <include>org.apache.commons:commons-rng-*</include>
         <include>org.apache.commons:commons-statistics-*</include>
@@ -49,6 +50,7 @@
         <exclude>com.kohlschutter.junixsocket:*</exclude>
         <exclude>info.picocli:*</exclude>
         <exclude>io.projectreactor:*</exclude>
+        <exclude>net.fornwall:*</exclude>
         <exclude>org.apache.commons:commons-numbers-*</exclude>
         <exclude>org.apache.commons:commons-rng-*</exclude>
         <exclude>org.apache.commons:commons-statistics-*</exclude>

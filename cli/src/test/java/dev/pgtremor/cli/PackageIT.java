@@ -7,14 +7,48 @@ import dev.pgtremor.core.Recordings;
 import dev.pgtremor.programs.Folders;
 import dev.pgtremor.programs.Programs;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The tarball, unpacked outside the checkout. */
 class PackageIT {
+    /** The tests that run in process see every library, and would not miss one. */
+    @Test
+    void theModulesThatRunUsesFindAllTheirLibrariesOnItsShortClassPath() {
+        Path lib = Path.of(System.getProperty("pgtremor.launcher"))
+                .resolveSibling("../lib")
+                .normalize();
+        List<String> jars = Folders.list(lib).stream()
+                .map(Path::toString)
+                .filter(file -> file.endsWith(".jar"))
+                .toList();
+        List<String> modules = jars.stream()
+                .filter(jar -> jar.matches(".*/pgtremor-(core|programs|transport|producers)-[^/]*"))
+                .toList();
+        List<String> arguments =
+                new ArrayList<>(List.of("--multi-release", "17", "--missing-deps", "-cp", String.join(":", jars)));
+        arguments.addAll(modules);
+        StringWriter missing = new StringWriter();
+
+        int status = ToolProvider.findFirst("jdeps")
+                .orElseThrow()
+                .run(new PrintWriter(missing), new PrintWriter(missing), arguments.toArray(String[]::new));
+
+        assertThat(modules).hasSize(4);
+        // Annotations of nullness need not be there at run time.
+        assertThat(missing.toString().lines())
+                .noneMatch(line -> line.matches("\\s+dev\\.pgtremor.*-> (?!org\\.jspecify).*not found"));
+        assertThat(status).as(missing.toString()).isZero();
+    }
+
     @Test
     void itHoldsAllThatItsComposeFileNeedsAndRunsWithoutTheCheckout(@TempDir Path folder) throws IOException {
         String tarball = System.getProperty("pgtremor.package");
