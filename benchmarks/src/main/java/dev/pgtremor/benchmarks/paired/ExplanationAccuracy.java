@@ -78,9 +78,7 @@ public final class ExplanationAccuracy {
                 "versions",
                 lab -> lab.run(List.of(PairedAccuracy.VERSIONS)).forEach(ExplanationAccuracy::sayFirstFunction));
         parts.put("costs", ExplanationAccuracy::costs);
-        parts.put(
-                "slowdown",
-                lab -> lab.run(List.of(PairedAccuracy.slowdown("slowdown-profile", "", "--call-graph, flat", 60))));
+        parts.put("slowdown", lab -> ProfileCost.measure());
         Lab.measure("explanations", parts, arguments);
     }
 

@@ -21,7 +21,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** How soon paired studies find a planted loss, how often they find one that is not there, and whether its size is right. */
 public final class PairedAccuracy {
@@ -71,36 +70,28 @@ public final class PairedAccuracy {
         parts.put("identical", PairedAccuracy::identical);
         parts.put("sizes", PairedAccuracy::sizes);
         parts.put("versions", lab -> lab.run(List.of(VERSIONS)));
-        parts.put("slowdown", lab -> lab.run(List.of(slowdown("slowdown", null, "", 220))));
+        parts.put("slowdown", lab -> lab.run(List.of(slowdown())));
         Lab.measure("paired", parts, arguments);
     }
 
     /**
      * The candidate's client is pgbench under {@code run}, which is on the other CPUs and stands still with it. The sampler's
      * backend is on the measured CPU. The study's own samplers are off.
-     *
-     * @param baselineFlags of the baseline's {@code run}; null for a bare pgbench
      */
-    static Experiment slowdown(String name, @Nullable String baselineFlags, String candidateFlags, int budgetS) {
-        return Experiment.of(name, budgetS + 20, """
+    private static Experiment slowdown() {
+        Pinning cpus = Pinning.of(null);
+        return Experiment.of("slowdown", 240, """
                 design: paired
                 duration: 4s
                 warmup: 1s
                 repeats: 200
-                budget: %ss
+                budget: 220s
                 pgbench: [-S, -M, prepared, -c, 4]
                 variants:
-                  without: {client: [%s]}
-                  with: {client: [%s]}
-                """.formatted(
-                        budgetS, baselineFlags == null ? "pgbench" : watched(baselineFlags), watched(candidateFlags)))
+                  without: {client: [pgbench]}
+                  with: {client: [taskset, -c, '%s', '%s', run, --, taskset, -c, '%s', pgbench]}
+                """.formatted(cpus.spare(), Lab.LAUNCHER, cpus.measured()))
                 .flagged("--sample", "off");
-    }
-
-    private static String watched(String flags) {
-        Pinning cpus = Pinning.of(null);
-        return "taskset, -c, '%s', '%s', run, %s--, taskset, -c, '%s', pgbench"
-                .formatted(cpus.spare(), Lab.LAUNCHER, flags.isEmpty() ? "" : flags + ", ", cpus.measured());
     }
 
     private static List<Experiment> plantedStudies(int count) {

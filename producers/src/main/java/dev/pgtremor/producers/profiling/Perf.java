@@ -21,11 +21,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Linux's perf, once it is known to work here. Each of its notes is said once, however many servers it profiles. */
 public final class Perf {
-    /** No multiple of a timer's rate, so that it does not keep meeting the same work. */
-    private static final int FREQUENCY_HZ = 499;
+    /**
+     * What perf's timer is bound to. No rate is a multiple of a timer's, so that it does not keep meeting the same work. Each
+     * scope has a rate of its own, so that a verdict sees when its sides were not slowed alike.
+     */
+    private enum Scope {
+        /** The timer runs on through context switches, so only the samples themselves cost time. */
+        CPUS(299),
+        /** The timer runs on through a switch between two processes that have inherited it from the same ancestor. */
+        DESCENDANTS(499),
+        /** The timer is set anew at each context switch, which costs less if the kernel's own tick mostly comes first. */
+        PROCESSES(199);
 
-    /** Where perf's timer is set anew at each context switch, that costs less if the kernel's own tick mostly comes first. */
-    private static final int ATTACHED_FREQUENCY_HZ = 199;
+        final int frequencyHz;
+
+        Scope(int frequencyHz) {
+            this.frequencyHz = frequencyHz;
+        }
+    }
 
     /** Each of these samples copies {@link #DWARF_STACK_BYTES}, and is slow to unwind. */
     private static final int DWARF_FREQUENCY_HZ = 97;
@@ -44,12 +57,14 @@ public final class Perf {
 
     private final Path program;
     private final boolean kernel;
+    private final boolean wholeCpus;
     private final @Nullable CallGraph asked;
     private final Consumer<String> notes;
     private final Set<String> said = ConcurrentHashMap.newKeySet();
 
-    private Perf(Path program, boolean kernel, @Nullable CallGraph asked, Consumer<String> notes) {
+    private Perf(Path program, boolean kernel, boolean wholeCpus, @Nullable CallGraph asked, Consumer<String> notes) {
         this.program = program;
+        this.wholeCpus = wholeCpus;
         this.kernel = kernel;
         this.asked = asked;
         this.notes = notes;
@@ -71,8 +86,12 @@ public final class Perf {
 
     /** The same for the perf in this file. */
     public static Perf at(Path program, @Nullable CallGraph callGraph, Consumer<String> notes) {
+        // Unwinding by DWARF is too slow to be spent on other processes' samples.
+        if (callGraph != CallGraph.DWARF && tryOut(program, "cpu-clock:k", "-a").exitStatus() == 0) {
+            return new Perf(program, true, true, callGraph, notes);
+        }
         if (tryOut(program, "cpu-clock:k").exitStatus() == 0) {
-            return new Perf(program, true, callGraph, notes);
+            return new Perf(program, true, false, callGraph, notes);
         }
         Programs.Outcome userSpace = tryOut(program, "cpu-clock:u");
         if (userSpace.exitStatus() != 0) {
@@ -80,7 +99,7 @@ public final class Perf {
         }
         notes.accept("only user space may be profiled, so the server's time in the kernel is left out. "
                 + "sysctl kernel.perf_event_paranoid=1 kernel.kptr_restrict=0 lets perf see that too.");
-        return new Perf(program, false, callGraph, notes);
+        return new Perf(program, false, false, callGraph, notes);
     }
 
     /** Begins to sample the server that a subject's samplers have found, without the sampler's own backend. */
@@ -102,11 +121,14 @@ public final class Perf {
     public Profiler attach(long postmasterPid) {
         ServerProcesses server = new ServerProcesses(postmasterPid);
         List<ServerBuild> builds = List.of(ServerBuild.of(postmasterPid));
+        if (wholeCpus) {
+            return start(Scope.CPUS, List.of("-a"), builds, postmasterPid);
+        }
         for (int tries = 1; ; tries++) {
             long[] pids = worthAttaching(server);
             String listed = LongStream.of(pids).mapToObj(String::valueOf).collect(Collectors.joining(","));
             try {
-                return start(List.of("-p", listed), builds, postmasterPid);
+                return start(Scope.PROCESSES, List.of("-p", listed), builds, postmasterPid);
             } catch (Failure e) {
                 if (tries == MOST_TRIES || LongStream.of(pids).allMatch(pid -> Files.exists(Path.of("/proc/" + pid)))) {
                     throw e;
@@ -119,40 +141,47 @@ public final class Perf {
      * Begins to sample all that the calling thread starts from now on, which is to be servers and their clients. Each server
      * then gets a {@link Profiler#open window}.
      *
-     * <p>This costs a benchmark far less than {@link #attach}. The kernel stops and starts perf's timer at each switch between
-     * a client and its backend, unless both have inherited it from the same ancestor.
+     * <p>Where perf may not sample whole CPUs, this costs a benchmark far less than {@link #attach}.
      *
      * @param executables those of the servers. They get stacks by frame pointers only if all of them have those.
      */
     public Profiler follow(List<Path> executables) {
+        List<ServerBuild> builds = executables.stream().map(ServerBuild::of).toList();
+        if (wholeCpus) {
+            return start(Scope.CPUS, List.of("-a"), builds, 0);
+        }
         try {
             String thread = Files.readSymbolicLink(Path.of("/proc/thread-self"))
                     .toFile()
                     .getName();
-            return start(
-                    List.of("-t", thread, "--inherit"),
-                    executables.stream().map(ServerBuild::of).toList(),
-                    0);
+            return start(Scope.DESCENDANTS, List.of("-t", thread, "--inherit"), builds, 0);
         } catch (IOException e) {
             throw Failure.unreachable("a profile needs Linux's /proc (" + Failure.reason(e) + ")", e);
         }
     }
 
-    private Profiler start(List<String> target, List<ServerBuild> builds, long postmaster) {
+    private Profiler start(Scope scope, List<String> target, List<ServerBuild> builds, long postmaster) {
         boolean framePointers = builds.stream().allMatch(ServerBuild::framePointers);
         CallGraph callGraph = asked != null ? asked : framePointers ? CallGraph.FRAME_POINTERS : CallGraph.FLAT;
-        int frequencyHz = callGraph == CallGraph.DWARF
-                ? DWARF_FREQUENCY_HZ
-                : postmaster == 0 ? FREQUENCY_HZ : ATTACHED_FREQUENCY_HZ;
+        int frequencyHz = callGraph == CallGraph.DWARF ? DWARF_FREQUENCY_HZ : scope.frequencyHz;
         Profile.Method method =
                 builds.get(0).profiledBy(new Profile.Method(frequencyHz, callGraph, kernel, false, null));
-        Profiler profiler =
-                new Profiler(List.of(record(method, target), script(postmaster == 0)), method, postmaster, this::note);
+        boolean seesOthers = scope != Scope.PROCESSES;
+        Profiler profiler = new Profiler(
+                List.of(record(method, target), script(seesOthers)),
+                method,
+                new ProcessTree(postmaster, seesOthers),
+                this::note);
         if (!profiler.awaitSampling()) {
             profiler.close();
             throw refusal("perf cannot profile the server", profiler.complaints());
         }
         builds.forEach(build -> advise(build.profiledBy(method), build));
+        if (scope != Scope.CPUS && callGraph != CallGraph.DWARF) {
+            note(
+                    "perf may not sample whole CPUs here, so it adds to each context switch of the server, which slows short "
+                            + "transactions. sysctl kernel.perf_event_paranoid=0 avoids that.");
+        }
         return profiler;
     }
 
@@ -183,7 +212,7 @@ public final class Perf {
 
     /** It takes commands on its standard input, acknowledges them on its standard error, and keeps no file. */
     private ProcessBuilder record(Profile.Method method, List<String> target) {
-        List<String> words = recording(program, kernel ? "cpu-clock" : "cpu-clock:u");
+        List<String> words = recording(program, wholeCpus ? "cpu-clock:I" : kernel ? "cpu-clock" : "cpu-clock:u");
         words.addAll(List.of("-F", String.valueOf(method.frequencyHz()), "--control", "fd:0,2", "-o", "-"));
         words.addAll(target);
         words.addAll(
@@ -205,8 +234,9 @@ public final class Perf {
         return command(words);
     }
 
-    private static Programs.Outcome tryOut(Path program, String event) {
+    private static Programs.Outcome tryOut(Path program, String event, String... flags) {
         List<String> words = recording(program, event);
+        words.addAll(List.of(flags));
         words.addAll(List.of("-m", "1", "-o", "/dev/null", "--", "true"));
         return Programs.run(command(words));
     }

@@ -49,8 +49,8 @@ final class PerfPipeline implements AutoCloseable {
                 read(processes.get(1).getErrorStream(), this::fromRecord).thenRun(() -> sampling.complete(false)),
                 read(processes.get(2).getErrorStream(), this::complain),
                 read(processes.get(2).getInputStream(), lines));
-        pinging =
-                Schedulers.boundedElastic().schedulePeriodically(this::ping, 0, PING.toMillis(), TimeUnit.MILLISECONDS);
+        pinging = Schedulers.boundedElastic()
+                .schedulePeriodically(() -> send("ping"), 0, PING.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** perf answers its first command once it samples. Returns false if it has ended instead. */
@@ -88,9 +88,10 @@ final class PerfPipeline implements AutoCloseable {
                 .join();
     }
 
-    private void ping() {
+    /** Takes a command of perf record's control channel. */
+    void send(String command) {
         try {
-            processes.get(0).getOutputStream().write("ping\n".getBytes(UTF_8));
+            processes.get(0).getOutputStream().write((command + "\n").getBytes(UTF_8));
             processes.get(0).getOutputStream().flush();
         } catch (IOException perfHasEnded) {
             // Whoever takes the samples finds that out, and says so.

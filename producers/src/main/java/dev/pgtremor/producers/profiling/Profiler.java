@@ -30,7 +30,7 @@ public final class Profiler implements AutoCloseable {
     private final ServerProcesses titles;
     private final Consumer<String> warnings;
     private final Map<Long, String> kinds = new HashMap<>();
-    private final Map<Long, Long> parents = new HashMap<>();
+    private final ProcessTree tree;
     private final Map<String, String> stacks = new HashMap<>();
     private final Deque<Sample> waiting = new ArrayDeque<>();
     private final List<ProfileWindow> windows = new CopyOnWriteArrayList<>();
@@ -41,13 +41,13 @@ public final class Profiler implements AutoCloseable {
     private boolean stopped;
     private boolean failed;
 
-    /** {@code postmaster} is 0 if perf follows more than one server's processes, and then it must tell of their forks. */
-    Profiler(List<ProcessBuilder> recordAndScript, Profile.Method method, long postmaster, Consumer<String> warnings) {
+    Profiler(List<ProcessBuilder> recordAndScript, Profile.Method method, ProcessTree tree, Consumer<String> warnings) {
         this.method = method;
-        this.postmaster = postmaster;
+        this.tree = tree;
+        postmaster = tree.postmaster;
         this.warnings = warnings;
         titles = new ServerProcesses(postmaster);
-        perf = new PerfPipeline(recordAndScript, new PerfScript(this::sample, parents::put)::line);
+        perf = new PerfPipeline(recordAndScript, new PerfScript(this::sample, this::forked)::line);
     }
 
     /** Leaves out one process, such as the sampler's own backend. */
@@ -60,6 +60,11 @@ public final class Profiler implements AutoCloseable {
         ProfileWindow window = new ProfileWindow(this, postmasterPid, ignoredPid);
         windows.add(window);
         return window;
+    }
+
+    /** Switches the sampling off or on again, within about a millisecond. That is how its cost is measured. */
+    public void pause(boolean paused) {
+        perf.send(paused ? "disable" : "enable");
     }
 
     @Override
@@ -134,11 +139,11 @@ public final class Profiler implements AutoCloseable {
 
     private void sample(long pid, long nanos, String frames) {
         for (ProfileWindow window : windows) {
-            if (pid != window.ignored && belongs(pid, window.postmaster)) {
+            if (pid != window.ignored && tree.belongs(pid, window.postmaster)) {
                 window.add(nanos, (pid == window.postmaster ? ServerProcesses.POSTMASTER : kindOf(pid)) + ";" + frames);
             }
         }
-        if (windows.isEmpty() && postmaster != 0 && pid != ignored) {
+        if (windows.isEmpty() && postmaster != 0 && pid != ignored && tree.belongs(pid, postmaster)) {
             if (stacks.size() > MOST_REMEMBERED) {
                 stacks.clear();
             }
@@ -151,8 +156,10 @@ public final class Profiler implements AutoCloseable {
         latestNanos = Math.max(latestNanos, nanos);
     }
 
-    private boolean belongs(long pid, long server) {
-        return server == postmaster || pid == server || parents.getOrDefault(pid, 0L) == server;
+    /** The number may have been another process's before. */
+    private void forked(long pid, long parent) {
+        kinds.remove(pid);
+        tree.forked(pid, parent);
     }
 
     private String kindOf(long pid) {

@@ -105,7 +105,7 @@ class MeasuredRunTest {
 
     @Test
     void aPerfThatMayNotAttachStopsTheRunBeforeItBegins() throws IOException {
-        Perf perf = new FakePerf(home).refusing("*-p*").find(notes::add);
+        Perf perf = new FakePerf(home).refusing("*--control*").find(notes::add);
 
         assertThatThrownBy(() -> record("select 1", "-t 1", perf))
                 .isInstanceOfSatisfying(

@@ -45,6 +45,38 @@ class PerfTest {
     }
 
     @Test
+    void whereWholeCpusMayNotBeSampledTheCostIsTold() throws IOException {
+        Perf perf = new FakePerf(folder).refusing("*\\ -a\\ *").find(notes::add);
+
+        try (Profiler profiler = perf.attach(FIRST)) {
+            assertThat(profiler.method().frequencyHz()).isEqualTo(199);
+        }
+        assertThat(notes).anyMatch(note -> note.contains("perf_event_paranoid=0"));
+    }
+
+    @Test
+    void ofWholeCpusOnlyTheServersProcessesCount() throws IOException {
+        FakePerf fake = new FakePerf(folder);
+        try (Profiler profiler = fake.find(notes::add).attach(FIRST)) {
+            fake.prints(fork(FIRST + 1, FIRST)
+                    + fork(FIRST + 2, FIRST + 1)
+                    + fork(SECOND + 1, SECOND)
+                    + sample(FIRST + 1, 2000, "hash_bytes")
+                    + sample(FIRST + 2, 2000, "archive_command")
+                    + sample(SECOND + 1, 2000, "another_server")
+                    + fork(FIRST + 1, SECOND)
+                    + sample(FIRST + 1, 3000, "reused_pid"));
+            profiler.stop();
+
+            assertThat(profiler.take(new Profiler.Span(0, 9000)))
+                    .containsOnlyKeys(
+                            "short-lived process;[postgres];hash_bytes",
+                            "short-lived process;[postgres];archive_command");
+        }
+        assertThat(notes).noneMatch(note -> note.contains("perf_event_paranoid"));
+    }
+
+    @Test
     void eachWindowCountsItsOwnServerAndItsOwnTime() throws IOException {
         FakePerf fake = new FakePerf(folder);
         try (Profiler profiler = fake.find(notes::add).follow(List.of(folder.resolve("postgres")))) {
