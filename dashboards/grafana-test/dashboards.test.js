@@ -142,6 +142,11 @@ test('a paired verdict says why, with parts that add up and the leading function
   assert.equal(column(await paired.panel('Functions'), 'figure').values[0], 'repeat');
 });
 
+test('a note stands beside its run', async () => {
+  assert.equal(column(await panelAt(RUNS, 'Runs'), 'note').values[0], 'a lock was held');
+  assert.deepEqual(column(await panelAt((await runLinks())[0], 'Run'), 'note').values, ['a lock was held']);
+});
+
 test('no two panels overlap', () => {
   const apart = (a, b) => a.x + a.w <= b.x || a.y + a.h <= b.y;
   for (const {panels} of DEFINITIONS) {

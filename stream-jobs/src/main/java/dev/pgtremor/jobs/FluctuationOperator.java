@@ -6,6 +6,7 @@ import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.codec.UnreadableException;
 import dev.pgtremor.core.history.Timeline;
 import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.Note;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.jobs.ExperimentUpdates.Change;
 import dev.pgtremor.transport.Order;
@@ -106,6 +107,10 @@ final class FluctuationOperator extends AbstractStreamOperator<Outgoing>
             Snapshot snapshot = Codec.decode(record.value(), Snapshot.class);
             if (snapshot instanceof Conclusion || !snapshot.experiment().equals(record.key())) {
                 updates.reject(record, "it is no run of the experiment that its key names");
+                return;
+            }
+            if (snapshot instanceof Note) {
+                // The sinks read notes from this topic themselves, and no conclusion depends on one.
                 return;
             }
             batchFor(record).changes().add(new Change(record, snapshot.id(), snapshot));

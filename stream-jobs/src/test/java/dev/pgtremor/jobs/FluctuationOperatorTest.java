@@ -13,6 +13,7 @@ import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.Note;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
@@ -68,6 +69,17 @@ class FluctuationOperatorTest {
             job.pass(IDLE_MS);
 
             assertThat(job.standing()).isEqualTo(FluctuationJob.standing(whole.conclusions()));
+        }
+    }
+
+    @Test
+    void aNoteIsNeitherRejectedNorStored() throws Exception {
+        try (FluctuationJob job = new FluctuationJob()) {
+            job.publish(List.of(new Note("run", 1, "study", "a", 0, "the fan was off")));
+            job.checkpoint();
+
+            assertThat(job.written()).isEmpty();
+            assertThat(job.entriesAndTimers()).isZero();
         }
     }
 

@@ -9,11 +9,12 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = Finding.class, name = "finding"),
     @JsonSubTypes.Type(value = RunResult.class, name = "run"),
     @JsonSubTypes.Type(value = Exclusion.class, name = "exclusion"),
+    @JsonSubTypes.Type(value = Note.class, name = "note"),
     @JsonSubTypes.Type(value = SeriesSnapshot.class, name = "series"),
     @JsonSubTypes.Type(value = VerdictSnapshot.class, name = "verdict"),
     @JsonSubTypes.Type(value = HistorySnapshot.class, name = "history")
 })
-public sealed interface Snapshot permits Conclusion, RunResult, Exclusion {
+public sealed interface Snapshot permits Conclusion, RunResult, Exclusion, Note {
     String id();
 
     long version();

@@ -3,6 +3,7 @@ package dev.pgtremor.producers.archive;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.results.Warning;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -10,6 +11,7 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -21,14 +23,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.Uncheck;
 
 /** The archives in a home, who is writing them, and where they have been published. */
 public final class ArchiveStore {
-    private static final Pattern ARCHIVE = Pattern.compile("(.+)\\.jsonl(\\.gz)?");
+    private static final List<String> ENDINGS = List.of(".jsonl", ".jsonl.gz");
 
     private static final DateTimeFormatter ID_TIME =
             DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
@@ -62,9 +66,8 @@ public final class ArchiveStore {
         try (Stream<Path> files = Files.list(folder())) {
             Map<String, Path> byName = new TreeMap<>();
             // While gzip is at work both forms exist, and only the plain one is whole.
-            files.filter(file -> ARCHIVE.matcher(file.getFileName().toString()).matches())
-                    .sorted()
-                    .forEach(file -> byName.putIfAbsent(nameOf(file), file));
+            files.filter(ArchiveStore::namedAsArchive)
+                    .forEach(file -> byName.merge(nameOf(file), file, BinaryOperator.minBy(Path::compareTo)));
             return List.copyOf(byName.values());
         } catch (IOException e) {
             throw Failure.badInput("cannot list the archives: " + Failure.reason(e), e);
@@ -73,7 +76,22 @@ public final class ArchiveStore {
 
     /** The file's name without its endings, which is the run's id unless someone renamed it. */
     public static String nameOf(Path archive) {
-        return ARCHIVE.matcher(archive.getFileName().toString()).replaceFirst("$1");
+        String name = archive.getFileName().toString();
+        for (String ending : ENDINGS) {
+            if (name.endsWith(ending) && name.length() > ending.length()) {
+                return name.substring(0, name.length() - ending.length());
+            }
+        }
+        return name;
+    }
+
+    /** Whether this path, as it is spelt, is that of an archive in this home. */
+    public boolean holds(Path file) {
+        return folder().equals(file.getParent()) && namedAsArchive(file);
+    }
+
+    private static boolean namedAsArchive(Path file) {
+        return !nameOf(file).equals(file.getFileName().toString());
     }
 
     /** Sorts by time, and is unique among machines that share a pipeline. */
@@ -85,7 +103,7 @@ public final class ArchiveStore {
     }
 
     public Optional<Path> find(String run) {
-        return Stream.of(".jsonl", ".jsonl.gz")
+        return ENDINGS.stream()
                 .map(ending -> folder().resolve(run + ending))
                 .filter(Files::exists)
                 .findFirst();
@@ -183,18 +201,45 @@ public final class ArchiveStore {
     }
 
     /** Removes an archive in both its forms, and all that is noted under its name. */
-    void remove(String name) throws IOException {
+    void remove(String name, List<Path> furtherReceipts) throws IOException {
         for (Path file :
                 List.of(folder().resolve(name + ".jsonl.gz"), folder().resolve(name + ".jsonl"), lockFile(name))) {
             Files.deleteIfExists(file);
         }
-        for (Path receipts : topicIds().map(this::receipts).toList()) {
-            for (String receipt : requireNonNullElse(receipts.toFile().list(), new String[0])) {
-                if (receipt.equals(name) || receipt.startsWith(name + "@")) {
-                    Files.deleteIfExists(receipts.resolve(receipt));
-                }
-            }
+        for (Path receipt : Stream.concat(topicIds().map(id -> receipts(id).resolve(name)), furtherReceipts.stream())
+                .toList()) {
+            Files.deleteIfExists(receipt);
         }
+        results().remove(name);
+    }
+
+    /** The receipts of exclusions and notes, by their run. */
+    Map<String, List<Path>> receiptsOfAnnotations() {
+        return topicIds()
+                .map(this::receipts)
+                .flatMap(receipts -> Stream.of(
+                                requireNonNullElse(receipts.toFile().list(), new String[0]))
+                        .filter(name -> name.contains("@"))
+                        .map(receipts::resolve))
+                .collect(Collectors.groupingBy(
+                        receipt -> receipt.getFileName().toString().split("@", -1)[0]));
+    }
+
+    public ResultCache results() {
+        return new ResultCache(home.resolve("cache"), () -> BuildIdentity.CURRENT, Clock.systemUTC());
+    }
+
+    public NoteStore notes() {
+        return new NoteStore(home.resolve("notes"));
+    }
+
+    public SourceNames sourceNames() {
+        return new SourceNames(home.resolve("sources"));
+    }
+
+    /** {@code warnings} is told of each note that is asked for and cannot be read. */
+    public Annotations annotations(Consumer<Warning> warnings) {
+        return new Annotations(this, warnings);
     }
 
     public ExclusionStore exclusions() {

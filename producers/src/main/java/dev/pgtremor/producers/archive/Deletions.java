@@ -12,8 +12,13 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOBiConsumer;
 import org.apache.commons.io.function.Uncheck;
@@ -39,12 +44,33 @@ public final class Deletions {
         this.folder = folder;
     }
 
-    /** Removes the run's archives, its exclusion and its receipts. Fails while it is still going. */
+    /** Removes the run's archives, its exclusion, its note and its receipts. Fails while it is still going. */
     public void delete(Event start) {
-        List<Path> archives = archivesOf(start.run());
-        if (archives.stream().anyMatch(store::beingWritten)) {
-            throw Failure.badInput("run " + start.run() + " is still going; stop it first");
-        }
+        deleteAll(List.of(start), run -> {});
+    }
+
+    /** Deletes several runs, and tells of each once it is gone. If one of them must not be deleted, none is. */
+    public void deleteAll(List<Event> starts, Consumer<String> deleted) {
+        Map<String, Event> byRun = new LinkedHashMap<>();
+        starts.forEach(start -> byRun.putIfAbsent(start.run(), start));
+        Map<String, List<Path>> archives = archivesOf(byRun.keySet());
+        Map<String, List<Path>> receipts = store.receiptsOfAnnotations();
+        byRun.forEach((run, start) -> {
+            delete(start, archives.getOrDefault(run, List.of()), receipts.getOrDefault(run, List.of()));
+            deleted.accept(run);
+        });
+    }
+
+    /** Removes a run that this process is writing, without a look at any other archive. Returns the order for the pipeline. */
+    public Order discard(Event start) throws IOException {
+        Order order = new Order(Order.Kind.DELETE, start.run(), start.experiment());
+        writer.accept(note(start.run()), Codec.encode(order));
+        store.remove(start.run(), List.of());
+        store.notes().remove(start.run());
+        return order;
+    }
+
+    private void delete(Event start, List<Path> archives, List<Path> receipts) {
         Path note = note(start.run());
         byte[] order = Codec.encode(new Order(Order.Kind.DELETE, start.run(), start.experiment()));
         boolean noted;
@@ -52,9 +78,11 @@ public final class Deletions {
             // The note comes first, so that after a crash in between the run is either whole or known to be gone.
             noted = writeIfThereIsRoom(note, order);
             for (Path archive : archives) {
-                store.remove(ArchiveStore.nameOf(archive));
+                store.remove(ArchiveStore.nameOf(archive), receipts);
             }
             store.exclusions().remove(start.run());
+            store.notes().remove(start.run());
+            store.sourceNames().remove(start.run());
         } catch (IOException e) {
             throw Failure.badInput("cannot delete run " + start.run() + " (" + Failure.reason(e) + ")", e);
         }
@@ -100,26 +128,32 @@ public final class Deletions {
         }
     }
 
-    /** By their content, since a file may have been renamed or copied. */
-    private List<Path> archivesOf(String run) {
-        List<Path> found = new ArrayList<>();
+    /** By their content, since a file may have been renamed or copied. Fails if one of them must not be deleted. */
+    private Map<String, List<Path>> archivesOf(Set<String> runs) {
+        Map<String, List<Path>> found = new TreeMap<>();
         for (Path archive : store.archives()) {
             try {
-                if (ArchiveReader.startOf(archive).run().equals(run)) {
-                    found.add(archive);
+                String run = ArchiveReader.startOf(archive).run();
+                if (runs.contains(run)) {
+                    found.computeIfAbsent(run, absent -> new ArrayList<>()).add(archive);
                 }
             } catch (Failure damaged) {
-                // It cannot be the one that is meant.
+                // It cannot be one of those that are meant.
             }
         }
-        for (Path archive : found) {
-            ArchiveReader.forEach(archive, event -> {
-                if (!event.run().equals(run)) {
-                    throw Failure.badInput(archive + " also holds run " + event.run() + "; split the file first");
-                }
-            });
-        }
+        found.forEach((run, archives) -> archives.forEach(archive -> requireDeletable(run, archive)));
         return found;
+    }
+
+    private void requireDeletable(String run, Path archive) {
+        if (store.beingWritten(archive)) {
+            throw Failure.badInput("run " + run + " is still going; stop it first");
+        }
+        ArchiveReader.forEach(archive, event -> {
+            if (!event.run().equals(run)) {
+                throw Failure.badInput(archive + " also holds run " + event.run() + "; split the file first");
+            }
+        });
     }
 
     private Path note(String run) {

@@ -7,6 +7,7 @@ import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.formats.InputFormat;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** @deprecated Use {@link ImportLoop}. */
@@ -18,7 +19,7 @@ public final class Batch {
         List<InputFormat> formats = InputFormats.ALL.stream()
                 .filter(format -> !(format instanceof TableFormat))
                 .toList();
-        groups = new FileGroups(all, formats, TableOptions.USUAL, System.in, warning -> {});
+        groups = new FileGroups(all, Set.of(), formats, TableOptions.USUAL, System.in, warning -> {});
     }
 
     /** Those to {@link #read}, with a set of logs as its first file. */

@@ -76,8 +76,10 @@ final class FileGroups {
     private final Map<Optional<Path>, List<Group>> byFolder;
     private final Set<Optional<Path>> pairedFolders = new HashSet<>();
 
+    /** The inputs in {@code known} keep their place in the order, but are not looked at. */
     FileGroups(
             List<Input> inputs,
+            Set<Input> known,
             List<InputFormat> formats,
             TableOptions tables,
             InputStream standardInput,
@@ -92,7 +94,7 @@ final class FileGroups {
             Group group = alone;
             try {
                 // A pipe waits for its turn, since its writer may be busy with an earlier one.
-                if (file.path().isPresent()) {
+                if (!known.contains(input) && file.path().isPresent()) {
                     alone.formats = formatsOf(file);
                     InputFormat format = alone.formats.get(0);
                     group = format.runKey(file.path().get())
@@ -108,7 +110,9 @@ final class FileGroups {
                 byFirst.put(input, group);
             }
         }
-        byFolder = inOrder.stream().collect(Collectors.groupingBy(Group::folder));
+        byFolder = inOrder.stream()
+                .filter(group -> !known.contains(group.first))
+                .collect(Collectors.groupingBy(Group::folder));
         // A log must wait for the output that may claim it.
         inOrder.sort(Comparator.comparing(
                 group -> group.isLog() && !beside(group).stream().allMatch(Group::isLog)));

@@ -6,12 +6,18 @@ import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.Contents;
 import dev.pgtremor.producers.archive.RunVisitor;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 
 /** Takes what {@link ImportLoop} reads. Analysing and replaying differ only in their listener. */
 public interface ImportListener {
     /** The labels and the start time for the runs of the next input. */
     ImportOptions options();
+
+    /** For each of these inputs that need not be read, returns what to do in its turn instead. */
+    default Map<Input, Runnable> shortcuts(List<Input> inputs) {
+        return Map.of();
+    }
 
     /** Returns the visitor for the runs that this input holds as events. */
     RunVisitor visitor(Input input);

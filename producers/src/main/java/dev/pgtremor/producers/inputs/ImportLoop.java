@@ -19,9 +19,10 @@ public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream st
     public List<String> readWords(List<String> words) {
         Map<String, List<Input>> byWord = new LinkedHashMap<>();
         List<Input> all = new ArrayList<>();
+        InputResolver resolver = new InputResolver(store);
         for (String word : words) {
             try {
-                List<Input> inputs = new InputResolver(store).resolve(word);
+                List<Input> inputs = resolver.resolve(word);
                 all.addAll(inputs);
                 byWord.put(word, inputs);
             } catch (Failure e) {
@@ -37,11 +38,14 @@ public record ImportLoop(ArchiveStore store, TableOptions tables, InputStream st
 
     /** Returns the inputs that were not passed over. */
     Set<Input> read(List<Input> inputs, List<InputFormat> formats) {
-        FileGroups groups = new FileGroups(inputs, formats, tables, standardInput, listener::warn);
+        Map<Input, Runnable> shortcuts = listener.shortcuts(inputs);
+        FileGroups groups = new FileGroups(inputs, shortcuts.keySet(), formats, tables, standardInput, listener::warn);
         Set<Input> used = new HashSet<>(groups.inputs());
         for (Input input : groups.inputs()) {
             try {
-                groups.read(input, listener);
+                shortcuts
+                        .getOrDefault(input, () -> groups.read(input, listener))
+                        .run();
             } catch (RuntimeException e) {
                 String message = String.valueOf((e instanceof Failure ? e : input.cannotRead(e)).getMessage());
                 // To leave out a run that --skip does not fit would change the result without the user's say.

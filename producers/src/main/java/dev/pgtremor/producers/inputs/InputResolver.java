@@ -1,10 +1,14 @@
 package dev.pgtremor.producers.inputs;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.ResultCache;
+import dev.pgtremor.producers.archive.RunHead;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -12,26 +16,37 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Finds what a word on the command line stands for. */
+/** Finds what a word on the command line stands for. It looks at the home once, so it serves one command. */
 public final class InputResolver {
     private static final Pattern TIME_IN_ID = Pattern.compile("\\d{8}-\\d{6}");
 
+    /** More candidates than these would not help anyone choose. */
+    private static final int MOST_CANDIDATES = 10;
+
+    /** A shorter word, such as the name of a missing folder "a" or "16", would often end some id by chance. */
+    private static final int SHORTEST_END_AS_INPUT = 4;
+
     private final ArchiveStore store;
+    private final Map<Path, Failure> unreadable = new ConcurrentSkipListMap<>();
+    private @Nullable Map<String, Path> byName;
+    private @Nullable List<Started> byStart;
 
     public InputResolver(ArchiveStore store) {
         this.store = store;
     }
 
-    /** Tries, in this order: "-", a file, a folder, "last", a run's id, an experiment, and "EXPERIMENT/VARIANT". */
+    /** Tries, in this order: "-", a file, a folder, "last", a run's id, an experiment, "EXPERIMENT/VARIANT", and the end of an id. */
     public List<Input> resolve(String word) {
         if (word.equals("-")) {
             return List.of(new Input(null, true));
@@ -52,47 +67,94 @@ public final class InputResolver {
         return archives.stream().map(file -> new Input(file, true)).toList();
     }
 
-    /** The start of the one archived run that an id, or "last", names. */
+    /** The start of the one archived run that an id, the end of an id, or "last" names. */
     public Event startOfRun(String word) {
-        return archived(word).stream()
-                .map(ArchiveReader::startOf)
-                .filter(start -> word.equals("last") || word.equals(start.run()))
-                .findFirst()
-                .orElseThrow(() -> Failure.badInput("there is no run " + Figures.printable(word) + " in "
-                        + store.folder() + "; 'pgtremor runs' lists them"));
+        return ArchiveReader.startOf(archiveOfRun(word));
+    }
+
+    /** The archive of that run. */
+    public Path archiveOfRun(String word) {
+        Path named = byName().get(word);
+        if (named != null
+                && (word.equals("last") || ArchiveReader.startOf(named).run().equals(word))) {
+            return named;
+        }
+        List<Path> files =
+                word.equals("last") ? last() : matching(run -> run.id().equals(word));
+        if (files.isEmpty() && !ofExperiment(word).isEmpty()) {
+            // It may also be the end of an id, but whoever deletes "a" hardly means the one run that ends in it.
+            throw Failure.badInput(
+                    Figures.printable(word) + " is an experiment, and no run; 'pgtremor runs --experiment "
+                            + Figures.printable(word) + "' lists its runs");
+        }
+        return (files.isEmpty() ? endingIn(word) : files)
+                .stream()
+                        .findFirst()
+                        .orElseThrow(() -> Failure.badInput("there is no run " + Figures.printable(word) + " in "
+                                + store.folder() + "; 'pgtremor runs' lists them"));
     }
 
     List<Path> ofExperiment(String name) {
-        return byStart(new HashMap<>()).stream()
-                .filter(run -> run.start().experiment().equals(name))
-                .map(Started::file)
-                .toList();
+        return matching(run -> run.experiment().equals(name));
     }
 
-    private record Started(Path file, Event start) {}
+    /** An archive, and its first run. */
+    private record Started(Path file, String id, String experiment, String variant, long timeMs) {}
 
     private List<Path> archived(String word) {
-        List<Path> byName = store.archives().stream()
-                .filter(file -> ArchiveStore.nameOf(file).equals(word))
-                .toList();
-        if (!byName.isEmpty()) {
-            return byName;
+        Path named = byName().get(word);
+        if (named != null) {
+            return List.of(named);
         }
-        Map<Path, Failure> unreadable = new TreeMap<>();
-        List<Started> runs = byStart(unreadable);
         if (word.equals("last")) {
-            Optional<Started> newest = runs.stream().reduce((earlier, later) -> later);
-            requireNoneSince(newest.map(run -> run.start().timeMs()).orElse(0L), unreadable);
-            return newest.map(Started::file).stream().toList();
+            return last();
         }
-        return runs.stream()
-                .filter(run -> List.of(
-                                run.start().run(),
-                                run.start().experiment(),
-                                run.start().experiment() + "/" + run.start().variant())
-                        .contains(word))
-                .map(Started::file)
-                .toList();
+        List<Path> files = matching(run -> run.id().equals(word)
+                || run.experiment().equals(word)
+                || word.equals(run.experiment() + "/" + run.variant()));
+        return files.isEmpty() && word.length() >= SHORTEST_END_AS_INPUT ? endingIn(word) : files;
+    }
+
+    private List<Path> last() {
+        Optional<Started> newest = byStart().stream().reduce((earlier, later) -> later);
+        requireNoneSince(newest.map(Started::timeMs).orElse(0L), unreadable);
+        return newest.map(Started::file).stream().toList();
+    }
+
+    /** Fails if several ids end so. An archive that cannot be read counts by its name, since it may be the one that is meant. */
+    private List<Path> endingIn(String end) {
+        if (end.isEmpty()) {
+            return List.of();
+        }
+        Map<String, Path> files = new LinkedHashMap<>();
+        List<String> candidates = new ArrayList<>();
+        for (Started run : byStart()) {
+            if (run.id().endsWith(end) && files.putIfAbsent(run.id(), run.file()) == null) {
+                candidates.add(run.id() + "  " + run.experiment() + "/" + run.variant());
+            }
+        }
+        for (Path file : unreadable.keySet()) {
+            String name = ArchiveStore.nameOf(file);
+            if (name.endsWith(end) && files.putIfAbsent(name, file) == null) {
+                candidates.add(name + "  (cannot be read)");
+            }
+        }
+        if (candidates.size() > 1) {
+            throw Failure.badInput("the ids of " + Figures.count(candidates.size(), "run") + " end in "
+                    + Figures.printable(end) + "; give more of the one that you mean:"
+                    + candidates.stream()
+                            .limit(MOST_CANDIDATES)
+                            .map(candidate -> "\n  " + Figures.printable(candidate))
+                            .collect(joining())
+                    + (candidates.size() > MOST_CANDIDATES
+                            ? "\n  and " + Figures.rounded(candidates.size() - MOST_CANDIDATES) + " more"
+                            : ""));
+        }
+        return List.copyOf(files.values());
+    }
+
+    private List<Path> matching(Predicate<Started> wanted) {
+        return byStart().stream().filter(wanted).map(Started::file).toList();
     }
 
     /** "last" must not fall back on the run before an unreadable one: a command would show, exclude or delete the wrong run. */
@@ -113,18 +175,39 @@ public final class InputResolver {
         });
     }
 
-    /** The readable archives, oldest first. The others are put into {@code unreadable}. */
-    private List<Started> byStart(Map<Path, Failure> unreadable) {
-        List<Started> runs = new ArrayList<>();
-        for (Path file : store.archives()) {
-            try {
-                runs.add(new Started(file, ArchiveReader.startOf(file)));
-            } catch (Failure damaged) {
-                unreadable.put(file, damaged);
-            }
+    private Map<String, Path> byName() {
+        if (byName == null) {
+            Map<String, Path> files = new LinkedHashMap<>();
+            store.archives().forEach(file -> files.put(ArchiveStore.nameOf(file), file));
+            byName = files;
         }
-        runs.sort(Comparator.comparingLong(run -> run.start().timeMs()));
-        return runs;
+        return byName;
+    }
+
+    /** The readable archives, oldest first. The others are put into {@code unreadable}. */
+    private List<Started> byStart() {
+        if (byStart == null) {
+            byStart = List.copyOf(byName().values()).parallelStream()
+                    .flatMap(file -> started(file).stream())
+                    .sorted(Comparator.comparingLong(Started::timeMs))
+                    .toList();
+        }
+        return byStart;
+    }
+
+    private Optional<Started> started(Path file) {
+        Optional<ResultCache.Entry> cached = store.results().find(file);
+        if (cached.isPresent()) {
+            RunHead run = cached.get().heads().get().get(0);
+            return Optional.of(new Started(file, run.id(), run.experiment(), run.variant(), run.startMs()));
+        }
+        try {
+            Event start = ArchiveReader.startOf(file);
+            return Optional.of(new Started(file, start.run(), start.experiment(), start.variant(), start.timeMs()));
+        } catch (Failure damaged) {
+            unreadable.put(file, damaged);
+            return Optional.empty();
+        }
     }
 
     private static List<Input> inFolder(Path folder) {

@@ -1,5 +1,6 @@
 package dev.pgtremor.producers.inputs;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
@@ -15,6 +16,8 @@ import dev.pgtremor.core.tables.Section;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.ResultCache;
+import dev.pgtremor.producers.archive.RunHead;
 import dev.pgtremor.producers.archive.RunVisitor;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -23,9 +26,12 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Analyses inputs one after another. One that cannot be read does not keep the others from being read. */
 public final class PastRuns {
@@ -42,7 +48,9 @@ public final class PastRuns {
     private final IdentityHashMap<RunResult, RunResult> titled = new IdentityHashMap<>();
     private boolean listing;
     private InputStream standardInput = System.in;
-    private RunVisitor observer = RunVisitor.ofEach(event -> {});
+    private @Nullable RunVisitor observer;
+    private RunFilter filter = RunFilter.NONE;
+    private Set<String> excludedForFilter = Set.of();
 
     public PastRuns(ArchiveStore store, ImportOptions options, TableOptions tables, double skipS) {
         this.store = store;
@@ -54,6 +62,14 @@ public final class PastRuns {
     /** Shows the events of all that is read from now on to someone else too. */
     public PastRuns showing(RunVisitor visitor) {
         observer = visitor;
+        return this;
+    }
+
+    /** Keeps only the runs that pass this filter from now on. An observer may be shown others too. */
+    public PastRuns only(RunFilter wanted) {
+        filter = wanted;
+        excludedForFilter =
+                wanted.statuses().isEmpty() ? Set.of() : store.exclusions().excludedRuns();
         return this;
     }
 
@@ -82,13 +98,24 @@ public final class PastRuns {
 
     /** Reads the whole archive, oldest run first. */
     public PastRuns addArchive() {
-        addArchives(store.archives());
+        List<Path> archives = store.archives();
+        store.results().keepOnly(archives);
+        addArchives(archives);
         reports.sort(Comparator.comparingLong(report -> report.result().startMs()));
         return this;
     }
 
     public PastRuns addExperiment(String name) {
         addArchives(new InputResolver(store).ofExperiment(name));
+        return this;
+    }
+
+    /** Reads one archive's events, whatever the cache has. */
+    public PastRuns addEventsOf(Path archive) {
+        if (observer == null) {
+            showing(RunVisitor.ofEach(event -> {}));
+        }
+        loop().read(List.of(new Input(archive, true)), InputFormats.ALL);
         return this;
     }
 
@@ -161,13 +188,18 @@ public final class PastRuns {
             }
 
             @Override
+            public Map<Input, Runnable> shortcuts(List<Input> inputs) {
+                return fromTheCache(inputs);
+            }
+
+            @Override
             public RunVisitor visitor(Input input) {
                 boolean live = input.file() != null && store.beingWritten(input.file());
                 return new AnalysingVisitor(
                         live,
                         skipS,
-                        observer,
-                        report -> keep(report, input),
+                        observer != null ? observer : RunVisitor.ofEach(event -> {}),
+                        report -> keep(report, input, filter),
                         message -> warn(new Warning(input.name(), null, message)));
             }
 
@@ -176,7 +208,7 @@ public final class PastRuns {
                 if (skipS > 0) {
                     throw Failure.badInput(input.name() + " has no progress lines, which --skip needs");
                 }
-                rows.forEach(run -> keep(new RunReport(run, List.of()), input));
+                rows.forEach(run -> keep(new RunReport(run, List.of()), input, filter.withoutLabels()));
             }
 
             @Override
@@ -231,8 +263,41 @@ public final class PastRuns {
         IntStream.range(0, runs.size()).forEach(i -> titled.put(runs.get(i), renamed.get(i)));
     }
 
-    private void keep(RunReport report, Input input) {
-        reports.add(report);
-        sources.put(report, input.name());
+    /** Where the events themselves are needed, the cache only spares the archives of which no run passes the filter. */
+    private Map<Input, Runnable> fromTheCache(List<Input> inputs) {
+        boolean needsEvents = observer != null || skipS > 0;
+        List<Input> own = inputs.stream()
+                .filter(input -> input.file() != null && store.holds(input.file()))
+                .toList();
+        if (own.isEmpty() || (needsEvents && filter.isEmpty())) {
+            return Map.of();
+        }
+        FinishedArchives finished = new FinishedArchives(store);
+        Map<Input, Runnable> shortcuts = new ConcurrentHashMap<>();
+        own.parallelStream()
+                .forEach(input -> finished.of(requireNonNull(input.file())).ifPresent(entry -> {
+                    if (!filter.isEmpty()
+                            && entry.heads().get().stream().noneMatch(run -> filter.passes(run, excludedForFilter))) {
+                        shortcuts.put(input, () -> {});
+                    } else if (!needsEvents) {
+                        ResultCache.Analysis analysis = entry.analysis().get();
+                        shortcuts.put(input, () -> keep(analysis, input));
+                    }
+                }));
+        return shortcuts;
+    }
+
+    private void keep(ResultCache.Analysis analysis, Input input) {
+        // The home may have had another path when the entry was written.
+        analysis.warnings()
+                .forEach(warning -> warnings.add(new Warning(input.name(), warning.line(), warning.message())));
+        analysis.reports().forEach(report -> keep(report, input, filter));
+    }
+
+    private void keep(RunReport report, Input input, RunFilter wanted) {
+        if (wanted.passes(RunHead.of(report.result()), excludedForFilter)) {
+            reports.add(report);
+            sources.put(report, input.name());
+        }
     }
 }

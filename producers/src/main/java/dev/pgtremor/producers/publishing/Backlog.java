@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNull;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.results.Exclusion;
+import dev.pgtremor.core.results.Note;
+import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
+import dev.pgtremor.producers.archive.FileStamp;
 import dev.pgtremor.producers.archive.Receipt;
 import dev.pgtremor.producers.spool.KilledRuns;
 import dev.pgtremor.transport.Background;
@@ -21,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,6 +35,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
@@ -63,7 +68,8 @@ public final class Backlog {
     /** The size at which each damaged archive was given up; one that is still being copied in gets another try. */
     private final Map<Path, Long> damaged = new ConcurrentHashMap<>();
 
-    private final Set<String> exclusionsRepeated = ConcurrentHashMap.newKeySet();
+    private final Set<String> receiptsRepeated = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable String notesSentAtStamp;
 
     Backlog(ArchiveStore store, Destination kafka) {
         this.store = store;
@@ -127,11 +133,11 @@ public final class Backlog {
         audit.update();
         audit.takeLiveGaps().forEach(this::fill);
         // Exclusions first, or a spoiled run would count for a moment, and could raise an alert.
-        for (Runnable step : List.<Runnable>of(this::sendDeletions, this::sendExclusions)) {
+        for (Runnable step : List.<Runnable>of(this::sendDeletions, this::sendExclusions, this::sendNotes)) {
             try {
                 step.run();
             } catch (RuntimeException e) {
-                LOG.warn("cannot publish a deletion or an exclusion: {}", Failure.reason(e));
+                LOG.warn("cannot publish a deletion, an exclusion or a note: {}", Failure.reason(e));
             }
         }
         for (Path file : waiting()) {
@@ -144,12 +150,27 @@ public final class Backlog {
 
     /** Publishes the exclusions that the pipeline has not heard of. */
     public void sendExclusions() {
-        for (Exclusion exclusion : store.exclusions().all()) {
-            String receipt = exclusion.id() + "@" + exclusion.version();
-            if (!store.published(receipt, topicId) || (audit.recordsLost() && exclusionsRepeated.add(receipt))) {
-                kafka.send(Flux.just(carrying(exclusion))).blockLast();
-                store.markPublished(receipt, topicId);
-            }
+        store.exclusions().all().forEach(exclusion -> sendOnce(exclusion, exclusion.id() + "@" + exclusion.version()));
+    }
+
+    /** Publishes the notes that the pipeline has not heard of. */
+    public void sendNotes() {
+        // Looking costs the running stack a file a note, so it does not look again until one has been written.
+        Instant now = Instant.now();
+        String stamp = FileStamp.of(store.notes().folder())
+                .filter(folder -> folder.settledAt(now) && !audit.recordsLost())
+                .map(FileStamp::text)
+                .orElse(null);
+        if (stamp == null || !stamp.equals(notesSentAtStamp)) {
+            store.notes().all().forEach(note -> sendOnce(note, note.id() + "@note-" + note.version()));
+            notesSentAtStamp = stamp;
+        }
+    }
+
+    private void sendOnce(Snapshot snapshot, String receipt) {
+        if (!store.published(receipt, topicId) || (audit.recordsLost() && receiptsRepeated.add(receipt))) {
+            kafka.send(Flux.just(toRunsTopic(snapshot))).blockLast();
+            store.markPublished(receipt, topicId);
         }
     }
 
@@ -162,8 +183,16 @@ public final class Backlog {
     }
 
     public static ProducerRecord<byte[], byte[]> carrying(Exclusion exclusion) {
+        return toRunsTopic(exclusion);
+    }
+
+    public static ProducerRecord<byte[], byte[]> carrying(Note note) {
+        return toRunsTopic(note);
+    }
+
+    private static ProducerRecord<byte[], byte[]> toRunsTopic(Snapshot snapshot) {
         return new ProducerRecord<>(
-                Topic.RUNS.topicName(), exclusion.experiment().getBytes(UTF_8), Codec.encode(exclusion));
+                Topic.RUNS.topicName(), snapshot.experiment().getBytes(UTF_8), Codec.encode(snapshot));
     }
 
     /** @deprecated Use {@link #sendAll}, which this calls on a worker thread. */

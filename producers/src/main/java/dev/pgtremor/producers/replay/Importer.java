@@ -49,6 +49,7 @@ public final class Importer implements RunVisitor {
     private final Map<String, Imported> imported = new LinkedHashMap<>();
     private Consumer<Imported> listener = run -> {};
     private @Nullable Draft draft;
+    private @Nullable Path source;
 
     private record Draft(String run, Path file, OutputStream out, LongSummaryStatistics times) {}
 
@@ -65,6 +66,12 @@ public final class Importer implements RunVisitor {
     /** Tells of each run from now on as soon as it is imported, and again if a longer copy takes its place. */
     void telling(Consumer<Imported> newListener) {
         listener = newListener;
+    }
+
+    /** Names the file that the next runs come from; null for standard input. */
+    Importer from(@Nullable Path file) {
+        source = file;
+        return this;
     }
 
     /** Takes a run that is only a row of a table. Its id hashes its figures, its labels and its place among the rows. */
@@ -158,6 +165,9 @@ public final class Importer implements RunVisitor {
                 Path archive = Files.move(
                         done.file(), store.folder().resolve(done.run() + ".jsonl"), StandardCopyOption.ATOMIC_MOVE);
                 kept = imported(done.run(), archive, done.times());
+            }
+            if (source != null && !store.holds(source)) {
+                store.sourceNames().record(done.run(), source.toString());
             }
             Imported before = imported.put(done.run(), kept);
             if (before == null || before.events() < kept.events()) {

@@ -59,12 +59,14 @@ public final class Rebuild {
         // What has never been published still owes its alerts.
         Backlog.open(store, kafka).sendAll();
         Replay replay = new Replay(store, kafka, true);
-        Stream<ProducerRecord<byte[], byte[]>> exclusions =
-                store.exclusions().all().stream().map(exclusion -> Quiet.mark(Backlog.carrying(exclusion), true));
+        Stream<ProducerRecord<byte[], byte[]>> annotations = Stream.concat(
+                        store.exclusions().all().stream().map(Backlog::carrying),
+                        store.notes().all().stream().map(Backlog::carrying))
+                .map(record -> Quiet.mark(record, true));
         // A job that knows these runs finds nothing changed, and would say nothing of their series and verdicts.
         Stream<ProducerRecord<byte[], byte[]>> retelling =
                 experiments.stream().map(name -> new Order(Order.Kind.RETELL, name, name).toExperiment());
-        Sender.send(kafka, Flux.fromStream(Stream.concat(exclusions, retelling)))
+        Sender.send(kafka, Flux.fromStream(Stream.concat(annotations, retelling)))
                 .onErrorMap(
                         KafkaException.class,
                         error -> Failure.unreachable("Kafka did not take it (" + Failure.reason(error) + ")", error))

@@ -74,14 +74,14 @@ public final class ReplayInputs {
 
         @Override
         public RunVisitor visitor(Input input) {
-            return importer;
+            return importer.from(input.file());
         }
 
         @Override
         public void rows(Input input, List<RunResult> rows) {
             long startMs = options().startMs();
             for (int i = 0; i < rows.size(); i++) {
-                importer.addRow(rows.get(i), labelsOf(rows.get(i), input), i, startMs + i);
+                importer.from(input.file()).addRow(rows.get(i), labelsOf(rows.get(i), input), i, startMs + i);
             }
         }
 

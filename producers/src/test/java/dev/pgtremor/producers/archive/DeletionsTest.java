@@ -61,6 +61,20 @@ class DeletionsTest {
         assertThat(archive).exists();
     }
 
+    @Test
+    void ifOneOfSeveralRunsIsStillGoingNoneIsDeleted() {
+        Event live = Recordings.events("two", Labels.NONE, List.of()).get(0);
+        try (ArchiveWriter writer = store.create("two", warning -> {})) {
+            writer.append(live);
+
+            assertThatThrownBy(() -> store.deletions().deleteAll(List.of(RUN.get(0), live), run -> {}))
+                    .hasMessage("run two is still going; stop it first");
+        }
+
+        assertThat(archive).exists();
+        assertThat(store.deletions().untold()).isEmpty();
+    }
+
     private void delete(IOBiConsumer<Path, byte[]> writer) {
         new Deletions(store, folder, writer).delete(RUN.get(0));
     }

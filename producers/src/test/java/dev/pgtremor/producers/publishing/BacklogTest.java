@@ -3,6 +3,9 @@ package dev.pgtremor.producers.publishing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pgtremor.core.codec.Codec;
+import dev.pgtremor.core.results.Note;
+import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.producers.archive.Receipt;
@@ -89,6 +92,22 @@ class BacklogTest {
         assertThat(kafka.log)
                 .extracting(ProducerRecord::topic)
                 .startsWith(Topic.RUNS.topicName(), Topic.TELEMETRY.topicName());
+    }
+
+    @Test
+    void eachVersionOfANoteIsSentOnceToEachTopic() {
+        Note first = store.notes().record(TestRuns.start("a"), "first", 1);
+        Backlog backlog = sendAll();
+        backlog.sendAll();
+        Note second = store.notes().record(TestRuns.start("a"), "second", 1);
+        backlog.sendAll();
+        sendAll();
+        kafka.topicId = "second";
+        sendAll();
+
+        assertThat(kafka.log)
+                .extracting(record -> Codec.decode(record.value(), Snapshot.class))
+                .containsExactly(first, second, second);
     }
 
     @Test

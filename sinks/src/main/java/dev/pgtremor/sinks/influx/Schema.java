@@ -16,6 +16,7 @@ import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.HistorySnapshot;
+import dev.pgtremor.core.results.Note;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSnapshot;
 import dev.pgtremor.core.results.Snapshot;
@@ -84,12 +85,14 @@ final class Schema {
             return HistorySchema.points(history);
         }
         if (snapshot instanceof Exclusion word) {
-            return new LineProtocol("runs")
-                    .tag("experiment", word.experiment())
-                    .tag("run", word.id())
-                    .tag("variant", word.variant())
+            return runRow(word.experiment(), word.id(), word.variant())
                     .flag("excluded", word.excluded())
                     .at(word.startMs());
+        }
+        if (snapshot instanceof Note note) {
+            return runRow(note.experiment(), note.id(), note.variant())
+                    .text("note", note.text())
+                    .at(note.startMs());
         }
         Finding finding = (Finding) snapshot;
         return finding(finding, finding.timeMs());
@@ -143,11 +146,16 @@ final class Schema {
                 .at(event.timeMs());
     }
 
+    /** A run's result, its exclusion and its note have the same tags and time, so InfluxDB merges them into one point. */
+    private static LineProtocol runRow(String experiment, String run, String variant) {
+        return new LineProtocol("runs")
+                .tag("experiment", experiment)
+                .tag("run", run)
+                .tag("variant", variant);
+    }
+
     private static List<String> run(RunResult run) {
-        LineProtocol point = new LineProtocol("runs")
-                .tag("experiment", run.experiment())
-                .tag("run", run.id())
-                .tag("variant", run.variant());
+        LineProtocol point = runRow(run.experiment(), run.id(), run.variant());
         Block block = run.block();
         return percentiles(point, run.course().latencies())
                 .text("run_id", run.id())
