@@ -184,13 +184,32 @@ public final class Main {
     private int misused(CommandLine.ParameterException error, String[] arguments) {
         CommandLine command = error.getCommandLine();
         console.note(Secrets.NONE.hide(String.valueOf(error.getMessage())));
-        CommandLine.UnmatchedArgumentException.printSuggestions(error, console.err());
+        if (error instanceof CommandLine.UnmatchedArgumentException unmatched) {
+            suggest(unmatched);
+        }
         if (arguments.length == 0) {
             command.usage(console.err());
         } else {
             console.note("see '" + command.getCommandSpec().qualifiedName() + " --help'");
         }
         return ExitStatus.BAD_INPUT;
+    }
+
+    /** Whoever mistyped a command may well run what is suggested, so that is never one which deletes. */
+    private void suggest(CommandLine.UnmatchedArgumentException error) {
+        if (error.isUnknownOption()) {
+            error.printSuggestions(console.err());
+            return;
+        }
+        String parent = error.getCommandLine().getCommandName();
+        // The best match comes first, and those after "delete" are too far off to help.
+        List<String> harmless = error.getSuggestions().stream()
+                .takeWhile(name -> !name.equals("delete"))
+                .map(name -> parent + " " + name)
+                .toList();
+        if (!harmless.isEmpty()) {
+            console.err().println("Did you mean: " + String.join(" or ", harmless) + "?");
+        }
     }
 
     private int failed(Throwable error) {

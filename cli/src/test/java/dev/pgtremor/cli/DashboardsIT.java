@@ -53,6 +53,7 @@ class DashboardsIT {
         }
         recordWithALock(server, folder);
         product.run("runs", "include", "last").succeeds();
+        product.run("runs", "note", "last", "a lock was held").succeeds();
         product.run(Product.words(labelled("replay", BASELINE), new String[] {spikesOfTwoMinutesAgo()}))
                 .succeeds();
         String pauses = product.file("pauses.log", ProgressLog.pausingSince(System.currentTimeMillis() / 1000 - 100));

@@ -82,6 +82,28 @@ class ExportIT {
     }
 
     @Test
+    void withoutAnInputTheFiltersChooseAmongAllRunsAndANoteStaysText() throws IOException {
+        product.record(ProgressLog.steady(1000), "--variant", "a").succeeds();
+        product.record(ProgressLog.steady(2000), "--variant", "b").succeeds();
+        product.run("runs", "note", "last", "=1+1,\n\"x\"").succeeds();
+
+        assertThat(rows()).extracting(row -> row.get("note")).containsExactly("", "'=1+1,␊\"x\"");
+        assertThat(rows("--variant", "a", "--since", "1h"))
+                .extracting(row -> row.get("variant"))
+                .containsExactly("a");
+        assertThat(rows("default", "--variant", "b", "--per", "interval"))
+                .extracting(row -> row.get("variant"))
+                .containsOnly("b");
+    }
+
+    @Test
+    void aLogIsLabelledAndNotFilteredOut() throws IOException {
+        assertThat(rows(product.file("run.log", ProgressLog.steady(1000)), "--variant", "a"))
+                .extracting(row -> row.get("variant"))
+                .containsExactly("a");
+    }
+
+    @Test
     void foldedStacksHoldEverySampleOfTheRuns() throws IOException {
         List<String> lines = product.run("export", "--folded", ProfilePageIT.STUDY.toString())
                 .succeeds()

@@ -64,6 +64,14 @@ class UpkeepIT {
             assertThat(influx.query(series)).hasSize(1);
         });
 
+        product.run("runs", "note", run, "a \"spoiled\" run").succeeds();
+        eventually()
+                .untilAsserted(() -> assertThat(influx.query("SELECT note, status FROM runs WHERE run = '" + run + "'"))
+                        .singleElement()
+                        .satisfies(row -> assertThat(row)
+                                .containsEntry("note", "a \"spoiled\" run")
+                                .containsEntry("status", "complete")));
+
         product.run("runs", "delete", run).succeeds();
 
         eventually().ignoreException(UncheckedIOException.class).untilAsserted(() -> {
@@ -82,6 +90,12 @@ class UpkeepIT {
                 .replace(PinnedSavepoints.RUN, "rebuilt")
                 .replace("demo-lock", "rebuilt");
         product.run("replay", product.file("rebuilt.jsonl", sampledRun)).succeeds();
+        assertThat(product.analysed("rebuilt").get("file").asText()).endsWith("/rebuilt.jsonl");
+        product.run("runs", "note", "rebuilt", "kept").succeeds();
+        eventually()
+                .until(() -> influx.query("SELECT note FROM runs WHERE run = 'rebuilt'")
+                                .size()
+                        == 1);
         List<List<Map<String, Object>>> before = rowsOfTheRun();
         assertThat(before).noneMatch(List::isEmpty);
         assertThat(Web.get(product.stack().influxdb() + "/query?q=DROP+DATABASE+pgtremor"))

@@ -13,6 +13,7 @@ import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.tables.Section;
+import dev.pgtremor.producers.archive.Annotations;
 import dev.pgtremor.producers.inputs.PastRuns;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,7 +46,7 @@ public final class AnalyzeCommand extends Subcommand {
             paramLabel = "INPUT",
             arity = "1..*",
             description =
-                    "A log, an archive, a table, a mail or a file of numbers; a folder of them; -; a run's id, last, EXPERIMENT or EXPERIMENT/VARIANT.")
+                    "A log, an archive, a table, a mail or a file of numbers; a folder of them; -; a run's id or its end, last, EXPERIMENT or EXPERIMENT/VARIANT.")
     private List<String> inputs = List.of();
 
     @Override
@@ -59,12 +60,10 @@ public final class AnalyzeCommand extends Subcommand {
                 .toList();
         console().warn(warnings);
         if (!past.reports().isEmpty()) {
+            Annotations annotations = home.annotations();
             print(
-                    new Document(
-                            RunsDocument.of(
-                                    past.reports(), home.archives().exclusions().excludedRuns(), series, warnings),
-                            past.sections()),
-                    () -> listing(past.sections()) + RunText.analysis(past, series));
+                    new Document(RunsDocument.of(past.reports(), annotations, series, warnings), past.sections()),
+                    () -> listing(past.sections()) + RunText.analysis(past, series, annotations));
         }
         past.requireAll();
         if (past.reports().isEmpty()) {

@@ -3,55 +3,106 @@ package dev.pgtremor.cli.analysis;
 import dev.pgtremor.cli.command.Home;
 import dev.pgtremor.cli.command.Subcommand;
 import dev.pgtremor.cli.console.ExitStatus;
-import dev.pgtremor.cli.rendering.RunText;
+import dev.pgtremor.cli.rendering.RunTable;
 import dev.pgtremor.cli.rendering.RunsDocument;
-import dev.pgtremor.core.Failure;
+import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Exclusion;
+import dev.pgtremor.core.results.Note;
 import dev.pgtremor.producers.inputs.InputResolver;
 import dev.pgtremor.producers.inputs.PastRuns;
+import dev.pgtremor.producers.inputs.RunFilter;
 import dev.pgtremor.producers.publishing.Backlog;
-import dev.pgtremor.transport.KafkaSettings;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Consumer;
-import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(
         name = "runs",
         description = "Lists the archived runs, oldest first.",
-        subcommands = {RunsCommand.Exclude.class, RunsCommand.Include.class, RunsCommand.Delete.class})
+        subcommands = {
+            RunsShowCommand.class,
+            RunsCommand.SetNote.class,
+            RunsCommand.Exclude.class,
+            RunsCommand.Include.class,
+            RunsDeleteCommand.class
+        },
+        footer = {
+            "",
+            "Examples:",
+            "  pgtremor runs --experiment locks --since 7d",
+            "  pgtremor runs show last",
+            "  pgtremor runs note 78521c 'autovacuum was off'"
+        })
 public final class RunsCommand extends Subcommand {
+    @Mixin
+    private RunsFilterOptions filters;
+
     @Override
     public Integer call() {
+        RunFilter filter = filter();
         Home home = loadHome();
-        PastRuns past = home.pastRuns().addArchive();
+        PastRuns past = home.pastRuns().only(filter).addArchive();
         console().warn(past.warnings());
         if (past.reports().isEmpty()) {
             console()
-                    .note("no runs in " + home.archives().folder() + " yet; 'pgtremor run -- pgbench ...' records one");
+                    .note(
+                            filter.isEmpty()
+                                    ? "no runs in " + home.archives().folder()
+                                            + " yet; 'pgtremor run -- pgbench ...' records one"
+                                    : "no run in " + home.archives().folder() + " passes the filters");
         }
-        Set<String> excluded = home.archives().exclusions().excludedRuns();
-        print(
-                RunsDocument.of(past.reports(), excluded, Series.of(past.counting()), past.warnings()),
-                () -> past.reports().isEmpty() ? "" : RunText.table(past.reports(), excluded));
+        if (json()) {
+            console()
+                    .printJson(RunsDocument.of(
+                            past.reports(), home.annotations(), Series.of(past.counting()), past.warnings()));
+        } else if (!past.reports().isEmpty()) {
+            console().out().print(RunTable.text(past.reports(), home.annotations()));
+        }
         return ExitStatus.DONE;
     }
 
-    private static void tellPipeline(Home home, Consumer<Backlog> news) {
-        try {
-            KafkaSettings kafka = home.pipeline().orElseThrow(() -> Failure.unreachable("no stack is up"));
-            news.accept(Backlog.open(home.archives(), kafka));
-        } catch (Failure | KafkaException e) {
-            home.notes().accept(e.getMessage() + "; the next 'pgtremor up' or 'pgtremor publish' tells the pipeline");
+    RunFilter filter() {
+        return filters.filter();
+    }
+
+    @Command(name = "note", description = "Keeps a note with a run, in place of any earlier one.")
+    static final class SetNote extends RunsSubcommand {
+        record Document(String run, @Nullable String note) {}
+
+        @CommandLine.Parameters(index = "0", paramLabel = "RUN", description = RUN)
+        private String run = "";
+
+        @CommandLine.Parameters(
+                index = "1..*",
+                arity = "1..*",
+                paramLabel = "TEXT",
+                description = "At most 1,000 characters. An empty text, '', removes the note.")
+        private List<String> words = List.of();
+
+        @Override
+        void execute(Home home) {
+            Event start = new InputResolver(home.archives()).startOfRun(run);
+            String earlier = home.annotations().note(start.run());
+            Note note = home.archives().notes().record(start, String.join(" ", words), System.currentTimeMillis());
+            if (earlier != null && !earlier.equals(note.text())) {
+                console().note("the note was: " + Figures.printable(earlier));
+            }
+            tellPipeline(home, Backlog::sendNotes);
+            String text = note.text().isEmpty() ? null : note.text();
+            print(
+                    new Document(note.id(), text),
+                    () -> "run " + note.id()
+                            + (text == null ? " has no note" : " has the note: " + Figures.printable(text)) + "\n");
         }
     }
 
-    abstract static class Mark extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "RUN", description = "A run's id, or last.")
+    abstract static class Mark extends RunsSubcommand {
+        @CommandLine.Parameters(paramLabel = "RUN", description = RUN)
         private String run = "";
 
         private final boolean excluded;
@@ -61,8 +112,7 @@ public final class RunsCommand extends Subcommand {
         }
 
         @Override
-        public Integer call() {
-            Home home = loadHome();
+        void execute(Home home) {
             Exclusion exclusion = home.archives()
                     .exclusions()
                     .record(new InputResolver(home.archives()).startOfRun(run), excluded, System.currentTimeMillis());
@@ -71,7 +121,6 @@ public final class RunsCommand extends Subcommand {
                     Map.of("run", exclusion.id(), "excluded", excluded),
                     () -> "run " + exclusion.id()
                             + (excluded ? " no longer counts in its series\n" : " counts in its series\n"));
-            return ExitStatus.DONE;
         }
     }
 
@@ -88,25 +137,6 @@ public final class RunsCommand extends Subcommand {
     static final class Include extends Mark {
         Include() {
             super(false);
-        }
-    }
-
-    @Command(
-            name = "delete",
-            description =
-                    "Removes a run for good: its archive, its points in InfluxDB, and its part in series and verdicts.")
-    static final class Delete extends Subcommand {
-        @CommandLine.Parameters(paramLabel = "RUN", description = "A run's id, or last.")
-        private String run = "";
-
-        @Override
-        public Integer call() {
-            Home home = loadHome();
-            Event start = new InputResolver(home.archives()).startOfRun(run);
-            home.archives().deletions().delete(start);
-            tellPipeline(home, Backlog::sendDeletions);
-            print(Map.of("run", start.run(), "deleted", true), () -> "run " + start.run() + " is deleted\n");
-            return ExitStatus.DONE;
         }
     }
 }

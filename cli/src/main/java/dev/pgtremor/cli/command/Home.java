@@ -11,6 +11,7 @@ import dev.pgtremor.infra.DetachedStack;
 import dev.pgtremor.infra.Influxd;
 import dev.pgtremor.infra.StackAddress;
 import dev.pgtremor.infra.StackFolder;
+import dev.pgtremor.producers.archive.Annotations;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.inputs.ImportOptions;
 import dev.pgtremor.producers.inputs.PastRuns;
@@ -50,6 +51,11 @@ public record Home(
 
     public ArchiveStore archives() {
         return new ArchiveStore(settings.home());
+    }
+
+    /** The runs' exclusions, notes and file names, as they are now. */
+    public Annotations annotations() {
+        return archives().annotations(warning -> notes.accept("warning: " + warning.describe()));
     }
 
     public StackFolder stack() {

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -37,10 +38,6 @@ final class Export implements RunVisitor {
 
     private Export(Predicate<Payload> wanted) {
         this.wanted = wanted;
-    }
-
-    static Export ofNothing() {
-        return new Export(data -> false);
     }
 
     static Export ofIntervals() {
@@ -77,6 +74,11 @@ final class Export implements RunVisitor {
 
     @Override
     public void end() {}
+
+    /** Forgets the events of all other runs. */
+    void keepOnly(Set<String> runs) {
+        eventsByRun.keySet().retainAll(runs);
+    }
 
     boolean isEmpty() {
         return eventsByRun.values().stream().allMatch(List::isEmpty);

@@ -15,7 +15,7 @@ import picocli.CommandLine.Command;
 @Command(
         name = "publish",
         description =
-                "Sends the pipeline the runs, exclusions and deletions that it has missed. The local stack does so by itself.")
+                "Sends the pipeline the runs, exclusions, notes and deletions that it has missed. The local stack does so by itself.")
 public final class PublishCommand extends Subcommand {
     @Override
     public Integer call() {

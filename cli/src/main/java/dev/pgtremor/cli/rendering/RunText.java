@@ -14,16 +14,13 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.archive.Annotations;
 import dev.pgtremor.producers.inputs.PastRuns;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -31,8 +28,6 @@ import java.util.stream.Stream;
 
 /** Runs and series as text. */
 public final class RunText {
-    private static final DateTimeFormatter STARTED = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm", Locale.ROOT);
-
     private static final String NO_INTERVALS = "no progress lines to look for spikes in";
 
     private static final int MOST_FUNCTIONS = 5;
@@ -49,11 +44,11 @@ public final class RunText {
     }
 
     /** Each run that has more to it than a number, then each series that has more than one run or a finding. */
-    public static String analysis(PastRuns past, List<Series> all) {
+    public static String analysis(PastRuns past, List<Series> all, Annotations annotations) {
         List<RunReport> reports = past.reports();
         Stream<String> runs = reports.stream()
                 .filter(report -> report.result().tool() != null || reports.size() == 1)
-                .map(report -> details(past.sourceOf(report), report));
+                .map(report -> details(past.sourceOf(report), report, annotations));
         Function<Series, List<Finding>> findings = Series.findingsOfEach(all);
         Stream<String> series = all.stream()
                 .filter(one -> one.runs().size() > 1
@@ -72,30 +67,40 @@ public final class RunText {
         return Stream.concat(runs, series).collect(joining("\n"));
     }
 
-    private static String details(String source, RunReport report) {
+    private static String details(String source, RunReport report, Annotations annotations) {
         RunResult run = report.result();
         List<String> lines = new ArrayList<>(
                 List.of(Figures.printable(source), "  " + requireNonNullElse(run.tool(), "run") + " " + figures(run)));
         if (!run.experiment().equals(Labels.DEFAULT) || !run.variant().equals(Labels.DEFAULT)) {
             lines.add("  " + Figures.printable(run.experiment() + "/" + run.variant()));
         }
+        String note = annotations.note(run.id());
+        if (note != null) {
+            lines.add("  note: " + Figures.printable(note));
+        }
         if (!run.parameters().values().isEmpty()) {
             lines.add("  " + Figures.printable(run.parameters().toString()));
         }
         breakdown(run).forEach(line -> lines.add("  " + Figures.printable(line)));
-        for (Finding finding : report.withoutParts()) {
-            lines.add("  " + finding.describe());
-            finding.quotations().forEach(line -> lines.add("    " + line));
-        }
-        if (run.intervals() == 0) {
-            lines.add("  " + NO_INTERVALS);
-        } else if (report.findings().isEmpty()) {
-            lines.add("  no findings");
-        }
+        findings(report).forEach(line -> lines.add("  " + line));
         return String.join("\n", lines) + "\n";
     }
 
-    private static List<String> breakdown(RunResult run) {
+    static List<String> findings(RunReport report) {
+        List<String> lines = new ArrayList<>();
+        for (Finding finding : report.withoutParts()) {
+            lines.add(finding.describe());
+            finding.quotations().forEach(line -> lines.add("  " + line));
+        }
+        if (report.result().intervals() == 0) {
+            lines.add(NO_INTERVALS);
+        } else if (report.findings().isEmpty()) {
+            lines.add("no findings");
+        }
+        return lines;
+    }
+
+    static List<String> breakdown(RunResult run) {
         Breakdown breakdown = requireNonNullElse(run.breakdown(), Breakdown.NONE);
         List<String> lines = new ArrayList<>();
         Block block = run.block();
@@ -125,24 +130,6 @@ public final class RunText {
                             .collect(joining(", ")));
         }
         return lines;
-    }
-
-    public static String table(List<RunReport> reports, Set<String> excluded) {
-        TextTable table =
-                new TextTable("run", "started", "experiment", "variant", "status", ">clients", ">tps", ">findings");
-        for (RunReport report : reports) {
-            RunResult run = report.result();
-            table.add(
-                    run.id(),
-                    STARTED.format(Instant.ofEpochMilli(run.startMs()).atZone(ZoneId.systemDefault())),
-                    run.experiment(),
-                    run.variant(),
-                    excluded.contains(run.id()) ? "excluded" : run.status().label(),
-                    requireNonNullElse(run.parameters().get("clients"), "-"),
-                    run.tps() == null ? "-" : Figures.rounded(run.tps()),
-                    String.valueOf(report.withoutParts().size()));
-        }
-        return table.text();
     }
 
     public static String figures(RunResult run) {

@@ -18,23 +18,37 @@ import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.archive.Annotations;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The JSON of analyze and runs. Scripts rely on these names. */
 public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<Warning> warnings) {
     public static RunsDocument of(
+            List<RunReport> reports, Annotations annotations, List<Series> series, List<Warning> warnings) {
+        return of(reports.stream().map(report -> RunEntry.of(report, annotations)), series, warnings);
+    }
+
+    /** Without notes. */
+    public static RunsDocument of(
             List<RunReport> reports, Set<String> excluded, List<Series> series, List<Warning> warnings) {
-        Function<Series, List<Finding>> findings = Series.findingsOfEach(series);
-        return new RunsDocument(
+        return of(
                 reports.stream()
                         .map(report -> RunEntry.of(
-                                report, excluded.contains(report.result().id())))
-                        .toList(),
+                                report, excluded.contains(report.result().id()), null, null)),
+                series,
+                warnings);
+    }
+
+    private static RunsDocument of(Stream<RunEntry> runs, List<Series> series, List<Warning> warnings) {
+        Function<Series, List<Finding>> findings = Series.findingsOfEach(series);
+        return new RunsDocument(
+                runs.toList(),
                 series.stream()
                         .map(one -> new SeriesEntry(
                                 one.key().id(),
@@ -79,8 +93,15 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
             @Nullable Double cpuUs,
             Map<String, Double> perTransaction,
             List<Breakdown.Statement> statements,
-            List<FunctionEntry> functions) {
-        static RunEntry of(RunReport report, boolean excluded) {
+            List<FunctionEntry> functions,
+            @Nullable String note,
+            @Nullable String file) {
+        static RunEntry of(RunReport report, Annotations annotations) {
+            String id = report.result().id();
+            return of(report, annotations.excluded(id), annotations.note(id), annotations.file(id));
+        }
+
+        static RunEntry of(RunReport report, boolean excluded, @Nullable String note, @Nullable String file) {
             RunResult run = report.result();
             Optional<Latencies> logged = Optional.ofNullable(run.course().latencies());
             Breakdown breakdown = requireNonNullElse(run.breakdown(), Breakdown.NONE);
@@ -113,7 +134,9 @@ public record RunsDocument(List<RunEntry> runs, List<SeriesEntry> series, List<W
                     run.cpuUs(),
                     breakdown.perTransaction(),
                     breakdown.statements(),
-                    FunctionEntry.of(breakdown.functions()));
+                    FunctionEntry.of(breakdown.functions()),
+                    note,
+                    file);
         }
     }
 

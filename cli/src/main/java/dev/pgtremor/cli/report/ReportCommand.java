@@ -38,7 +38,7 @@ public final class ReportCommand extends Subcommand {
             names = {"-o", "--output"},
             paramLabel = "FILE",
             required = true,
-            description = "The file to write.")
+            description = "The HTML file to write.")
     private Path output = Path.of("");
 
     @Option(names = "--baseline", paramLabel = "X", description = "As for compare.")
@@ -49,6 +49,7 @@ public final class ReportCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        ReportName.requireHtml(output);
         Home home = loadHome();
         Report report;
         if (baseline == null && candidate == null && !inputs.isEmpty()) {
