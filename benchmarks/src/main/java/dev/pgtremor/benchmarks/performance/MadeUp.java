@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Payload;
+import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.ServerSample;
 import dev.pgtremor.core.events.WaitSample;
 import java.io.IOException;
@@ -22,7 +24,15 @@ import java.util.stream.Stream;
 
 /** Seeded output of pgbench, in any amount. */
 final class MadeUp {
-    private final SplittableRandom random = new SplittableRandom(1);
+    private final SplittableRandom random;
+
+    MadeUp() {
+        this(1);
+    }
+
+    MadeUp(long seed) {
+        random = new SplittableRandom(seed);
+    }
 
     /** Four clients at about 10,000 tps. A pause of 300 ms shows in the stddev. */
     Interval interval(int second, boolean paused) {
@@ -67,6 +77,34 @@ final class MadeUp {
                                 "cpus runnable cpu_user_pct cpu_system_pct cpu_idle_pct cpu_iowait_pct cpu_steal_pct context_switches_per_s disk_busy_pct disk_reads_per_s disk_writes_per_s disk_read_bytes_per_s disk_write_bytes_per_s memory_available_bytes memory_cached_bytes memory_dirty_bytes memory_writeback_bytes pressure_cpu_pct pressure_io_pct pressure_memory_pct swapped_pages_per_s")));
     }
 
+    /** As many settings and counters as a real run of a tuned server has. */
+    List<Payload> circumstances() {
+        Map<String, String> settings = new HashMap<>();
+        Stream.of(("block_size=8192 data_checksums=on huge_pages_status=off wal_block_size=8192 wal_segment_size=16MB"
+                                + " shared_buffers=8GB max_connections=200 max_wal_size=16GB min_wal_size=1GB wal_buffers=16MB"
+                                + " checkpoint_timeout=15min work_mem=16MB")
+                        .split(" "))
+                .forEach(setting -> settings.put(setting.split("=", -1)[0], setting.split("=", -1)[1]));
+        return List.of(
+                new ServerInfo("18.0", 180_000, 0, "socket", true, settings, 5432, false),
+                new HostInfo(
+                        "bench",
+                        "6.12.0",
+                        "KVM",
+                        "A made-up CPU @ 2.50GHz",
+                        16,
+                        64L << 30,
+                        List.of("0-15"),
+                        0L,
+                        2L << 20,
+                        "madvise"),
+                new dev.pgtremor.core.events.Usage(
+                        90_000 + random.nextInt(20_000),
+                        figures(
+                                "server_cpu_us client_cpu_us background_cpu_us run_queue_us context_switches page_faults wal_bytes wal_records wal_fpi wal_syncs buffer_hits buffer_reads io_writes fsyncs slru_reads",
+                                100_000)));
+    }
+
     /** Appends the lines of 64 clients' transactions, so many a second, from one count of them up to another. */
     void log(OutputStream out, long startS, long perSecond, long from, long to) throws IOException {
         StringBuilder lines = new StringBuilder();
@@ -97,8 +135,12 @@ final class MadeUp {
     }
 
     private Map<String, Double> figures(String names) {
+        return figures(names, 1);
+    }
+
+    private Map<String, Double> figures(String names, double scale) {
         Map<String, Double> values = new HashMap<>();
-        Stream.of(names.split(" ")).forEach(name -> values.put(name, 4 + random.nextInt(100) / 100.0));
+        Stream.of(names.split(" ")).forEach(name -> values.put(name, scale * (4 + random.nextInt(100) / 100.0)));
         return values;
     }
 }

@@ -1,6 +1,7 @@
 package dev.pgtremor.benchmarks.performance;
 
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.HostInfo;
 import dev.pgtremor.core.events.HostSample;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
@@ -23,7 +24,15 @@ final class MadeUpRun {
     private int second;
 
     MadeUpRun(String id, String experiment, long startMs, MadeUp madeUp) {
-        labels = new Labels(experiment, id.hashCode() % 2 == 0 ? "a" : "b", null, false, Parameters.NONE);
+        this(
+                id,
+                new Labels(experiment, id.hashCode() % 2 == 0 ? "a" : "b", null, false, Parameters.NONE),
+                startMs,
+                madeUp);
+    }
+
+    MadeUpRun(String id, Labels labels, long startMs, MadeUp madeUp) {
+        this.labels = labels;
         numbering = new Numbering(id, labels).startingAt(startMs);
         this.startMs = startMs;
         this.madeUp = madeUp;
@@ -75,6 +84,13 @@ final class MadeUpRun {
     List<Event> samples() {
         return madeUp.samples().stream()
                 .map(sample -> next(sample instanceof HostSample ? Event.HOST : Event.SERVER, sample))
+                .toList();
+    }
+
+    /** What a real run records once: the server's settings, the machine, and what its transactions used. */
+    List<Event> circumstances() {
+        return madeUp.circumstances().stream()
+                .map(data -> next(data instanceof HostInfo ? Event.HOST : Event.SERVER, data))
                 .toList();
     }
 

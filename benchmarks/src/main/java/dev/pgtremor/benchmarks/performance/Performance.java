@@ -32,6 +32,7 @@ public final class Performance {
         parts.put("start", Commands::start);
         parts.put("growth", Commands::growth);
         parts.put("day", Commands::day);
+        parts.put("home", BigHome::measure);
         List<String> chosen = names.isEmpty() ? List.copyOf(parts.keySet()) : names;
         if (!parts.keySet().containsAll(chosen)) {
             throw Failure.badInput("the parts are " + String.join(", ", parts.keySet()));
