@@ -32,6 +32,11 @@
       <version>3.1.2</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>preact</artifactId>
+      <version>10.27.2</version>
+    </dependency>
+    <dependency>
       <groupId>dev.pgtremor</groupId>
       <artifactId>pgtremor-core</artifactId>
       <version>${project.version}</version>
