@@ -1,20 +1,26 @@
 package dev.pgtremor.core.experiments;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Verdict;
+import dev.pgtremor.core.results.VerdictSnapshot;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.core.verdicts.Arm;
 import dev.pgtremor.core.verdicts.Comparisons;
 import dev.pgtremor.core.verdicts.Rules;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,19 +28,59 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failOn the kinds of finding that fail it
  * @param baseline runs that it must not be worse than; they replace the experiment's own baseline
+ * @param failOnInconclusive whether an inconclusive verdict fails it too
  */
-public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline) {
+public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline, boolean failOnInconclusive) {
+    private static final String FLAG = "--fail-on";
+
     private static final Set<Finding.Kind> RELATIVE_TO_BASELINE =
             Set.of(Finding.Kind.REGRESSION, Finding.Kind.IMPROVEMENT, Finding.Kind.RUNNING_SLOW);
 
-    /** The comparison with the baseline, if there is one, and the findings whose kinds fail the job. */
-    public record Outcome(@Nullable Comparison comparison, List<Finding> matched) {
+    /**
+     * The comparison with the baseline, if there is one, and the findings whose kinds fail the job.
+     *
+     * @param unsettled whether the comparison is inconclusive, and that fails the job
+     */
+    public record Outcome(@Nullable Comparison comparison, List<Finding> matched, boolean unsettled) {
         public boolean failed() {
-            return (comparison != null && comparison.verdict().worse()) || !matched.isEmpty();
+            return (comparison != null && comparison.verdict().worse()) || !matched.isEmpty() || unsettled;
         }
     }
 
-    /** Checks the runs of one command. Their experiment is loaded only if a kind across runs is asked for. */
+    public CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline) {
+        this(failOn, baseline, false);
+    }
+
+    /** Reads the values of a run's --fail-on, which are kinds of finding or "inconclusive". */
+    public static CiCheck of(List<String> labels, @Nullable Arm baseline) {
+        Predicate<String> inconclusive = label -> label.strip().equalsIgnoreCase(Verdict.INCONCLUSIVE.label());
+        return new CiCheck(
+                labels.stream()
+                        .filter(inconclusive.negate())
+                        .map(label -> Finding.Kind.named(label, FLAG))
+                        .collect(Collectors.toSet()),
+                baseline,
+                labels.stream().anyMatch(inconclusive));
+    }
+
+    /** Reads the values of --fail-on for a command whose result is a verdict. A mixed verdict counts as a regression. */
+    public static Set<Verdict> verdicts(List<String> labels) {
+        Set<Verdict> verdicts = EnumSet.noneOf(Verdict.class);
+        for (String label : labels) {
+            verdicts.add(Stream.of(Verdict.values())
+                    .filter(verdict -> verdict.label().equalsIgnoreCase(label.strip()))
+                    .findFirst()
+                    .orElseThrow(() -> Failure.badInput(FLAG + ": '" + Figures.printable(label)
+                            + "' is no verdict; the verdicts are "
+                            + Stream.of(Verdict.values()).map(Verdict::label).collect(joining(", ")))));
+        }
+        if (verdicts.contains(Verdict.REGRESSION)) {
+            verdicts.add(Verdict.MIXED);
+        }
+        return verdicts;
+    }
+
+    /** Checks the runs of one command. Their experiment is loaded only if its verdict or a kind across runs is asked for. */
     public Outcome check(List<RunReport> reports, Supplier<Experiment> experiment) {
         List<RunResult> runs = reports.stream().map(RunReport::result).toList();
         List<Finding> findings = new ArrayList<>();
@@ -52,7 +98,25 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline) {
         // A recurring finding that matches speaks for its parts.
         Set<String> matched = findings.stream().map(Finding::id).collect(Collectors.toSet());
         findings.removeIf(finding -> matched.contains(finding.partOf()));
-        return new Outcome(comparison, findings);
+        if (failOnInconclusive && comparison == null) {
+            comparison = inconclusiveVerdict(experiment.get(), runs);
+        }
+        return new Outcome(
+                comparison,
+                findings,
+                failOnInconclusive && comparison != null && comparison.verdict() == Verdict.INCONCLUSIVE);
+    }
+
+    /** The verdict on a variant of these runs, if it is inconclusive. The baseline's own runs have no verdict. */
+    private static @Nullable Comparison inconclusiveVerdict(Experiment experiment, List<RunResult> runs) {
+        Set<String> variants = runs.stream().map(RunResult::variant).collect(Collectors.toSet());
+        return experiment.conclusions().stream()
+                .filter(VerdictSnapshot.class::isInstance)
+                .map(conclusion -> ((VerdictSnapshot) conclusion).comparison())
+                .filter(comparison -> comparison.verdict() == Verdict.INCONCLUSIVE
+                        && variants.contains(comparison.candidate().name()))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Compares the runs with the baseline, and adds the findings that this gives. */

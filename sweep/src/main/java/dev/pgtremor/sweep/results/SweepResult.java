@@ -16,6 +16,7 @@ import dev.pgtremor.core.results.HistorySnapshot;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.SeriesSummary;
+import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.verdicts.Comparisons;
 import dev.pgtremor.core.verdicts.Standing;
 import dev.pgtremor.sweep.plan.Plan;
@@ -28,6 +29,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -118,6 +120,11 @@ public record SweepResult(
                         .anyMatch(comparison -> comparison.verdict().worse()
                                 && (!againstReference || Comparisons.failuresDecide(comparison)))
                 || newChanges.stream().anyMatch(change -> change.kind() == Finding.Kind.REGRESSION);
+    }
+
+    /** Whether any variant's verdict against the baseline is one of these. */
+    public boolean hasVerdictAmong(Set<Verdict> verdicts) {
+        return comparisons.stream().map(Comparison::verdict).anyMatch(verdicts::contains);
     }
 
     /** Large falls of the newest revisions that are not yet changes, and so leave the exit status alone. */
