@@ -10,18 +10,17 @@ import dev.pgtremor.core.results.RunResult;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why the sides differ: their costs, statements and functions, and the few of those that are sure in words.
+ * Why the sides differ: their costs, statements and functions, and the few of those that are sure and matter in words.
  *
  * @param clients the mean over the points
  */
-record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, double clients) {
-    static final Reasons NONE = new Reasons(new Costs(null, List.of()), List.of(), List.of(), 1);
+record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, double clients, Wording wording) {
+    static final Reasons NONE = new Reasons(new Costs(null, List.of()), List.of(), List.of(), 1, Wording.IN_UNITS);
 
     private static final int MOST_TOLD = 3;
     private static final int LONGEST_STATEMENT = 36;
@@ -29,33 +28,17 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
     /** A part with less than this of the leading part's weight is not told. */
     private static final double LEAST_OF_THE_LEADER = 0.1;
 
+    /** A part or a function that can account for less than this of the change in latency does not explain it. */
+    private static final double LEAST_OF_THE_CHANGE = 0.1;
+
+    /** Where the latency did not surely change, one that comes to less than this of it is not worth a sentence. */
+    private static final double LEAST_OF_THE_LATENCY = 0.01;
+
     /** Queueing is told if it is this much of the change in latency. */
     private static final double MUCH = 0.25;
 
-    /** Work that changed by less than a quarter is told after any that changed by more. */
-    private static final double LARGE = 0.25;
-
-    /** Almost any change moves these a little, so they are told only if they changed by that much. */
-    private static final List<String> SIDE_EFFECTS = List.of(Usage.CONTEXT_SWITCHES, Usage.PAGE_FAULTS);
-
-    /** Work is told only if it changed this many times as much as the latency, or the other way. */
-    private static final double BY_THE_CLOCK = 1.3;
-
     /** Whoever waits on these waits for another backend, which is held up by something else. */
     private static final List<String> QUEUES = List.of("Lock:", "LWLock:", "IPC:", "BufferPin:");
-
-    private static final Map<String, String> WORDS = Map.ofEntries(
-            Map.entry(Usage.SERVER_CPU, "server CPU"),
-            Map.entry(Usage.CLIENT_CPU, "client CPU"),
-            Map.entry(LatencyParts.SERVER_RUNNING, "running time in the server"),
-            Map.entry(Usage.RUN_QUEUE, "waiting for a CPU"),
-            Map.entry(Usage.BACKGROUND_CPU, "CPU in the server's background"),
-            Map.entry(Usage.WAL_BYTES, "bytes of WAL"),
-            Map.entry(Usage.WAL_FPI, "full-page images"),
-            Map.entry(Usage.WAL_RECORDS, "WAL records"),
-            Map.entry(Usage.WAL_SYNCS, "WAL syncs"),
-            Map.entry(Usage.IO_WRITES, "writes"),
-            Map.entry(Usage.SLRU_READS, "SLRU reads"));
 
     static Reasons of(Pairing pairing, Rules rules) {
         return new Reasons(
@@ -65,7 +48,8 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                 pairing.pairs().stream()
                         .mapToDouble(pair -> clientsOf(pair.candidate().get(0)))
                         .average()
-                        .orElse(1));
+                        .orElse(1),
+                pairing.pairs().size() > 1 ? Wording.IN_PERCENT : Wording.IN_UNITS);
     }
 
     /** Whether this wait event surely takes more or less of a transaction's time. */
@@ -85,7 +69,8 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
         if (!first.isEmpty()) {
             sentences.add(Character.toUpperCase(first.charAt(0)) + first.substring(1) + ".");
         }
-        work(!first.isEmpty())
+        new WorkClause(costs, wording)
+                .text(!first.isEmpty())
                 .ifPresent(
                         work -> sentences.add((first.startsWith("each") ? "It " : "Each transaction ") + work + "."));
         return sentences.isEmpty() ? null : String.join(" ", sentences);
@@ -93,9 +78,10 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
 
     private Optional<String> leadingFunction() {
         return leading(functions.stream().filter(function -> function.presence() == null))
+                .filter(function -> matters(Math.abs(function.change()) * clients))
                 .map(function -> "the leading function"
                         + (outdoneByAMark(function) ? ", of those that both builds have," : "") + " is "
-                        + function.name() + ", with " + moreOrLess(function));
+                        + function.name() + ", with " + wording.time(function));
     }
 
     /** A script's only statement is no news. */
@@ -104,7 +90,7 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                 .filter(statement -> statements.stream().filter(Reasons::isSql).count() > 1)
                 .map(statement -> "the leading statement is number "
                         + Figures.shortened(statement.name().replaceFirst(": ", " ("), LONGEST_STATEMENT) + "), with "
-                        + moreOrLess(statement));
+                        + wording.time(statement));
     }
 
     private Optional<String> time() {
@@ -114,16 +100,18 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
         }
         List<Figure> roots = roots();
         String needs = "needs "
-                + listed(roots.stream()
-                        .map(part ->
-                                moreOrLess(part) + " " + WORDS.getOrDefault(part.name(), "waiting on " + part.name()))
+                + Wording.listed(roots.stream()
+                        .map(part -> wording.moreOrLess(part) + " " + Wording.name(part))
                         .toList());
         if (!latency.sure()) {
             return roots.isEmpty() ? Optional.empty() : Optional.of("each transaction " + needs);
         }
-        String takes = "each transaction takes " + moreOrLess(latency);
+        String takes = "each transaction takes " + wording.time(latency);
         if (roots.isEmpty()) {
-            return Optional.of(takes + ", and no one part of that is sure");
+            return Optional.of(takes
+                    + (parts().anyMatch(part -> part.sure() && !follows(part))
+                            ? ", and the parts that surely changed are too small to explain that"
+                            : ", and no one part of that is sure"));
         }
         double queued =
                 parts().filter(Reasons::follows).mapToDouble(Figure::change).sum();
@@ -139,13 +127,14 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                                 : ", and the other clients queue less"));
     }
 
-    /** The sure parts that are causes. The run queue follows from CPU time, and is told only if nothing else changed. */
+    /** The sure parts that are causes. The run queue follows from CPU time, and is told only if no cause is. */
     private List<Figure> roots() {
-        List<Figure> sure = parts().filter(part -> part.sure() && !follows(part))
+        List<Figure> sure = parts().filter(part -> part.sure() && !follows(part) && matters(weight(part)))
                 .sorted(Comparator.comparingDouble(part -> -weight(part)))
                 .toList();
         if (sure.isEmpty()) {
-            return parts().filter(part -> part.sure() && part.name().equals(Usage.RUN_QUEUE))
+            return parts().filter(part ->
+                            part.sure() && part.name().equals(Usage.RUN_QUEUE) && matters(Math.abs(part.change())))
                     .toList();
         }
         return sure.stream()
@@ -154,58 +143,19 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
                 .toList();
     }
 
+    /** Whether so many microseconds are a fair share of the change in latency, or failing such a change, of the latency. */
+    private boolean matters(double weightUs) {
+        Figure latency = costs.latency();
+        return latency == null
+                || weightUs
+                        >= (latency.sure()
+                                ? LEAST_OF_THE_CHANGE * Math.abs(latency.change())
+                                : LEAST_OF_THE_LATENCY * latency.baseline());
+    }
+
     /** A microsecond of service can hold up every client, and then shows that many times over in the queues. */
     private double weight(Figure part) {
         return Math.abs(part.change()) * (QUEUES.stream().anyMatch(part.name()::startsWith) ? 1 : clients);
-    }
-
-    private Optional<String> work(boolean timeChanged) {
-        List<String> changed = costs.figures().stream()
-                .filter(work -> !work.part() && work.sure() && !followsThroughput(work))
-                .filter(work -> large(work) || !SIDE_EFFECTS.contains(work.name()))
-                .sorted(Comparator.comparing(work -> !large(work)))
-                .limit(MOST_TOLD)
-                .map(work -> (work.unit().equals(Figure.MICROSECONDS)
-                                ? moreOrLess(work)
-                                : Figures.rounded(Math.abs(work.change())) + (work.change() > 0 ? " more" : " fewer"))
-                        + " " + WORDS.getOrDefault(work.name(), work.name().replace('_', ' '))
-                        + (work.changePct() == null || work.changePct() >= 1e4
-                                ? ""
-                                : " (" + Figures.signedPct(work.changePct()) + ")"))
-                .toList();
-        if (!changed.isEmpty()) {
-            return Optional.of("causes " + listed(changed));
-        }
-        return costs.figures().stream()
-                .filter(work -> timeChanged
-                        && work.name().equals(Usage.WAL_BYTES)
-                        && work.baseline() >= 1
-                        && work.intervalPct() != null
-                        && work.intervalPct().stream().allMatch(end -> Math.abs(end) < Rules.USUAL.noChangePct()))
-                .map(work -> "writes as much WAL as before")
-                .findFirst();
-    }
-
-    /**
-     * Work that goes by the clock, such as warming the cache, is more for each transaction when there are fewer. It then has
-     * the noise of the throughput too, so work that is known far more exactly belongs to the transactions.
-     */
-    private boolean followsThroughput(Figure work) {
-        Figure latency = costs.latency();
-        if (latency == null || latency.changePct() == null || work.changePct() == null) {
-            return false;
-        }
-        double share = work.changePct() / latency.changePct();
-        return share > 0 && share < BY_THE_CLOCK && 2 * widthPct(work) > widthPct(latency);
-    }
-
-    private static boolean large(Figure work) {
-        return Math.abs(work.change()) >= LARGE * Math.min(work.baseline(), work.candidate());
-    }
-
-    private static double widthPct(Figure figure) {
-        List<Double> interval = figure.intervalPct();
-        return interval == null ? 0 : interval.get(1) - interval.get(0);
     }
 
     private boolean outdoneByAMark(Figure function) {
@@ -227,16 +177,6 @@ record Reasons(Costs costs, List<Figure> statements, List<Figure> functions, dou
 
     private static Optional<Figure> leading(Stream<Figure> figures) {
         return figures.filter(Figure::sure).max(Comparator.comparingDouble(figure -> Math.abs(figure.change())));
-    }
-
-    private static String moreOrLess(Figure time) {
-        return Figures.microseconds(Math.abs(time.change())) + (time.change() > 0 ? " more" : " less");
-    }
-
-    private static String listed(List<String> items) {
-        return items.size() < 2
-                ? String.join("", items)
-                : String.join(", ", items.subList(0, items.size() - 1)) + " and " + items.get(items.size() - 1);
     }
 
     private static double clientsOf(RunResult run) {
