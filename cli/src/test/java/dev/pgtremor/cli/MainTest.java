@@ -52,7 +52,7 @@ class MainTest {
     @Test
     void aDashIsTheGivenStandardInput() {
         input = "100\n102\n";
-        assertThat(run("analyze", "-").out()).contains("2 runs: mean 101");
+        assertThat(run("analyze", "-").out()).contains("2 runs: geometric mean 101");
 
         input = "tps = 250.0 (without initial connection time)\n";
         assertThat(run("run", "--sample", "off", "-").out()).isEqualTo(input);

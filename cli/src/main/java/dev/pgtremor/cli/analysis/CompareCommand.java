@@ -4,19 +4,26 @@ import dev.pgtremor.cli.command.Home;
 import dev.pgtremor.cli.command.Subcommand;
 import dev.pgtremor.cli.command.TableFlags;
 import dev.pgtremor.cli.console.ExitStatus;
+import dev.pgtremor.cli.mail.Mail;
+import dev.pgtremor.cli.mail.RunCommands;
 import dev.pgtremor.cli.rendering.ComparisonText;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.experiments.CiCheck;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.Metric;
+import dev.pgtremor.core.results.Verdict;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Rules;
+import dev.pgtremor.producers.archive.RunVisitor;
+import dev.pgtremor.producers.inputs.PastRuns;
 import dev.pgtremor.producers.inputs.Sides;
 import dev.pgtremor.sweep.yaml.RawValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +41,19 @@ import picocli.CommandLine.Option;
             "",
             "Examples:",
             "  pgtremor compare --baseline locks/master --candidate locks/patched",
+            "  pgtremor compare --baseline locks/master --candidate locks/v2 --format mail",
             "  pgtremor compare --baseline old-logs/ --candidate new-logs/",
             "  pgtremor compare results.txt --baseline master --candidate patched",
             "  pgtremor compare mail.txt --baseline 'Without patch' --candidate '#2'"
         })
 public final class CompareCommand extends Subcommand {
+    private enum Format {
+        TEXT,
+        MAIL,
+        MARKDOWN,
+        CSV
+    }
+
     @Mixin
     private TableFlags tables;
 
@@ -81,8 +96,19 @@ public final class CompareCommand extends Subcommand {
             description = "Pool runs that differ in this parameter. May be repeated.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "text|markdown|csv", description = "Default: text, 72 columns wide.")
-    private ComparisonText.Format format = ComparisonText.Format.TEXT;
+    @Option(
+            names = "--format",
+            paramLabel = "text|mail|markdown|csv",
+            description =
+                    "Default: text, 72 columns wide. A mail begins with the machine, the settings, the commands and the method.")
+    private Format format = Format.TEXT;
+
+    @Option(
+            names = "--fail-on",
+            paramLabel = "VERDICT",
+            split = ",",
+            description = "Exit with 3 on these verdicts too, such as inconclusive.")
+    private List<String> failOn = new ArrayList<>();
 
     @Option(names = "--confidence", paramLabel = "PCT", description = "Of the interval. Default: 99.")
     private @Nullable String confidence;
@@ -99,16 +125,29 @@ public final class CompareCommand extends Subcommand {
     @Override
     public Integer call() {
         rules(Rules.USUAL); // a mistake in an option is named before any input is read
+        Set<Verdict> failing = CiCheck.verdicts(failOn);
         double skipS =
                 skip == null ? 0 : new RawValue(skip, "--skip").duration().toMillis() / 1000.0;
-        Sides sides = table == null ? readInputs(loadHome(), skipS) : readFile(table, skipS);
-        Comparison comparison =
-                sides.compare(rules(Rules.carriedBy(sides.candidate().runs())));
-        if (format == ComparisonText.Format.CSV && !json()) {
+        RunCommands commands = new RunCommands();
+        Sides sides = table == null ? readInputs(loadHome(), skipS, commands) : readFile(table, skipS);
+        Rules rules = rules(Rules.carriedBy(sides.candidate().runs()));
+        Comparison comparison = sides.compare(rules);
+        if (format == Format.CSV && !json()) {
             console().note(Figures.printable(comparison.message()));
         }
-        print(comparison, () -> format.print(comparison));
-        return comparison.verdict().worse() ? ExitStatus.MATCHED : ExitStatus.DONE;
+        print(comparison, () -> switch (format) {
+            case TEXT -> ComparisonText.Format.TEXT.print(comparison);
+            case MARKDOWN -> ComparisonText.Format.MARKDOWN.print(comparison);
+            case CSV -> ComparisonText.Format.CSV.print(comparison);
+            case MAIL -> {
+                Mail mail = Mail.ofComparison(sides, rules, comparison, commands, skipS);
+                mail.gaps().ifPresent(console()::note);
+                yield mail.above(ComparisonText.forMail(comparison));
+            }
+        });
+        return comparison.verdict().worse() || failing.contains(comparison.verdict())
+                ? ExitStatus.MATCHED
+                : ExitStatus.DONE;
     }
 
     private Rules rules(Rules defaults) {
@@ -120,12 +159,15 @@ public final class CompareCommand extends Subcommand {
                 ignored.stream().map(Parameters::name).collect(Collectors.toSet()));
     }
 
-    private Sides readInputs(Home home, double skipS) {
+    private Sides readInputs(Home home, double skipS, RunCommands commands) {
         TableOptions options = tables.options(List.of(), metric);
         return Sides.of(
                 baseline,
                 candidate,
-                (word, name) -> home.pastRuns(Labels.NONE, null, options, skipS).add(word),
+                (word, name) -> {
+                    PastRuns past = home.pastRuns(Labels.NONE, null, options, skipS);
+                    return (format == Format.MAIL ? past.showing(RunVisitor.ofEach(commands::note)) : past).add(word);
+                },
                 console()::note);
     }
 

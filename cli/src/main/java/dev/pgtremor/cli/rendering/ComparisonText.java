@@ -8,12 +8,12 @@ import dev.pgtremor.core.tables.Csv;
 import dev.pgtremor.core.tables.OwnTable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.UnaryOperator;
 
 /** A comparison for people: to be mailed, posted, or opened in a spreadsheet. */
 public final class ComparisonText {
     /** What survives mail, and being quoted in a reply. */
-    private static final int WIDTH = 72;
+    public static final int WIDTH = 72;
 
     public enum Format {
         TEXT,
@@ -22,7 +22,7 @@ public final class ComparisonText {
 
         public String print(Comparison comparison) {
             return switch (this) {
-                case TEXT -> text(comparison);
+                case TEXT -> text(comparison, false);
                 case MARKDOWN -> markdown(comparison);
                 case CSV -> csv(comparison);
             };
@@ -31,46 +31,42 @@ public final class ComparisonText {
 
     private ComparisonText() {}
 
-    private static String text(Comparison comparison) {
+    /** As the text, but with the table before the explanation, and in ASCII where the words are ours. */
+    public static String forMail(Comparison comparison) {
+        return text(comparison, true);
+    }
+
+    private static String text(Comparison comparison, boolean mail) {
+        UnaryOperator<String> spelled =
+                text -> mail ? text.replace(" µs", " us").replace(" ± ", " +/- ") : text;
         List<String> blocks = new ArrayList<>(List.of(wrap(comparison.message(), "")));
-        if (comparison.explanation() != null) {
-            blocks.add(wrap(comparison.explanation(), ""));
-        }
         if (!comparison.points().isEmpty()) {
-            String table = aligned(OwnTable.cells(comparison, false, false));
-            boolean fits = table.lines().allMatch(line -> line.length() <= WIDTH);
-            blocks.add(fits ? table : aligned(OwnTable.cells(comparison, true, false)));
-            if (!fits) {
-                blocks.add(OwnTable.legend(comparison, WIDTH).stream()
-                        .map(line -> wrap(line, "    "))
-                        .collect(joining()));
-            }
+            blocks.add(ComparisonTable.of(comparison));
+            blocks.add(wrap(spelled.apply(OwnTable.key(comparison)), ""));
+        }
+        if (comparison.explanation() != null) {
+            blocks.add(mail ? blocks.size() : 1, wrap(spelled.apply(comparison.explanation()), ""));
         }
         ComparisonNotes.of(comparison)
-                .forEach((heading, notes) -> blocks.add(heading + ":\n"
-                        + notes.stream().map(note -> wrap("- " + note, "  ")).collect(joining())));
+                .forEach((heading, notes) -> blocks.add(spelled.apply(heading) + ":\n"
+                        + notes.stream()
+                                .map(note -> wrap("- " + spelled.apply(note), "  "))
+                                .collect(joining())));
         return String.join("\n", blocks);
     }
 
     private static String markdown(Comparison comparison) {
-        StringBuilder text = new StringBuilder("**" + escaped(comparison.message()) + "**\n");
+        List<String> blocks = new ArrayList<>(List.of("**" + Markdown.escaped(comparison.message()) + "**\n"));
         if (comparison.explanation() != null) {
-            text.append('\n').append(escaped(comparison.explanation())).append('\n');
+            blocks.add(Markdown.escaped(comparison.explanation()) + "\n");
         }
-        List<List<String>> rows = OwnTable.cells(comparison, false, false);
-        for (int i = 0; i < rows.size() && rows.size() > 1; i++) {
-            text.append(i == 0 ? "\n" : "")
-                    .append(rows.get(i).stream().map(ComparisonText::escaped).collect(joining(" | ", "| ", " |\n")));
-            text.append(i == 0 ? "|" + "---:|".repeat(rows.get(0).size()) + "\n" : "");
+        if (!comparison.points().isEmpty()) {
+            blocks.add(Markdown.table(OwnTable.cells(comparison, false, false)));
+            blocks.add(OwnTable.key(comparison) + "\n");
         }
         ComparisonNotes.of(comparison)
-                .forEach((heading, notes) -> text.append("\n")
-                        .append(heading)
-                        .append(":\n\n")
-                        .append(notes.stream()
-                                .map(note -> "- " + escaped(note) + "\n")
-                                .collect(joining())));
-        return text.toString();
+                .forEach((heading, notes) -> blocks.add(heading + ":\n\n" + Markdown.list(notes)));
+        return String.join("\n", blocks);
     }
 
     /** The table alone, so that any program can read it. */
@@ -78,17 +74,8 @@ public final class ComparisonText {
         return OwnTable.cells(comparison, false, true).stream().map(Csv::row).collect(joining());
     }
 
-    private static String escaped(String text) {
-        return Figures.printable(text).replaceAll("[\\\\`*\\[\\]<>|&~]|(?<![\\p{Alnum}])_|_(?![\\p{Alnum}])", "\\\\$0");
-    }
-
-    private static String aligned(List<List<String>> rows) {
-        List<String> header = rows.get(0);
-        TextTable table = new TextTable(IntStream.range(0, header.size())
-                .mapToObj(i -> (i == header.size() - 1 ? "" : ">") + header.get(i))
-                .toArray(String[]::new));
-        rows.stream().skip(1).forEach(row -> table.add(row.toArray(String[]::new)));
-        return table.text();
+    public static boolean fits(String text) {
+        return text.lines().allMatch(line -> line.length() <= WIDTH);
     }
 
     /** Breaks at spaces, or anywhere in a word that is longer than a line. */
@@ -97,8 +84,9 @@ public final class ComparisonText {
         String rest = Figures.printable(text);
         while (rest.length() > WIDTH) {
             int space = rest.lastIndexOf(' ', WIDTH);
-            int end = space > indent.length() ? space : WIDTH;
-            lines.append(rest, 0, end).append('\n');
+            int end =
+                    space > indent.length() ? space : Character.isLowSurrogate(rest.charAt(WIDTH)) ? WIDTH - 1 : WIDTH;
+            lines.append(rest.substring(0, end).stripTrailing()).append('\n');
             rest = indent + rest.substring(end).stripLeading();
         }
         return lines + rest + "\n";

@@ -17,11 +17,19 @@ public final class HistoryText {
     private HistoryText() {}
 
     public static String of(History.Change change) {
-        return ComparisonText.wrap(change.kind().label() + ": " + change.message(), "  ");
+        return ComparisonText.wrap(sentence(change), "  ");
     }
 
     public static String of(History.Note note) {
-        return ComparisonText.wrap("note: " + note.message(), "  ");
+        return ComparisonText.wrap(sentence(note), "  ");
+    }
+
+    public static String sentence(History.Change change) {
+        return change.kind().label() + ": " + change.message();
+    }
+
+    public static String sentence(History.Note note) {
+        return "note: " + note.message();
     }
 
     public static String of(String experiment, History history) {
@@ -62,13 +70,6 @@ public final class HistoryText {
     }
 
     private static String unit(History.Track track) {
-        if (track.relative()) {
-            return "%";
-        }
-        return switch (track.metric()) {
-            case TPS -> " tps";
-            case LATENCY, P99 -> " ms";
-            case CPU -> " µs";
-        };
+        return track.relative() ? "%" : " " + track.metric().unit();
     }
 }

@@ -57,8 +57,9 @@ public final class RunText {
                 .map(one -> {
                     SeriesSummary summary = one.summary();
                     return "series " + Figures.printable(one.name()) + "\n  " + Figures.count(summary.runs(), "run")
-                            + (summary.failed() > 0 ? " and " + summary.failed() + " failed" : "") + ": mean "
-                            + Figures.rounded(requireNonNull(summary.meanTps())) + " tps"
+                            + (summary.failed() > 0 ? " and " + summary.failed() + " failed" : "") + ": "
+                            + (summary.runs() > 1 ? "geometric mean " : "")
+                            + Figures.rounded(requireNonNull(summary.geomeanTps())) + " tps"
                             + (summary.cvPct() == null ? "" : ", CV " + Figures.fixed(summary.cvPct(), 1) + "%") + "\n"
                             + findings.apply(one).stream()
                                     .map(finding -> "  " + finding.describe() + "\n")

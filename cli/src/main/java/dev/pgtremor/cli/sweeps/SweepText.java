@@ -1,24 +1,19 @@
 package dev.pgtremor.cli.sweeps;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pgtremor.cli.rendering.ComparisonText;
 import dev.pgtremor.cli.rendering.HistoryText;
+import dev.pgtremor.cli.rendering.Markdown;
 import dev.pgtremor.cli.rendering.TextTable;
 import dev.pgtremor.core.Figures;
-import dev.pgtremor.core.events.Parameters;
-import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.RunStatus;
-import dev.pgtremor.core.results.SeriesSummary;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.results.SweepPreview;
 import dev.pgtremor.sweep.results.SweepResult;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** A sweep's schedule and its result as text. */
 final class SweepText {
@@ -61,14 +56,31 @@ final class SweepText {
     }
 
     static String of(SweepResult result) {
+        return of(result, ComparisonText.Format.TEXT::print);
+    }
+
+    /** {@code verdict} gives the text of one comparison. */
+    static String of(SweepResult result, Function<Comparison, String> verdict) {
+        List<String> blocks =
+                new ArrayList<>(result.comparisons().stream().map(verdict).toList());
+        if (blocks.isEmpty() && !result.series().isEmpty()) {
+            blocks.add(new SeriesTable(result.series()).text());
+        }
+        remarks(result).forEach(remark -> blocks.add(ComparisonText.wrap(remark, "  ")));
+        return String.join("\n", blocks);
+    }
+
+    static String markdown(SweepResult result) {
         List<String> blocks = new ArrayList<>(result.comparisons().stream()
-                .map(ComparisonText.Format.TEXT::print)
+                .map(ComparisonText.Format.MARKDOWN::print)
                 .toList());
         if (blocks.isEmpty() && !result.series().isEmpty()) {
-            blocks.add(seriesTable(result.series(), result.noise()));
+            blocks.add(new SeriesTable(result.series()).markdown());
         }
-        result.newChanges().forEach(change -> blocks.add(HistoryText.of(change)));
-        result.unprovenFalls().forEach(note -> blocks.add(HistoryText.of(note)));
+        List<String> remarks = remarks(result);
+        if (!remarks.isEmpty()) {
+            blocks.add("Findings:\n\n" + Markdown.list(remarks));
+        }
         return String.join("\n", blocks);
     }
 
@@ -97,24 +109,14 @@ final class SweepText {
                 : minutes < 120 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
     }
 
-    private static String seriesTable(List<SeriesSummary> series, List<Finding> noise) {
-        Set<String> varying = Parameters.varying(
-                series.stream().map(SeriesSummary::parameters).toList());
-        TextTable table = new TextTable("variant", "point", ">runs", ">failed", ">mean tps", ">CV", ">latency ms");
-        Function<@Nullable Double, String> figure = value -> value == null ? "-" : Figures.rounded(value);
-        series.forEach(one -> table.add(
-                one.variant(),
-                one.parameters()
-                        .only(name -> name.equals(Point.CLIENTS) || varying.contains(name))
-                        .toString(),
-                String.valueOf(one.runs()),
-                String.valueOf(one.failed()),
-                figure.apply(one.meanTps()),
-                one.cvPct() == null ? "-" : Figures.fixed(one.cvPct(), 1) + "%",
-                figure.apply(one.latencyMs())));
-        return table.text()
-                + noise.stream()
-                        .map(finding -> "\n" + ComparisonText.wrap(finding.describe(), "  "))
-                        .collect(joining());
+    /** The findings of a lone variant's series, and what the histories show. */
+    private static List<String> remarks(SweepResult result) {
+        List<String> remarks = new ArrayList<>();
+        if (result.comparisons().isEmpty()) {
+            result.noise().forEach(finding -> remarks.add(finding.describe()));
+        }
+        result.newChanges().forEach(change -> remarks.add(HistoryText.sentence(change)));
+        result.unprovenFalls().forEach(note -> remarks.add(HistoryText.sentence(note)));
+        return remarks;
     }
 }

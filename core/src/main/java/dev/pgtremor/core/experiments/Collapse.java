@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Finding;
+import dev.pgtremor.core.results.RunResult;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -36,15 +37,15 @@ final class Collapse {
         List<Series> curve = points.stream()
                 .sorted(Comparator.comparingDouble(Collapse::clients))
                 .toList();
-        Comparator<Series> byTps =
-                Comparator.comparingDouble(other -> other.tps().mean());
+        Comparator<Series> byTps = Comparator.comparingDouble(Collapse::tps);
         Series peak = Collections.max(curve, byTps);
         Series bottom = Collections.min(curve.subList(curve.indexOf(peak), curve.size()), byTps);
-        double fall = 1 - bottom.tps().mean() / peak.tps().mean();
+        double fall = 1 - tps(bottom) / tps(peak);
         if (fall > MOST_FALL) {
-            String message = key.variant() + " peaks with " + Figures.rounded(clients(peak)) + " clients at "
-                    + Figures.rounded(peak.tps().mean()) + " tps, and falls by " + Figures.fixed(100 * fall, 0)
-                    + "% to " + Figures.rounded(bottom.tps().mean()) + " with " + Figures.rounded(clients(bottom));
+            String message = name(key) + " peaks with " + Figures.rounded(clients(peak)) + " clients at "
+                    + Figures.rounded(tps(peak)) + " tps, and falls by " + Figures.fixed(100 * fall, 0)
+                    + "% to " + Figures.rounded(tps(bottom)) + " tps with " + Figures.rounded(clients(bottom))
+                    + (peak.runs().size() > 1 || bottom.runs().size() > 1 ? " (geometric means)" : "");
             findings.put(bottom.key(), bottom.finding(findingId(key), Finding.Kind.COLLAPSE, null, message));
         }
     }
@@ -56,6 +57,18 @@ final class Collapse {
                 key.variant(),
                 key.revision(),
                 key.workload().only(name -> !name.equals(CLIENTS) && !name.equals("threads")));
+    }
+
+    /** A variant has a peak for each revision and each workload, so the name tells which this is. */
+    private static String name(Series.Key curve) {
+        String workload = curve.workload().only(name -> !name.equals("tool")).toString();
+        return curve.variant()
+                + (curve.revision() == null ? "" : " (revision " + curve.revision() + ")")
+                + (workload.isEmpty() ? "" : " at " + workload);
+    }
+
+    private static double tps(Series series) {
+        return requireNonNull(series.geomean(RunResult::tps));
     }
 
     private static double clients(Series series) {

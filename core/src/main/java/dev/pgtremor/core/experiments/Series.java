@@ -111,7 +111,9 @@ public record Series(Key key, List<RunResult> runs, int failed) {
                 tps().meanOrNull(),
                 tps().cvPct(),
                 Sample.of(Sample.known(runs, RunResult::latencyMs)).meanOrNull(),
-                Sample.of(Sample.known(runs, RunResult::stddevMs)).meanOrNull());
+                Sample.of(Sample.known(runs, RunResult::stddevMs)).meanOrNull(),
+                geomean(RunResult::tps),
+                geomean(RunResult::latencyMs));
     }
 
     /** Gives the findings of any of these series: its fluctuation, its outliers, and a collapse that ends at it. */
@@ -151,6 +153,12 @@ public record Series(Key key, List<RunResult> runs, int failed) {
 
     Sample tps() {
         return Sample.of(Sample.known(runs, RunResult::tps));
+    }
+
+    /** The geometric mean, as a verdict takes it; null if no run has the figure. */
+    @Nullable
+    Double geomean(Function<RunResult, @Nullable Double> figure) {
+        return Sample.ofLogs(runs, figure).geometricMean();
     }
 
     double[] logTps() {

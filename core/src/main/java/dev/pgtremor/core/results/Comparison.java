@@ -162,7 +162,7 @@ public record Comparison(
     }
 
     /**
-     * One side. Its figures are geometric means over the points that both sides have.
+     * One side. Its figures are geometric means over the points that both sides have, so they are shown only for one point.
      *
      * @param runs all that count, also at unpaired points
      * @param cvPct between the runs of a point; the root mean square over the points

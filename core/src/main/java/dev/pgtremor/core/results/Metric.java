@@ -25,6 +25,25 @@ public enum Metric implements Labelled {
         return this == TPS ? 1 : -1;
     }
 
+    /** What a figure or a change is of, such as "p99 latency". */
+    public String noun() {
+        return switch (this) {
+            case TPS -> "tps";
+            case LATENCY -> "latency";
+            case P99 -> "p99 latency";
+            case CPU -> "CPU time";
+        };
+    }
+
+    /** The unit of its figures. */
+    public String unit() {
+        return switch (this) {
+            case TPS -> "tps";
+            case LATENCY, P99 -> "ms";
+            case CPU -> "µs";
+        };
+    }
+
     /** A change in words, such as "2.3% less tps". */
     public String describe(double changePct) {
         String amount = changePct < 0 ? "less " : "more ";

@@ -88,7 +88,7 @@ final class Headers {
         if (header.filled() < 2 || first.cells().size() != names.size()) {
             return false;
         }
-        if (OwnTable.isHeader(names)) {
+        if (OwnTableReader.isHeader(names)) {
             return true;
         }
         boolean usual = names.stream().anyMatch(Headers::isUsual);

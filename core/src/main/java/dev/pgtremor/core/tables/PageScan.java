@@ -177,7 +177,8 @@ final class PageScan {
     private boolean addTable(@Nullable Table table) {
         if (table != null) {
             int line = (int) table.header().line();
-            add(Kind.TABLE, line, table.lastLine(), table.rows().size(), captionAbove(line - 1), table, List.of());
+            Table named = OwnTableReader.withNamesFrom(page.line(line - 2), table);
+            add(Kind.TABLE, line, table.lastLine(), table.rows().size(), captionAbove(line - 1), named, List.of());
         }
         return table != null;
     }

@@ -52,8 +52,8 @@ public final class TableRuns {
         if (table.problem() != null) {
             throw Failure.badInput(table.problem());
         }
-        if (OwnTable.isHeader(table.header().cells())) {
-            return OwnTable.read(table, text, options);
+        if (OwnTableReader.isHeader(table.header().cells())) {
+            return OwnTableReader.read(table, text, options);
         }
         boolean asItIs =
                 table.hasColumns(List.of(VARIANT)) || (!options.sides().isEmpty() && table.hasColumns(options.sides()));
@@ -67,8 +67,11 @@ public final class TableRuns {
         int variant = Table.indexOf(table.header().cells(), VARIANT);
         return table.hasHeader()
                 && (table.hasColumns(sides)
-                        || (OwnTable.isHeader(table.header().cells())
-                                && sides.stream().anyMatch(side -> side.matches("baseline|candidate")))
+                        || (OwnTableReader.isHeader(table.header().cells())
+                                && sides.stream().anyMatch(OwnTable.ROLES::contains)
+                                && sides.stream()
+                                        .allMatch(side ->
+                                                OwnTable.ROLES.contains(side) || table.hasColumns(List.of(side))))
                         || (variant >= 0
                                 ? table.hasValues(variant, sides)
                                 : VariantRows.of(table, sides, Metric.TPS).isPresent()));

@@ -225,7 +225,7 @@ final class Caveats {
                 pairing.pairs().stream().map(pair -> pair.map(counted)).toList(), Metric.TPS, rules));
         add(
                 "connect-time",
-                "connecting took more than 5% of some runs: the change is " + outcome(measurement)
+                "connecting took more than 5% of some runs: the change of tps is " + outcome(measurement)
                         + " without that time, and " + outcome(with) + " with it");
     }
 

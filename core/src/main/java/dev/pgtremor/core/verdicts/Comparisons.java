@@ -52,6 +52,9 @@ public final class Comparisons {
         Verdict verdict = measured == null
                 ? Verdict.INCONCLUSIVE
                 : unlessAStallCarriesIt(measured.verdict(), pairing, rules, caveats);
+        if (measured != null && verdict != measured.verdict()) {
+            measured = measured.withoutSureChanges();
+        }
         if (Failures.of(baseline, candidate).makeARegression()) {
             verdict = Verdict.REGRESSION;
         }
@@ -96,6 +99,18 @@ public final class Comparisons {
                 reasons.costs().figures(),
                 reasons.statements(),
                 reasons.functions());
+    }
+
+    /** The two sides with only the runs that the verdict's figures rest on; without figures, with those of their latest revision. */
+    public static List<Arm> judgedRuns(Arm allBaseline, Arm allCandidate, Rules rules) {
+        Arm baseline = allBaseline.ofLatestRevision();
+        Arm candidate = allCandidate.ofLatestRevision();
+        Pairing pairing = Pairing.of(Blocks.of(baseline, candidate), rules);
+        return pairing.pairs().isEmpty()
+                ? List.of(baseline, candidate)
+                : List.of(
+                        new Arm(baseline.name(), pairing.runs(Pairing.Pair::baseline)),
+                        new Arm(candidate.name(), pairing.runs(Pairing.Pair::candidate)));
     }
 
     /** Says why these sides have results and yet no point in common, if that is so. */

@@ -29,7 +29,10 @@ record Headline(
             parts.add(differentRates + ", so " + candidate.name() + " cannot be judged against " + baseline.name());
         } else if (measurement != null) {
             parts.add(change(measurement));
-            knee(measurement).ifPresent(parts::add);
+            clearestPoint(measurement, Verdict.REGRESSION, "worse").ifPresent(parts::add);
+            if (verdict == Verdict.MIXED || (verdict == Verdict.IMPROVEMENT && !betterOverall(measurement))) {
+                clearestPoint(measurement, Verdict.IMPROVEMENT, "better").ifPresent(parts::add);
+            }
             if (measurement.spread() == Comparison.Spread.STEADIER
                     || measurement.spread() == Comparison.Spread.NOISIER) {
                 parts.add("its runs are " + measurement.spread().label());
@@ -79,13 +82,19 @@ record Headline(
                 + Figures.signedPct(interval.get(0)) + " to " + Figures.signedPct(interval.get(1)) + ")";
     }
 
-    private Optional<String> knee(Measurement measured) {
+    /** If not, an improvement rests on single points, and the change over all of them would seem to deny it. */
+    private boolean betterOverall(Measurement measured) {
+        return rules.judge(measured.overall(), rules.alpha(), pairing.metric()) == Verdict.IMPROVEMENT;
+    }
+
+    /** The largest change among the points that have this verdict. */
+    private Optional<String> clearestPoint(Measurement measured, Verdict wanted, String word) {
         Set<String> varying = Parameters.varying(
                 measured.points().stream().map(Comparison.Point::parameters).toList());
         return measured.points().stream()
-                .filter(point -> !varying.isEmpty() && point.verdict() == Verdict.REGRESSION)
+                .filter(point -> !varying.isEmpty() && point.verdict() == wanted)
                 .max(Comparator.comparingDouble(point -> Math.abs(point.changePct())))
-                .map(point -> "at " + point.parameters().only(varying::contains) + " it is surely worse, by "
-                        + Figures.fixed(Math.abs(point.changePct()), 1) + "%");
+                .map(point -> "at " + point.parameters().only(varying::contains) + " it is surely " + word + ", with "
+                        + pairing.metric().describe(point.changePct()));
     }
 }

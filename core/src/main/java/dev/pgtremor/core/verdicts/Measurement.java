@@ -86,6 +86,28 @@ record Measurement(
                 Comparison.Spread.UNKNOWN);
     }
 
+    /** The same figures, where one spoiled run is all that makes them a change. */
+    Measurement withoutSureChanges() {
+        return new Measurement(
+                Verdict.INCONCLUSIVE,
+                overall,
+                points.stream()
+                        .map(point -> new Comparison.Point(
+                                point.parameters(),
+                                point.baseline(),
+                                point.candidate(),
+                                point.changePct(),
+                                point.intervalPct(),
+                                point.verdict().changed() ? Verdict.INCONCLUSIVE : point.verdict(),
+                                point.waits(),
+                                point.ratioSdPct()))
+                        .toList(),
+                evidence,
+                repeated,
+                paired,
+                spread);
+    }
+
     static List<Double> interval(Estimate change, double alpha) {
         double margin = change.margin(alpha);
         return List.of(Estimate.percent(change.value() - margin), Estimate.percent(change.value() + margin));
