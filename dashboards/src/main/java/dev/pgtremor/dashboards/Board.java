@@ -4,96 +4,166 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.core.experiments.Experiment;
 import dev.pgtremor.core.results.Conclusion;
-import dev.pgtremor.core.results.Exclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.results.RunStatus;
 import dev.pgtremor.core.results.Snapshot;
 import dev.pgtremor.core.results.VerdictSnapshot;
+import dev.pgtremor.core.runs.RunReport;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The latest version of each snapshot, for the newest runs. Safe to read while it is fed. */
-final class Board {
-    /** More than anyone scrolls through. Older runs are for Grafana. */
-    private static final int MOST_RUNS = 1000;
+/**
+ * Every run of the topics and of the archive, and the latest version of each conclusion. Safe to read while it is fed.
+ *
+ * <p>Changes are numbered, so that a browser can ask for those that it has not had.
+ */
+final class Board implements RunArchive.Listener {
+    private static final Comparator<Overview.Row> NEWEST_FIRST = Comparator.comparingLong(Overview.Row::startMs)
+            .thenComparing(Overview.Row::id)
+            .reversed();
 
-    private static final int MOST_CONCLUSIONS = 5000;
+    private final Map<String, ListedRun> runs = new HashMap<>();
+    private final Map<String, Long> runChangedAt = new HashMap<>();
+    private final Map<String, Conclusion> published = new LinkedHashMap<>();
 
-    private final Map<String, RunResult> runs = new LinkedHashMap<>();
-    private final Map<String, Exclusion> exclusions = new LinkedHashMap<>();
-    private final Map<String, Set<String>> episodesByRun = new LinkedHashMap<>();
-    private final Map<String, Conclusion> conclusions = new LinkedHashMap<>();
+    /** By experiment, the conclusions that were drawn here because the topics no longer hold all of its runs. */
+    private final Map<String, List<Conclusion>> drawnHere = new HashMap<>();
 
-    synchronized void accept(Snapshot snapshot) {
-        if (snapshot instanceof RunResult run) {
-            keep(runs, run, MOST_RUNS);
-        } else if (snapshot instanceof Exclusion exclusion) {
-            keep(exclusions, exclusion, MOST_RUNS);
-        } else if (snapshot instanceof Finding finding && finding.kind().withinRun()) {
-            Set<String> shown =
-                    episodesByRun.computeIfAbsent(requireNonNullElse(finding.run(), ""), absent -> new HashSet<>());
-            if (finding.partOf() == null) {
-                shown.add(finding.id());
-            } else {
-                shown.remove(finding.id());
-            }
-            dropOldest(episodesByRun, MOST_RUNS);
+    private final Runnable onChange;
+    private long change;
+    private long conclusionsChangedAt;
+
+    /** The runs that have changed, those that have gone, and the number of the latest change. */
+    record Changes(long upTo, List<Overview.Row> runs, List<String> removed) {}
+
+    Board(Runnable onChange) {
+        this.onChange = onChange;
+    }
+
+    /** Of two snapshots with one version, the one that came later holds. */
+    static <T extends Snapshot> T newer(@Nullable T before, T now) {
+        return before != null && before.version() > now.version() ? before : now;
+    }
+
+    @Override
+    public synchronized void accept(Snapshot snapshot) {
+        if (snapshot instanceof Finding finding && finding.kind().withinRun()) {
+            update(requireNonNullElse(finding.run(), ""), run -> run.accept(finding));
+        } else if (snapshot instanceof Conclusion conclusion) {
+            published.merge(conclusion.id(), conclusion, Board::newer);
+            conclusionsChangedAt = ++change;
+            onChange.run();
         } else {
-            keep(conclusions, (Conclusion) snapshot, MOST_CONCLUSIONS);
+            update(snapshot.id(), run -> run.accept(snapshot));
         }
     }
 
-    synchronized void forget(String run) {
-        runs.remove(run);
-        exclusions.remove(run);
-        episodesByRun.remove(run);
-        conclusions.values().removeIf(said -> said instanceof Finding finding && run.equals(finding.run()));
+    @Override
+    public synchronized void stored(RunReport report, @Nullable String file) {
+        update(report.result().id(), run -> run.store(report, file));
     }
 
-    synchronized Overview overview() {
-        Overview overview = Overview.of(
-                runs.values().stream()
-                        .sorted(Experiment.BY_START.reversed())
-                        .map(run -> Overview.Row.of(
-                                run,
-                                excluded(run),
-                                episodesByRun.getOrDefault(run.id(), Set.of()).size()))
-                        .toList(),
-                conclusions.values());
-        List<RunResult> included = included();
+    @Override
+    public synchronized void removed(String run) {
+        update(run, ListedRun::removeArchive);
+    }
+
+    /** Takes the deletion of a run from the topics. */
+    synchronized void forget(String run) {
+        published.values().removeIf(said -> said instanceof Finding finding && run.equals(finding.run()));
+        conclusionsChangedAt = ++change;
+        update(run, ListedRun::forgetPublished);
+    }
+
+    synchronized boolean has(String run) {
+        return runs.containsKey(run) && runs.get(run).result() != null;
+    }
+
+    synchronized Changes runsSince(long since) {
+        List<Overview.Row> rows = new ArrayList<>();
+        List<String> removed = new ArrayList<>();
+        if (since < change) {
+            runs.forEach((id, run) -> {
+                if (runChangedAt.getOrDefault(id, 0L) > since) {
+                    Optional.ofNullable(run.row()).ifPresentOrElse(rows::add, () -> removed.add(id));
+                }
+            });
+        }
+        rows.sort(NEWEST_FIRST);
+        return new Changes(change, rows, since == 0 ? List.of() : removed);
+    }
+
+    synchronized boolean conclusionsChangedSince(long since) {
+        return conclusionsChangedAt > since;
+    }
+
+    /** {@code loaded} says that all runs have been read. Until then, no conclusion is drawn from those that have been. */
+    synchronized Overview overview(List<Overview.Row> rows, boolean loaded) {
+        Map<String, List<RunResult>> included = includedByExperiment();
+        Overview overview = Overview.of(rows, conclusions(included, loaded).values());
         return overview.with(overview.verdicts().stream()
-                .map(verdict -> VerdictRuns.among(included, verdict))
+                .map(verdict -> VerdictRuns.among(included.getOrDefault(verdict.experiment(), List.of()), verdict))
                 .toList());
     }
 
     synchronized Optional<VerdictRuns> runsOf(String verdict) {
-        return conclusions.get(verdict) instanceof VerdictSnapshot snapshot
-                ? Optional.of(VerdictRuns.among(included(), snapshot))
+        Map<String, List<RunResult>> included = includedByExperiment();
+        return conclusions(included, false).get(verdict) instanceof VerdictSnapshot snapshot
+                ? Optional.of(VerdictRuns.among(included.getOrDefault(snapshot.experiment(), List.of()), snapshot))
                 : Optional.empty();
     }
 
-    private List<RunResult> included() {
-        return runs.values().stream().filter(run -> !excluded(run)).toList();
+    private void update(String id, Consumer<ListedRun> step) {
+        ListedRun run = runs.computeIfAbsent(id, absent -> new ListedRun());
+        RunResult before = run.result();
+        step.accept(run);
+        runChangedAt.put(id, ++change);
+        Stream.concat(Stream.ofNullable(before), Stream.ofNullable(run.result()))
+                .filter(result -> result.status() != RunStatus.RUNNING)
+                .forEach(finished -> {
+                    drawnHere.remove(finished.experiment());
+                    conclusionsChangedAt = change;
+                });
+        onChange.run();
     }
 
-    private boolean excluded(RunResult run) {
-        return exclusions.containsKey(run.id()) && exclusions.get(run.id()).excluded();
+    /** The pipeline's conclusion holds wherever the topics still have it. */
+    private Map<String, Conclusion> conclusions(Map<String, List<RunResult>> included, boolean drawMissing) {
+        Set<String> expired = new HashSet<>();
+        runs.values().stream()
+                .filter(run -> drawMissing && run.onlyArchived())
+                .flatMap(run -> Stream.ofNullable(run.result()))
+                .forEach(run -> expired.add(run.experiment()));
+        expired.forEach(name -> drawnHere.computeIfAbsent(name, absent -> {
+            Experiment experiment = new Experiment(name);
+            included.getOrDefault(name, List.of()).stream()
+                    .filter(run -> run.status() != RunStatus.RUNNING)
+                    .forEach(experiment::accept);
+            return experiment.conclusions();
+        }));
+        Map<String, Conclusion> all = new LinkedHashMap<>(published);
+        drawnHere.values().forEach(drawn -> drawn.forEach(one -> all.putIfAbsent(one.id(), one)));
+        return all;
     }
 
-    /** Oldest means heard of longest ago, so a run from years back shows when it is replayed. */
-    private static <T extends Snapshot> void keep(Map<String, T> latest, T snapshot, int limit) {
-        T before = latest.remove(snapshot.id());
-        latest.put(snapshot.id(), before != null && before.version() > snapshot.version() ? before : snapshot);
-        dropOldest(latest, limit);
-    }
-
-    private static void dropOldest(Map<String, ?> map, int limit) {
-        if (map.size() > limit) {
-            map.remove(map.keySet().iterator().next());
-        }
+    private Map<String, List<RunResult>> includedByExperiment() {
+        Map<String, List<RunResult>> included = new HashMap<>();
+        runs.values().stream()
+                .filter(run -> !run.excluded())
+                .flatMap(run -> Stream.ofNullable(run.result()))
+                .forEach(run -> included.computeIfAbsent(run.experiment(), absent -> new ArrayList<>())
+                        .add(run));
+        return included;
     }
 }

@@ -76,7 +76,7 @@ public final class FrontEnd {
         String script = Stream.concat(LIBRARIES.stream(), SCRIPTS.stream())
                 .map(FrontEnd::resource)
                 .collect(joining("\n;\n"));
-        // Only that very script may run, and nothing may be loaded but the page's own stream.
+        // Only that very script may run, and nothing may be loaded but the page's own data.
         String policy =
                 "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; script-src 'sha256-"
                         + Base64.getEncoder().encodeToString(Digest.sha256().digest(script.getBytes(UTF_8))) + "'";

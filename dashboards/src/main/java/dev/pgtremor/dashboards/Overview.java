@@ -1,5 +1,6 @@
 package dev.pgtremor.dashboards;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.experiments.Series;
 import dev.pgtremor.core.results.Conclusion;
@@ -43,7 +44,12 @@ public record Overview(
         this(runs, series, verdicts, findings, List.of());
     }
 
-    /** A run in a list. */
+    /**
+     * A run in a list.
+     *
+     * @param series null unless the run counts in one
+     * @param file the name of the file that it was read from
+     */
     public record Row(
             String id,
             long startMs,
@@ -56,7 +62,43 @@ public record Overview(
             @Nullable Double tps,
             @Nullable Double latencyMs,
             double elapsedS,
-            long findings) {
+            long findings,
+            @Nullable String revision,
+            @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rateLimited,
+            @Nullable String file,
+            @Nullable String note) {
+        public Row(
+                String id,
+                long startMs,
+                String experiment,
+                String variant,
+                RunStatus status,
+                boolean excluded,
+                @Nullable String series,
+                Parameters parameters,
+                @Nullable Double tps,
+                @Nullable Double latencyMs,
+                double elapsedS,
+                long findings) {
+            this(
+                    id,
+                    startMs,
+                    experiment,
+                    variant,
+                    status,
+                    excluded,
+                    series,
+                    parameters,
+                    tps,
+                    latencyMs,
+                    elapsedS,
+                    findings,
+                    null,
+                    false,
+                    null,
+                    null);
+        }
+
         public static Row of(RunResult run, boolean excluded, long findings) {
             boolean counts = run.status() == RunStatus.COMPLETE
                     && !excluded
@@ -73,7 +115,32 @@ public record Overview(
                     run.tps(),
                     run.latencyMs(),
                     run.elapsedS(),
-                    findings);
+                    findings,
+                    run.revision(),
+                    run.course().rateLimited(),
+                    null,
+                    null);
+        }
+
+        /** The same run, with the file that it was read from and the user's note. */
+        public Row annotated(@Nullable String fileName, @Nullable String text) {
+            return new Row(
+                    id,
+                    startMs,
+                    experiment,
+                    variant,
+                    status,
+                    excluded,
+                    series,
+                    parameters,
+                    tps,
+                    latencyMs,
+                    elapsedS,
+                    findings,
+                    revision,
+                    rateLimited,
+                    fileName,
+                    text);
         }
     }
 

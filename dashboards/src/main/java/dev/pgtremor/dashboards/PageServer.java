@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -36,11 +37,10 @@ import reactor.core.scheduler.Schedulers;
 import reactor.util.Loggers;
 
 /**
- * Serves the live page on loopback: one document, one stream of server-sent events, and the flame graphs of verdicts.
- * It reads no files.
+ * Serves the live page on loopback: one document, the {@link Updates} that it polls for, and the flame graphs of verdicts.
  *
- * <p>Each message is a whole picture, and a browser is only ever sent the latest. So a slow one misses pictures and holds
- * nothing up, and one that reconnects needs no history.
+ * <p>Other programs can have the same data as server-sent events. Each of those is a whole picture, and a client is only
+ * ever sent the latest. So a slow one misses pictures and holds nothing up, and one that reconnects needs no history.
  */
 public final class PageServer implements AutoCloseable {
     private static final Pattern OWN_HOST = Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
@@ -53,8 +53,8 @@ public final class PageServer implements AutoCloseable {
 
     private static final Duration STUCK = Duration.ofSeconds(20);
 
-    /** Each open run has a thread and a Kafka consumer. */
-    private static final int MOST_BROWSERS = 32;
+    /** The stream of a run has a thread and a Kafka consumer. */
+    private static final int MOST_STREAMS = 32;
 
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
@@ -62,14 +62,29 @@ public final class PageServer implements AutoCloseable {
         thread.setDaemon(true);
         return thread;
     });
-    private final Semaphore seats = new Semaphore(MOST_BROWSERS);
-    private final Board board = new Board();
+    private final Semaphore seats = new Semaphore(MOST_STREAMS);
     private final Sinks.Many<Boolean> boardChanged = Sinks.many().replay().latestOrDefault(true);
+    private final Board board = new Board(() -> boardChanged.tryEmitNext(true));
     private final Function<String, Flux<Event>> eventsOfRun;
     private final Map<String, HttpHandler> addedRoutes = new ConcurrentHashMap<>();
     private final FlameSource flames;
+    private final OpenRuns openRuns;
+    private final Updates updates;
+    private final @Nullable ArchiveWatch archiveWatch;
     private final Disposable feeding;
+    private volatile boolean caughtUp;
     private volatile boolean feedFailed;
+
+    /** The snapshots of the topics, from the first that they hold. */
+    public interface Feed {
+        /**
+         * Both callbacks are called between two snapshots.
+         *
+         * @param onDeleted takes the id of a run that was deleted
+         * @param onCaughtUp is called when all that the topics held at the start has been read
+         */
+        Flux<Snapshot> snapshots(Consumer<String> onDeleted, Runnable onCaughtUp);
+    }
 
     /** Takes every snapshot as it comes, and a way to follow one run's events from its first. */
     public PageServer(int port, Flux<Snapshot> snapshots, Function<String, Flux<Event>> eventsOfRun)
@@ -81,16 +96,22 @@ public final class PageServer implements AutoCloseable {
     public PageServer(
             int port, Function<Consumer<String>, Flux<Snapshot>> feed, Function<String, Flux<Event>> eventsOfRun)
             throws IOException {
-        Flux<Snapshot> snapshots = feed.apply(run -> {
-            board.forget(run);
-            boardChanged.tryEmitNext(true);
-        });
-        this.eventsOfRun = eventsOfRun;
+        this(port, (onDeleted, onCaughtUp) -> feed.apply(onDeleted).doFirst(onCaughtUp), eventsOfRun, RunArchive.NONE);
+    }
+
+    /** Also lists the runs of an archive, and reads a finished run from there rather than from the topics. */
+    public PageServer(int port, Feed feed, Function<String, Flux<Event>> publishedEvents, RunArchive archive)
+            throws IOException {
+        Flux<Snapshot> snapshots = feed.snapshots(board::forget, () -> caughtUp = true);
+        eventsOfRun = run -> archive.eventsOf(run).orElseGet(() -> publishedEvents.apply(run));
         flames = new FlameSource(eventsOfRun);
+        openRuns = new OpenRuns(eventsOfRun);
+        updates = new Updates(board, openRuns, run -> archive.eventsOf(run).isPresent());
+        archiveWatch = archive.equals(RunArchive.NONE) ? null : new ArchiveWatch(archive, board, threads);
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port), 0);
         server.setExecutor(threads);
         server.createContext("/", this::answer);
-        feeding = snapshots.doOnNext(board::accept).subscribe(snapshot -> boardChanged.tryEmitNext(true), this::fail);
+        feeding = snapshots.subscribe(board::accept, this::fail);
         server.start();
     }
 
@@ -106,6 +127,7 @@ public final class PageServer implements AutoCloseable {
     @Override
     public void close() {
         feeding.dispose();
+        openRuns.close();
         threads.shutdownNow();
         server.stop(0);
     }
@@ -114,7 +136,10 @@ public final class PageServer implements AutoCloseable {
     private void fail(Throwable error) {
         Loggers.getLogger(PageServer.class).error("the page gets no more results until the stack is restarted", error);
         feedFailed = true;
-        boardChanged.tryEmitError(error);
+        // The board emits under its own lock, and a sink takes one signal at a time.
+        synchronized (board) {
+            boardChanged.tryEmitError(error);
+        }
     }
 
     private void answer(HttpExchange exchange) throws IOException {
@@ -132,6 +157,8 @@ public final class PageServer implements AutoCloseable {
                 exchange.sendResponseHeaders(405, -1);
             } else if (path.equals("/")) {
                 send(exchange, 200, "text/html", FrontEnd.live());
+            } else if (path.equals("/events.json")) {
+                sendUpdate(exchange);
             } else if (path.equals("/events")) {
                 stream(exchange, Flux.empty());
             } else if (path.startsWith("/events/") && Event.isRunId(path.substring("/events/".length()))) {
@@ -144,6 +171,32 @@ public final class PageServer implements AutoCloseable {
                         .handle(exchange);
             }
         }
+    }
+
+    /** Has the archive looked at again, and returns whether all runs have been read. */
+    private boolean refresh() {
+        return (archiveWatch == null || archiveWatch.refresh()) && caughtUp;
+    }
+
+    private void sendUpdate(HttpExchange exchange) throws IOException {
+        if (feedFailed) {
+            send(exchange, 503, "text/plain", "The feed has failed.\n");
+            return;
+        }
+        String run = parameter(exchange, "run");
+        Updates.Update update =
+                updates.since(parameter(exchange, "cursor"), Event.isRunId(run) ? run : null, refresh());
+        send(exchange, 200, "application/json", new String(Codec.encode(update), UTF_8));
+    }
+
+    /** Empty if the query has none. No valid value needs escaping, so none is decoded. */
+    private static String parameter(HttpExchange exchange, String name) {
+        return Stream.of(requireNonNullElse(exchange.getRequestURI().getRawQuery(), "")
+                        .split("&", -1))
+                .filter(pair -> pair.startsWith(name + "="))
+                .map(pair -> pair.substring(name.length() + 1))
+                .findFirst()
+                .orElse("");
     }
 
     private void sendFlame(HttpExchange exchange, String verdict) throws IOException {
@@ -160,9 +213,12 @@ public final class PageServer implements AutoCloseable {
             send(exchange, 503, "text/plain", feedFailed ? "The feed has failed.\n" : "Too many pages are open.\n");
             return;
         }
-        Flux<Supplier<String>> overviews =
-                boardChanged.asFlux().map(changed -> () -> message("overview", board.overview()));
-        Flux<Supplier<String>> pings = Flux.interval(PING).map(tick -> () -> "event: ping\ndata: {}\n\n");
+        Flux<Supplier<String>> overviews = boardChanged
+                .asFlux()
+                .map(changed -> () ->
+                        message("overview", board.overview(board.runsSince(0).runs(), refresh())));
+        Flux<Supplier<String>> pings =
+                Flux.interval(PING).doOnNext(tick -> refresh()).map(tick -> () -> "event: ping\ndata: {}\n\n");
         try (Stream<Supplier<String>> messages = Flux.merge(1, paced(overviews), paced(run), pings.onBackpressureDrop())
                 .toStream(1)) {
             exchange.getResponseHeaders().set("Content-Type", "text/event-stream; charset=utf-8");

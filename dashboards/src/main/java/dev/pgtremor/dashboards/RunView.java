@@ -18,7 +18,9 @@ import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,20 +35,25 @@ public final class RunView {
 
     private static final int FLAME_CHARS_PER_DOCUMENT = 1_500_000;
 
+    /** A row of waits is wide, so only this many findings keep their own. Later ones share the extremes of the whole run. */
+    private static final int MOST_PINNED_WAITS = 250;
+
     private static final double MEGABYTE = 1e6;
 
     private final String id;
     private final RunFollower analysis;
-    private final Map<String, Trace.Stretch> episodes = new HashMap<>();
-    private final Trace progress = new Trace(List.of("tps", "latency", "stddev", "percentile"), episodes::values);
-    private final Trace percentiles = new Trace(List.of("p50", "p99", "max"), episodes::values);
-    private final Trace waits = new Trace(List.of("waiting"), List::of);
-    private final Trace wal = new Trace(List.of("WAL"), List::of);
-    private final Trace cpu = new Trace(List.of("busy", "steal"), List::of);
+    private final Map<String, Trace.Stretch> episodes = new LinkedHashMap<>();
+    private final Trace progress =
+            new Trace(List.of("tps", "latency", "stddev", "percentile"), Trace.Missing.UNKNOWN, episodes::values);
+    private final Trace percentiles = new Trace(List.of("p50", "p99", "max"), Trace.Missing.UNKNOWN, episodes::values);
+    private final Trace waits = new Trace(List.of("waiting"), Trace.Missing.ZERO, this::episodesByTheClock);
+    private final Trace wal = new Trace(List.of("WAL"), Trace.Missing.UNKNOWN, List::of);
+    private final Trace cpu = new Trace(List.of("busy", "steal"), Trace.Missing.UNKNOWN, List::of);
     private final LogMarks log = new LogMarks();
     private @Nullable Profile profile;
     private long nextSeq = 1;
     private long zeroMs;
+    private double speed = 1;
     private boolean clockKnown;
     private boolean over;
     private boolean joined;
@@ -156,6 +163,15 @@ public final class RunView {
         }
     }
 
+    /** Samples bear epoch times, and episodes the run's seconds. */
+    private Collection<Trace.Stretch> episodesByTheClock() {
+        return episodes.values().stream()
+                .limit(MOST_PINNED_WAITS)
+                .map(episode ->
+                        new Trace.Stretch(zeroMs + 1000 * episode.from() / speed, zeroMs + 1000 * episode.to() / speed))
+                .toList();
+    }
+
     /** In percent of all cores. */
     private static Map<String, Double> cpuShares(Map<String, Double> values) {
         ToDoubleFunction<String> share = state -> values.getOrDefault("cpu_" + state + "_pct", 0.0);
@@ -231,10 +247,8 @@ public final class RunView {
 
     private void add(Interval interval, long timeMs) {
         if (!clockKnown) {
-            zeroMs = timeMs
-                    - Math.round(interval.toS()
-                            * 1000
-                            / analysis.soFar().result().course().speed());
+            speed = analysis.soFar().result().course().speed();
+            zeroMs = timeMs - Math.round(interval.toS() * 1000 / speed);
         }
         clockKnown = true;
         // Unlike put, compute leaves out a figure that the tool did not print.

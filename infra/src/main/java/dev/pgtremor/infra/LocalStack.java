@@ -2,6 +2,7 @@ package dev.pgtremor.infra;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.dashboards.PageServer;
+import dev.pgtremor.dashboards.RunArchive;
 import dev.pgtremor.jobs.Jobs;
 import dev.pgtremor.programs.LogFiles;
 import dev.pgtremor.programs.Ports;
@@ -30,12 +31,19 @@ public final class LocalStack implements AutoCloseable {
     private static final Duration SEGMENTS_NOTED_EVERY = Duration.ofSeconds(2);
 
     private final StackFolder folder;
+    private final RunArchive archive;
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private boolean closed;
 
     /** Starts nothing yet. The folder must have been claimed. */
     public LocalStack(StackFolder folder) {
+        this(folder, RunArchive.NONE);
+    }
+
+    /** The same, with a page that also shows the runs of this archive. */
+    public LocalStack(StackFolder folder, RunArchive archive) {
         this.folder = folder;
+        this.archive = archive;
     }
 
     /** Further services, such as the alert sinks. They start once Kafka and the page are up, and are stopped first. */
@@ -76,7 +84,7 @@ public final class LocalStack implements AutoCloseable {
             influxd.awaitReady(influx);
             influx.createDatabase();
             parts.push(Background.start("write to InfluxDB", new InfluxSink(kafka, influx).run("local"))::dispose);
-            PageServer page = own(PageFeed.serve(kafka, pagePort));
+            PageServer page = own(PageFeed.serve(kafka, pagePort, archive));
             page.addRoute("/metrics", SinkMetrics.CONTENT_TYPE, SinkMetrics::scrape);
             own(guest.start(kafka, page.url()));
             flink.awaitWorking(kafka);

@@ -49,7 +49,7 @@ final class ForegroundStack {
         Services services = new Services(console);
         Logs.toFile(folder.log());
         try (Closeable claimed = claim.get();
-                LocalStack stack = new LocalStack(folder)) {
+                LocalStack stack = new LocalStack(folder, new HomeRuns(home.archives()))) {
             whenReady.accept(stack.start(
                     Influxd.find(settings.influxd(), home.tools()),
                     settings.kafkaPort(),

@@ -1,6 +1,7 @@
 package dev.pgtremor.cli.report;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pgtremor.cli.command.Home;
 import dev.pgtremor.core.Failure;
@@ -15,12 +16,14 @@ import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.VerdictSnapshot;
 import dev.pgtremor.core.runs.RunFollower;
+import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.core.tables.TableOptions;
 import dev.pgtremor.core.verdicts.Rules;
 import dev.pgtremor.dashboards.FrontEnd;
 import dev.pgtremor.dashboards.Overview;
 import dev.pgtremor.dashboards.RunView;
 import dev.pgtremor.dashboards.VerdictRuns;
+import dev.pgtremor.producers.archive.Annotations;
 import dev.pgtremor.producers.archive.RunVisitor;
 import dev.pgtremor.producers.inputs.PastRuns;
 import dev.pgtremor.producers.inputs.Sides;
@@ -30,7 +33,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -182,13 +184,23 @@ public final class Report implements RunVisitor {
         PastRuns past = home.pastRuns(labels, null, tables, 0).showing(this);
         past.addAll(inputs);
 
-        Set<String> excluded = home.archives().exclusions().excludedRuns();
-        past.reports()
-                .forEach(report -> rows.add(Overview.Row.of(
-                        report.result(),
-                        excluded.contains(report.result().id()),
-                        report.withoutParts().size())));
+        Annotations annotations = home.annotations();
+        for (RunReport report : past.reports()) {
+            String id = report.result().id();
+            String file = fileName(requireNonNullElse(annotations.file(id), past.sourceOf(report)), id);
+            rows.add(Overview.Row.of(
+                            report.result(),
+                            annotations.excluded(id),
+                            report.withoutParts().size())
+                    .annotated(file, annotations.note(id)));
+        }
         read.add(past);
         return past;
+    }
+
+    /** Leaves out the folders, because a report is sent to others. An archive's name would only repeat the run's id. */
+    private static @Nullable String fileName(String source, String run) {
+        String name = source.substring(source.lastIndexOf('/') + 1);
+        return name.isEmpty() || name.startsWith(run) ? null : name;
     }
 }
