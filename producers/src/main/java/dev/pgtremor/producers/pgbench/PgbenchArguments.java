@@ -113,8 +113,9 @@ final class PgbenchArguments implements SweepArguments {
     }
 
     @Override
-    public List<String> init(int scale) {
-        return List.of("-i", "-q", "-s", String.valueOf(scale));
+    public List<List<String>> init(int scale, Parameters variables, List<String> initOptions) {
+        return List.of(Stream.concat(Stream.of("-i", "-q", "-s", String.valueOf(scale)), initOptions.stream())
+                .toList());
     }
 
     private List<PgbenchOptions.Given> fileOptions() {

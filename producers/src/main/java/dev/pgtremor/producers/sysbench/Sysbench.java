@@ -3,6 +3,7 @@ package dev.pgtremor.producers.sysbench;
 import dev.pgtremor.core.output.Dialect;
 import dev.pgtremor.core.output.SysbenchDialect;
 import dev.pgtremor.producers.tools.BenchmarkTool;
+import dev.pgtremor.producers.tools.SweepArguments;
 import java.util.List;
 import java.util.Optional;
 
@@ -21,5 +22,10 @@ public final class Sysbench implements BenchmarkTool {
     @Override
     public Optional<Dialect> dialect() {
         return Optional.of(new SysbenchDialect());
+    }
+
+    @Override
+    public Optional<SweepArguments> sweepArguments(List<String> words) {
+        return Optional.of(new SysbenchArguments(words));
     }
 }

@@ -95,13 +95,16 @@ public final class SysbenchCommand implements ToolCommand {
 
     @Override
     public Optional<Map<String, String>> database() {
-        return Optional.of(Map.of(
-                        "host", options.getOrDefault("pgsql-host", "localhost"),
-                        "port", options.getOrDefault("pgsql-port", "5432"),
-                        "user", options.getOrDefault("pgsql-user", "sbtest"),
-                        "password", options.getOrDefault("pgsql-password", ""),
-                        "dbname", options.getOrDefault("pgsql-db", "sbtest")))
-                .filter(keywords ->
+        Map<String, String> keywords = new TreeMap<>(Map.of(
+                "host", options.getOrDefault("pgsql-host", "localhost"),
+                "port", options.getOrDefault("pgsql-port", "5432"),
+                "user", options.getOrDefault("pgsql-user", "sbtest"),
+                "password", options.getOrDefault("pgsql-password", ""),
+                "dbname", options.getOrDefault("pgsql-db", "sbtest")));
+        // libpq takes what is empty from the environment.
+        keywords.values().removeIf(String::isEmpty);
+        return Optional.of(keywords)
+                .filter(named ->
                         options.getOrDefault("db-driver", "").equals("pgsql") && !options.containsKey("config-file"));
     }
 

@@ -28,6 +28,11 @@ public interface SweepArguments {
     /** The arguments of a run. With a folder for logs, the tool writes every transaction's latency there. */
     List<String> run(Duration duration, Parameters variables, @Nullable Path logs);
 
-    /** The arguments that make the tool's tables. */
-    List<String> init(int scale);
+    /** Whether they take the value of a grid's own dimension as {@code :name}, as a script file may. */
+    default boolean usesVariable(String name) {
+        return false;
+    }
+
+    /** The arguments of each command that it takes to drop the tool's tables and make them anew. */
+    List<List<String>> init(int scale, Parameters variables, List<String> options);
 }

@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * One thing under test.
  *
  * @param settings of the server where we start it, and otherwise of each session
- * @param client pgbench, perhaps behind a wrapper; empty for the one that all variants share
- * @param arguments for pgbench, beside those of the point
+ * @param client the tool, perhaps behind a wrapper; empty for the one that all variants share
+ * @param arguments for the tool, beside those of the point
+ * @param tool the benchmark's name, which is the same for all of a plan's variants
  */
 public record Variant(
         String name,
@@ -21,11 +22,35 @@ public record Variant(
         Map<String, String> settings,
         List<String> client,
         List<String> arguments,
-        Hooks hooks) {
+        Hooks hooks,
+        String tool) {
+    public static final String PGBENCH = "pgbench";
+    public static final String SYSBENCH = "sysbench";
+
     public Variant {
         settings = Collections.unmodifiableSortedMap(new TreeMap<>(settings));
         client = List.copyOf(client);
         arguments = List.copyOf(arguments);
+    }
+
+    /** One that runs pgbench. */
+    public Variant(
+            String name,
+            @Nullable String revision,
+            Server server,
+            Map<String, String> settings,
+            List<String> client,
+            List<String> arguments,
+            Hooks hooks) {
+        this(name, revision, server, settings, client, arguments, hooks, PGBENCH);
+    }
+
+    /** A journal is found by a hash of this text, so it stays as it was for pgbench. */
+    @Override
+    public String toString() {
+        return "Variant[name=" + name + ", revision=" + revision + ", server=" + server + ", settings=" + settings
+                + ", client=" + client + ", arguments=" + arguments + ", hooks=" + hooks
+                + (tool.equals(PGBENCH) ? "" : ", tool=" + tool) + "]";
     }
 
     /** Where a variant runs. */

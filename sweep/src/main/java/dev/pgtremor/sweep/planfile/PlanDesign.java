@@ -27,6 +27,9 @@ final class PlanDesign {
     /** A switch and its settling take about a tenth of this. */
     private static final Duration SHORTEST_TURN = Duration.ofMillis(10);
 
+    static final String SYSBENCH_CANNOT =
+            "sysbench does not log each transaction, so what it did in each turn cannot be counted";
+
     private PlanDesign() {}
 
     /** Null for an interleaved plan. */
@@ -42,6 +45,10 @@ final class PlanDesign {
         }
         if (!design.text().equalsIgnoreCase("paired")) {
             throw design.wrong("interleaved or paired");
+        }
+        if (variants.get(0).tool().equals(Variant.SYSBENCH)) {
+            throw Failure.badInput(top.placeOf("design") + ": this study cannot be paired: " + SYSBENCH_CANNOT
+                    + "; use 'design: interleaved'");
         }
         if (variants.size() < 2) {
             throw Failure.badInput(design.origin()

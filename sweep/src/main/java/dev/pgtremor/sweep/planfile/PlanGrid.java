@@ -3,6 +3,7 @@ package dev.pgtremor.sweep.planfile;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.sweep.plan.Point;
+import dev.pgtremor.sweep.plan.Variant;
 import dev.pgtremor.sweep.yaml.RawValue;
 import dev.pgtremor.sweep.yaml.Section;
 import dev.pgtremor.sweep.yaml.Spelling;
@@ -25,14 +26,14 @@ final class PlanGrid {
     private PlanGrid() {}
 
     /** Each dimension with its values. */
-    static Map<String, List<String>> read(Section grid, Path folder) {
+    static Map<String, List<String>> read(Section grid, String tool, Path folder) {
         Map<String, List<String>> dimensions = new LinkedHashMap<>();
         long points = 1;
         for (RawValue key : grid.keys()) {
             String name = name(key);
             List<String> values = new ArrayList<>();
             for (RawValue value : grid.values(key.text())) {
-                if (values.contains(checked(name, value, folder))) {
+                if (values.contains(checked(name, value, tool.equals(Variant.SYSBENCH), folder))) {
                     throw value.wrong("to be listed twice; 'repeats' repeats a point");
                 }
                 values.add(value.text());
@@ -68,18 +69,26 @@ final class PlanGrid {
         return name;
     }
 
-    private static String checked(String name, RawValue value, Path folder) {
+    private static String checked(String name, RawValue value, boolean sysbench, Path folder) {
         String text = PlanReader.label(value);
+        if (sysbench && name.equals(Point.THREADS)) {
+            throw Failure.badInput(
+                    value.origin() + ": each of sysbench's threads is a client; call this dimension 'clients'");
+        }
         switch (name) {
             case Point.CLIENTS, Point.THREADS, Point.SCALE -> PlanReader.whole(value, 1, MOST_COUNT);
             case Point.IDLE, Point.MOSTLY_IDLE -> PlanReader.whole(value, 0, MOST_COUNT);
             case Point.RATE -> {
+                if (sysbench) {
+                    PlanReader.whole(value, 1, Integer.MAX_VALUE);
+                }
                 if (value.number() == 0) {
                     throw value.wrong("a rate above 0");
                 }
             }
             case Point.SCRIPT -> {
-                if (!Point.BUILT_IN_SCRIPTS.contains(text) && !Files.isRegularFile(folder.resolve(text))) {
+                // sysbench itself is asked whether it has a test of that name.
+                if (!sysbench && !Point.BUILT_IN_SCRIPTS.contains(text) && !Files.isRegularFile(folder.resolve(text))) {
                     throw value.wrong(
                             "one of " + String.join(", ", Point.BUILT_IN_SCRIPTS) + ", or a file in " + folder);
                 }

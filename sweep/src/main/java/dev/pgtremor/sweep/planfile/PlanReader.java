@@ -70,8 +70,9 @@ public final class PlanReader {
                 .orElseGet(() -> required(top, "experiment", "experiment: locks")));
         String revision =
                 flag(flags.revision(), "--revision").map(PlanReader::label).orElse(null);
-        Map<String, List<String>> grid = PlanGrid.read(top.section("grid"), folder);
-        List<Variant> variants = new PlanVariants(top, grid, folder, environment).read(revision);
+        String tool = PlanTool.read(top);
+        Map<String, List<String>> grid = PlanGrid.read(top.section("grid"), tool, folder);
+        List<Variant> variants = new PlanVariants(top, tool, grid, folder, environment).read(revision);
         Paired paired = PlanDesign.read(top, grid, variants);
         Duration duration = paired != null && !top.has("duration")
                 ? PlanDesign.USUAL_DURATION
@@ -200,8 +201,8 @@ public final class PlanReader {
 
     private static Duration seconds(RawValue value, int least) {
         if (value.duration().toMillisPart() != 0 || value.duration().toSeconds() < least) {
-            throw value.wrong(
-                    "whole seconds" + (least > 0 ? ", and at least one" : "") + ", which is what pgbench takes");
+            throw value.wrong("whole seconds" + (least > 0 ? ", and at least one" : "")
+                    + ", which is what pgbench and sysbench take");
         }
         return value.duration();
     }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.libpq.LibpqVariables;
-import dev.pgtremor.producers.pgbench.Pgbench;
-import dev.pgtremor.producers.pgbench.PgbenchCommand;
 import dev.pgtremor.producers.tools.SweepArguments;
+import dev.pgtremor.producers.tools.ToolCommand;
 import dev.pgtremor.sweep.plan.Hooks;
 import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.plan.Variant;
@@ -36,10 +36,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param folder where relative paths begin
  */
-record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Map<String, String> environment) {
+record PlanVariants(
+        Section top, String tool, Map<String, List<String>> grid, Path folder, Map<String, String> environment) {
     static final List<String> KEYS = Stream.concat(
                     Stream.of(
-                            "db", "log", "install", "wrapper", "data_dir", "settings", "pgbench", "client", "revision"),
+                            "db",
+                            "log",
+                            "install",
+                            "wrapper",
+                            "data_dir",
+                            "settings",
+                            "pgbench",
+                            "sysbench",
+                            "client",
+                            "revision"),
                     PlanSteps.KEYS.stream())
             .toList();
 
@@ -78,16 +88,21 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
                 && grid.getOrDefault(Point.SCALE, List.of()).size() > 1
                 && !hooks.mayFollowTheScale()) {
             throw Failure.badInput(name.origin() + ": the grid has several scales, and nothing makes " + name.text()
-                    + "'s tables anew; 'setup: [init]' allows that, and drops the pgbench tables that are there");
+                    + "'s tables anew; 'setup: [init]' allows that, and drops the " + tool + " tables that are there");
         }
-        return new Variant(
+        Variant variant = new Variant(
                 PlanReader.label(name),
                 own.value("revision").map(this::revision).or(commonRevision).orElse(null),
                 server,
                 settings(own, server),
                 client(own.has("client") ? own : top),
                 Stream.concat(arguments(top).stream(), arguments(own).stream()).toList(),
-                hooks);
+                hooks,
+                tool);
+        if (tool.equals(Variant.SYSBENCH)) {
+            PlanTool.checkSysbench(variant, grid, (own.has(tool) ? own : top).placeOf(tool));
+        }
+        return variant;
     }
 
     private Variant.Server server(Section own) {
@@ -150,15 +165,15 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
 
     private List<String> client(Section section) {
         List<String> words = command(section, "client");
-        if (!words.isEmpty()
-                && (!words.get(words.size() - 1).matches("(.*/)?(pgbench|ysql_bench)")
-                        || PgbenchCommand.in(Stream.concat(words.stream(), Stream.of("-n"))
-                                        .toList())
-                                .map(PgbenchCommand::remote)
-                                .orElse(true))) {
-            throw Failure.badInput(
-                    section.placeOf("client")
-                            + ": client is a pgbench on this machine, perhaps behind a wrapper, as in [taskset, -c, 0-3, pgbench]");
+        boolean local = BenchmarkTools.named(tool)
+                .flatMap(known -> known.commandIn(
+                        Stream.concat(words.stream(), Stream.of("-n")).toList()))
+                .map(ToolCommand::invocation)
+                .filter(found -> found.position() == words.size() - 1 && !found.remote())
+                .isPresent();
+        if (!words.isEmpty() && !local) {
+            throw Failure.badInput(section.placeOf("client") + ": client is a " + tool
+                    + " on this machine, perhaps behind a wrapper, as in [taskset, -c, 0-3, " + tool + "]");
         }
         return words;
     }
@@ -174,18 +189,18 @@ record PlanVariants(Section top, Map<String, List<String>> grid, Path folder, Ma
     }
 
     private List<String> arguments(Section section) {
-        List<String> words = PlanReader.words(section, "pgbench");
-        SweepArguments arguments = new Pgbench().sweepArguments(words).orElseThrow();
+        List<String> words = PlanReader.words(section, tool);
+        SweepArguments arguments = PlanTool.arguments(tool, words);
         arguments.planKeys().forEach((key, word) -> {
             if (!Point.KNOWN.contains(key) || grid.containsKey(key)) {
-                throw Failure.badInput(section.placeOf("pgbench") + ": leave out " + Figures.printable(word) + ", for '"
+                throw Failure.badInput(section.placeOf(tool) + ": leave out " + Figures.printable(word) + ", for '"
                         + (key.equals("init") ? "setup: [init]" : key) + "' "
                         + (grid.containsKey(key) ? "in the grid " : "") + "says that");
             }
         });
         if (arguments.namesConnection()) {
             throw Failure.badInput(
-                    section.placeOf("pgbench")
+                    section.placeOf(tool)
                             + ": these arguments name a host, port, user or database, or have a word that belongs to no option; 'db' says where to connect");
         }
         return words;

@@ -7,6 +7,7 @@ import dev.pgtremor.postgres.Installation;
 import dev.pgtremor.producers.pgbench.Pgbench;
 import dev.pgtremor.producers.pgbench.PgbenchCommand;
 import dev.pgtremor.producers.pgbench.PgbenchInTurns;
+import dev.pgtremor.producers.sysbench.SysbenchCommand;
 import dev.pgtremor.producers.tools.SweepArguments;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
@@ -92,6 +93,11 @@ public record Versus(
     }
 
     private void addPgbench(Map<String, Object> top, Map<String, List<String>> dimensions) {
+        if (PgbenchCommand.in(command).isEmpty() && SysbenchCommand.in(command).isPresent()) {
+            throw Failure.badInput(
+                    "versus pairs its sides, and " + PlanDesign.SYSBENCH_CANNOT
+                            + "; 'pgtremor sweep' runs it interleaved, from a plan with a line such as 'sysbench: [oltp_read_only]'");
+        }
         int position = PgbenchCommand.in(command)
                 .orElseThrow(
                         () -> Failure.badInput("versus needs a pgbench command after --, such as: -- pgbench -S -c 4"))

@@ -33,10 +33,17 @@ public record Host(Map<String, String> environment, Supplier<Installation> postg
                                 + " nor a bin folder in it has initdb, postgres and pgbench"));
     }
 
-    /** Unless a variant names its own, all share one pgbench, or the client would be part of what is compared. */
+    /** Unless a variant names its own, all share one program, or the client would be part of what is compared. */
     List<String> client(Plan plan, Variant variant) {
         if (!variant.client().isEmpty()) {
             return variant.client();
+        }
+        if (variant.tool().equals(Variant.SYSBENCH)) {
+            return List.of(Programs.onPath(variant.tool())
+                    .orElseThrow(
+                            () -> Failure.unreachable(
+                                    "sysbench is not on PATH; install one with the PostgreSQL driver, or name it as the plan's 'client'"))
+                    .toString());
         }
         Variant baseline = plan.variants().get(0);
         Optional<Path> onPath = Programs.onPath("pgbench");

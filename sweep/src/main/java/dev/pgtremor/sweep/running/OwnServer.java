@@ -79,7 +79,10 @@ final class OwnServer implements ServerUnderTest {
         for (Point point : plan.points()) {
             if (made.add(database(point))) {
                 create(database(point));
-                if (!variant.hooks().setup().contains(Step.BuiltIn.INIT)) {
+                // A Lua script of the user's need not be able to make tables.
+                boolean hasTables = variant.tool().equals(Variant.PGBENCH)
+                        || steps.commands().needsTables();
+                if (hasTables && !variant.hooks().setup().contains(Step.BuiltIn.INIT)) {
                     steps.run("setup", List.of(Step.BuiltIn.INIT), point, 0);
                 }
                 steps.run("setup", variant.hooks().setup(), point, 0);

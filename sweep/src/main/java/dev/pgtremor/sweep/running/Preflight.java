@@ -7,6 +7,7 @@ import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
 import dev.pgtremor.sweep.plan.Variant;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -18,7 +19,7 @@ import java.util.function.Consumer;
 
 /** Checks a plan against the machine and the servers, and changes nothing in them. */
 public final class Preflight {
-    /** No socket can be there, so pgbench stops as soon as it has read its options and its scripts. */
+    /** No socket can be there, so the tool stops as soon as it has read its options and its scripts. */
     private static final String NOWHERE = "/dev/null/no-server";
 
     private Preflight() {}
@@ -77,14 +78,14 @@ public final class Preflight {
         Set<Optional<String>> seen = new HashSet<>();
         for (Point point : plan.points()) {
             if (seen.add(Optional.ofNullable(point.values().get(Point.SCRIPT)))) {
-                ProcessBuilder pgbench = new ProcessBuilder(commands.run(point, plan.duration()));
-                pgbench.environment().clear();
-                pgbench.environment().putAll(host.environment());
-                pgbench.environment().keySet().removeIf(name -> name.startsWith("PG"));
-                pgbench.environment().put("PGHOST", NOWHERE);
-                String said = Programs.run(pgbench).output();
+                ProcessBuilder tool = new ProcessBuilder(commands.run(point, Duration.ofSeconds(1)));
+                tool.environment().clear();
+                tool.environment().putAll(host.environment());
+                tool.environment().keySet().removeIf(name -> name.startsWith("PG"));
+                tool.environment().put("PGHOST", NOWHERE);
+                String said = Programs.run(tool).output();
                 if (!said.contains(NOWHERE)) {
-                    throw Failure.badInput("pgbench does not take the arguments of "
+                    throw Failure.badInput(commands.variant().tool() + " does not take the arguments of "
                             + commands.variant().name() + ":\n" + said.strip());
                 }
             }

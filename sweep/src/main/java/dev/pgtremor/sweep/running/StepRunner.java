@@ -102,11 +102,21 @@ record StepRunner(
             return sql(step.text(), point);
         }
         return switch (builtIn) {
-            case INIT -> program(commands.init(point), point, repeat);
+            case INIT -> init(point, repeat);
             case VACUUM_FREEZE -> sql("vacuum (freeze, analyze)", point);
             case PREWARM -> sql(PREWARM, point);
             case CHECKPOINT -> sql("checkpoint", point);
         };
+    }
+
+    private Optional<String> init(Point point, int repeat) {
+        for (List<String> words : commands.init(point)) {
+            Optional<String> problem = program(words, point, repeat);
+            if (problem.isPresent()) {
+                return problem;
+            }
+        }
+        return Optional.empty();
     }
 
     private Optional<String> sql(String text, Point point) {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -64,10 +65,21 @@ public final class Sweep implements AutoCloseable {
         this.host = host;
         this.recording = recording;
         this.interruption = interruption;
-        folder = sweeps.resolve(plan.experiment().replaceAll("[^\\w-]+", "_").replaceFirst("(.{40}).+", "$1") + "-"
-                + new Digest().add(plan.experiment()).hex().substring(0, 8));
+        folder = folderOf(plan, sweeps);
         fingerprint = Fingerprint.of(plan, host);
         journal = new Journal(folder, fingerprint);
+    }
+
+    /** The ids of the runs that a sweep of this plan would resume after. It changes nothing, and takes no lock. */
+    public static Set<String> runsSoFar(Plan plan, Host host, Path sweeps) {
+        return Journal.read(folderOf(plan, sweeps), Fingerprint.of(plan, host)).stream()
+                .map(Journal.Entry::run)
+                .collect(Collectors.toSet());
+    }
+
+    private static Path folderOf(Plan plan, Path sweeps) {
+        return sweeps.resolve(plan.experiment().replaceAll("[^\\w-]+", "_").replaceFirst("(.{40}).+", "$1") + "-"
+                + new Digest().add(plan.experiment()).hex().substring(0, 8));
     }
 
     /** The experiment's own folder in the home. */

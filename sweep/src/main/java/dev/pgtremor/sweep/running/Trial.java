@@ -133,7 +133,7 @@ final class Trial implements Recorder.Observer, AutoCloseable {
         load.close();
     }
 
-    /** Why the run failed: pgbench's first errors, ours, and the end of the server's log. */
+    /** Why the run failed: the tool's first errors, ours, and the end of the server's log. */
     List<String> diagnosis() {
         return Stream.concat(errors.stream().distinct().limit(TOOL_LINES), diagnosis.stream())
                 .toList();
@@ -153,7 +153,7 @@ final class Trial implements Recorder.Observer, AutoCloseable {
     public List<ToolLine> lastWords(RunEnd end) {
         hooks.stop();
         int status = requireNonNullElse(end.exitStatus(), 0);
-        // pgbench died of HUP, INT or TERM, which someone meant for the sweep.
+        // The tool died of HUP, INT or TERM, which someone meant for the sweep.
         if (end.interrupted() || List.of(129, 130, 143).contains(status)) {
             return List.of();
         }
@@ -161,7 +161,7 @@ final class Trial implements Recorder.Observer, AutoCloseable {
                 .or(() -> server.died() ? Optional.of("the server crashed") : Optional.empty())
                 .or(() -> status == 0 && errors.isEmpty()
                         ? load.shortfall()
-                        : Optional.of("pgbench exited with " + status));
+                        : Optional.of(steps.commands().variant().tool() + " exited with " + status));
         if (problem.isEmpty()) {
             return List.of();
         }

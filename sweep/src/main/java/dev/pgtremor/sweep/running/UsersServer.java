@@ -84,7 +84,7 @@ final class UsersServer implements ServerUnderTest {
                 throw Failure.badInput(variant.name() + " needs " + commands.mostConnections() + " connections, and "
                         + this + " has max_connections = " + slots);
             }
-            if (commands.needsPgbenchTables() && variant.hooks().all().noneMatch(Step::mayMakeTables)) {
+            if (commands.needsTables() && variant.hooks().all().noneMatch(Step::mayMakeTables)) {
                 checkTables(statement, point.scale());
             }
         } catch (SQLException e) {
@@ -141,6 +141,14 @@ final class UsersServer implements ServerUnderTest {
     }
 
     private void checkTables(Statement statement, @Nullable Integer wanted) throws SQLException {
+        if (variant.tool().equals(Variant.SYSBENCH)) {
+            if (number(statement, "select count(to_regclass('sbtest1'))") == 0) {
+                throw Failure.badInput(
+                        this + ", the database of " + variant.name()
+                                + ", has no sysbench tables; run sysbench's prepare, or let the plan make them anew with 'setup: [init]'");
+            }
+            return;
+        }
         String remedy = "; run pgbench -i, or let the plan make them anew with 'setup: [init]'";
         if (number(statement, "select count(to_regclass('pgbench_branches'))") == 0) {
             throw Failure.badInput(this + ", the database of " + variant.name() + ", has no pgbench tables" + remedy);

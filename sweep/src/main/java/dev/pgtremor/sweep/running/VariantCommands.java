@@ -9,7 +9,7 @@ import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.results.Metric;
-import dev.pgtremor.producers.pgbench.Pgbench;
+import dev.pgtremor.producers.BenchmarkTools;
 import dev.pgtremor.producers.pgbench.PgbenchInTurns;
 import dev.pgtremor.producers.tools.SweepArguments;
 import dev.pgtremor.sweep.plan.Plan;
@@ -26,9 +26,9 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * pgbench's command lines for one variant.
+ * The benchmark's command lines for one variant.
  *
- * @param client pgbench, perhaps behind a wrapper
+ * @param client the tool, perhaps behind a wrapper
  */
 record VariantCommands(Plan plan, Variant variant, List<String> client) {
     List<String> run(Point point, Duration duration) {
@@ -57,19 +57,25 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
         return new PgbenchInTurns(words.subList(client.size(), words.size()));
     }
 
-    List<String> init(Point point) {
-        List<String> words = command(arguments(point).init(requireNonNullElse(point.scale(), 1)));
-        words.addAll(plan.initOptions());
-        return words;
+    List<List<String>> init(Point point) {
+        return arguments(point)
+                .init(requireNonNullElse(point.scale(), 1), variables(point), plan.initOptions())
+                .stream()
+                .map(this::command)
+                .toList();
     }
 
     /** The labels add what the command line does not say. A script file gets its name, and a hash that tells its versions apart. */
     Labels labels(Point point) {
         Map<String, String> params = new HashMap<>(point.values().values());
         params.keySet().removeAll(List.of(Point.CLIENTS, Point.THREADS, Point.RATE, Point.SCRIPT));
-        params.keySet().removeAll(variables(point).values().keySet());
+        if (variant.tool().equals(Variant.PGBENCH)) {
+            params.keySet().removeAll(variables(point).values().keySet());
+        }
         String script = point.values().get(Point.SCRIPT);
-        if (script != null && !Point.BUILT_IN_SCRIPTS.contains(script)) {
+        if (script != null
+                && !Point.BUILT_IN_SCRIPTS.contains(script)
+                && !arguments(point).scriptFiles().isEmpty()) {
             params.put(
                     Point.SCRIPT,
                     script + "@"
@@ -87,7 +93,7 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
                 plan.rules().criteria());
     }
 
-    /** The connections of pgbench and of the background load. */
+    /** The connections of the benchmark and of the background load. */
     int mostConnections() {
         return plan.points().stream()
                 .mapToInt(point -> arguments(point).clients() + point.backgroundConnections())
@@ -95,7 +101,8 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
                 .orElseThrow();
     }
 
-    boolean needsPgbenchTables() {
+    /** Whether it runs a script that comes with the tool, and so needs the tool's own tables. */
+    boolean needsTables() {
         return plan.points().stream()
                 .anyMatch(point -> arguments(point).scriptFiles().isEmpty());
     }
@@ -108,7 +115,10 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
     }
 
     private SweepArguments arguments(Point point) {
-        return new Pgbench().sweepArguments(variant.arguments()).orElseThrow().at(point.values(), plan.folder());
+        return BenchmarkTools.named(variant.tool())
+                .flatMap(tool -> tool.sweepArguments(variant.arguments()))
+                .orElseThrow()
+                .at(point.values(), plan.folder());
     }
 
     private List<String> command(List<String> arguments) {
@@ -117,18 +127,24 @@ record VariantCommands(Plan plan, Variant variant, List<String> client) {
         return words;
     }
 
-    /** The user's own dimensions that a script of any variant uses as a variable. */
+    /** The user's own dimensions that a script or an argument of any variant uses as a variable. */
     private Parameters variables(Point point) {
         if (point.own().values().isEmpty()) {
             return Parameters.NONE;
         }
-        String scripts = plan.variants().stream()
-                .flatMap(any -> new VariantCommands(plan, any, client).scripts(point).stream())
+        List<VariantCommands> all = plan.variants().stream()
+                .map(any -> new VariantCommands(plan, any, client))
+                .toList();
+        // In Lua, a colon before a name is a method's call.
+        String scripts = all.stream()
+                .filter(any -> any.variant.tool().equals(Variant.PGBENCH))
+                .flatMap(any -> any.scripts(point).stream())
                 .collect(joining("\n"));
         return point.own()
                 .only(name -> Pattern.compile("(?<!:):" + name + "\\b")
-                        .matcher(scripts)
-                        .find());
+                                .matcher(scripts)
+                                .find()
+                        || all.stream().anyMatch(any -> any.arguments(point).usesVariable(name)));
     }
 
     private static String text(Path script) {

@@ -125,6 +125,7 @@ class PairedPlanTest {
             a,b       | pgbench         | --candidate: 'a,b' is not one installation's folder
             port=1    | pgbench         | the sweep chooses it
             jit=off   | psql            | needs a pgbench command
+            jit=off   | sysbench cpu run | runs it interleaved
             jit=off   | pgbench -T 60   | --budget limits the study
             jit=off   | pgbench -S mydb | makes its own servers
             """)

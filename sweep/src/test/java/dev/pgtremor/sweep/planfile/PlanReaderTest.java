@@ -119,7 +119,14 @@ class PlanReaderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"setting, 2, 3", "two-builds, 2, 2", "noise, 1, 1", "idle-connections, 2, 1", "paired, 3, 1"})
+    @CsvSource({
+        "setting, 2, 3",
+        "two-builds, 2, 2",
+        "noise, 1, 1",
+        "idle-connections, 2, 1",
+        "paired, 3, 1",
+        "sysbench, 2, 2"
+    })
     void theExamplesAreValidAndTakeAtMostTwentyMinutes(String name, int variants, int points) {
         Plan plan = PlanReader.read(Path.of("../examples", name + ".yaml"), PlanReader.Overrides.NONE, Map.of());
 

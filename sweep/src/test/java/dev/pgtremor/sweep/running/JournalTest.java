@@ -3,11 +3,18 @@ package dev.pgtremor.sweep.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.events.Parameters;
+import dev.pgtremor.core.verdicts.Rules;
+import dev.pgtremor.sweep.plan.Hooks;
+import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.plan.Point;
+import dev.pgtremor.sweep.plan.Step;
+import dev.pgtremor.sweep.plan.Variant;
 import dev.pgtremor.sweep.schedule.Slot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +38,35 @@ class JournalTest {
 
         assertThat(Journal.read(folder, "study"))
                 .containsExactly(new Journal.Entry("first", SLOT, 1.5), new Journal.Entry("third", SLOT, null));
+    }
+
+    /** The release gave this name to the plan's journal. Under another, an interrupted sweep would begin anew. */
+    @Test
+    void aPlanFindsTheJournalThatTheReleaseWroteForIt() {
+        Variant variant = new Variant(
+                "a",
+                "r1",
+                new Variant.Existing(
+                        Map.of("PGHOST", "127.0.0.1", "PGPORT", "5432", "PGUSER", "bench", "PGDATABASE", "bench"),
+                        null),
+                Map.of("jit", "off"),
+                List.of(),
+                List.of("-S"),
+                new Hooks(List.of(Step.BuiltIn.INIT), List.of(), List.of(), List.of()));
+        Plan plan = new Plan(
+                folder,
+                "e",
+                List.of(variant),
+                List.of(SLOT.point()),
+                Duration.ofSeconds(5),
+                Duration.ZERO,
+                3,
+                null,
+                1,
+                List.of(),
+                Rules.USUAL);
+
+        assertThat(Fingerprint.of(plan, new Host(Map.of(), () -> null))).isEqualTo("b48dcbdb177b6474");
     }
 
     @Test
