@@ -32,6 +32,15 @@ public final class OutputParser {
 
         /** Called once for a dialect that threw an exception. It is not asked again, and the other dialects go on. */
         default void dialectFailed(String message) {}
+
+        /** Called after each label line, with all the labels that now hold. They belong to the runs that begin from here on. */
+        default void labelled(ScriptLabels labels) {}
+
+        /** Called for a label line with a mistake. The line is as it was printed, and may hold secrets. */
+        default void badLabelLine(String line, String mistake) {}
+
+        /** Called once for each run, at the first line that is surely a benchmark's, before that line's payloads. */
+        default void runBegan() {}
     }
 
     private static final Pattern ELISION = Pattern.compile("\\.\\.\\.(?!\\w)|…|\\bsnip|omitted|truncated");
@@ -47,6 +56,10 @@ public final class OutputParser {
     private SummaryDraft draft = new SummaryDraft();
     private ProgressClock clock = new ProgressClock();
     private boolean recognised;
+    private ScriptLabels labels = ScriptLabels.NONE;
+
+    /** Whether a label line has come since the run began. */
+    private boolean labelledSince;
 
     /** Whether the line before was blank, or no tool's. */
     private boolean afterOtherText;
@@ -84,7 +97,8 @@ public final class OutputParser {
 
     /** Whether a line may bear on the analysis. Quick, and errs towards yes. */
     public static boolean means(String line) {
-        return Stream.of("progress", "tps", "abort", ": ", " = ", "bench").anyMatch(line::contains)
+        return Stream.of("progress", "tps", "abort", ": ", " = ", "bench", "pgtremor:")
+                        .anyMatch(line::contains)
                 && !PgbenchDialect.debugging(line);
     }
 
@@ -118,7 +132,11 @@ public final class OutputParser {
         if (raw.isBlank()) {
             return;
         }
-        if (raw.length() <= LONGEST_FIGURES) {
+        if (!oneRun && ScriptLabels.isLabelLine(raw)) {
+            labels = labels.after(raw, mistake -> listener.badLabelLine(raw, mistake));
+            labelledSince = true;
+            listener.labelled(labels);
+        } else if (raw.length() <= LONGEST_FIGURES) {
             String text = SavedLine.undressed(raw);
             for (Dialect dialect : dialects) {
                 Line line = readSafely(dialect, text, draft);
@@ -193,11 +211,13 @@ public final class OutputParser {
             listener.payload(new ToolLine(ToolLine.Kind.UNREADABLE, raw));
             return;
         }
-        if (!oneRun && recognised && beginsAnotherRun(line)) {
+        if (!oneRun && recognised && (beginsALabelledRun(line) || beginsAnotherRun(line))) {
             endRun(false);
         }
         // One stray line such as "duration: 5 s" does not make a file a benchmark's output.
-        recognised |= !(line instanceof Line.Fact);
+        if (!(line instanceof Line.Fact)) {
+            recognise();
+        }
         if (line instanceof Line.Progress progress) {
             draft.tool = dialect.tool();
             if (clock.empty()) {
@@ -228,8 +248,25 @@ public final class OutputParser {
         draft.opened |= fact.opensSummary();
         if (fact.opensSummary() || (draft.tool == null && draft.tps != null)) {
             draft.tool = dialect.tool();
-            recognised = true;
+            recognise();
         }
+    }
+
+    private void recognise() {
+        if (!recognised) {
+            recognised = true;
+            labelledSince = false;
+            listener.runBegan();
+        }
+    }
+
+    /** A run that failed at its start has no figures that would set it apart from the next. A label line between them does. */
+    private boolean beginsALabelledRun(Line line) {
+        boolean noFigures = clock.empty() && !draft.opened;
+        return labelledSince
+                && (line instanceof Line.Banner
+                        || (noFigures && line instanceof Line.Progress)
+                        || (noFigures && draft.toolVersion == null));
     }
 
     private boolean beginsAnotherRun(Line line) {

@@ -24,6 +24,8 @@ public final class SavedLine {
     /** Quoted-printable mail; only the codes that cannot be the tools' own text. */
     private static final Pattern QUOTED = Pattern.compile("=(?:3D|20$|09|C2=A0|0D$)");
 
+    private static final Pattern BARE_EQUALS_SIGN = Pattern.compile("^[^=]*+=(?!3D)");
+
     private static final Pattern SPACES = Pattern.compile("[\\t\\u00a0\\u2007\\u202f ]{2,}|[\\t\\u00a0\\u2007\\u202f]");
     private static final Pattern PROGRESS_START = Pattern.compile("progress: |s ?\\] th");
     private static final Pattern QUOTING = Pattern.compile("^[\\s>|]*");
@@ -34,6 +36,15 @@ public final class SavedLine {
     private SavedLine() {}
 
     public static String undressed(String raw) {
+        return undressed(raw, true);
+    }
+
+    /** The same for a line of KEY=VALUE words. There "=09" begins a value, unless a mail program has spelt each "=" as a code. */
+    static String undressedAssignments(String raw) {
+        return undressed(raw, !BARE_EQUALS_SIGN.matcher(raw).find());
+    }
+
+    private static String undressed(String raw, boolean perhapsQuotedPrintable) {
         if (plain(raw)) {
             return raw.stripTrailing();
         }
@@ -42,7 +53,9 @@ public final class SavedLine {
                 COLOUR.matcher(json.find() ? unescaped(json.group(1)) : raw).replaceAll("");
         text = ENTITY.matcher(MARKUP.matcher(text).replaceAll(""))
                 .replaceAll(found -> ENTITIES.getOrDefault(found.group(), ""));
-        text = QUOTED.matcher(text).replaceAll(found -> found.group().equals("=3D") ? "=" : " ");
+        if (perhapsQuotedPrintable) {
+            text = QUOTED.matcher(text).replaceAll(found -> found.group().equals("=3D") ? "=" : " ");
+        }
         return SPACES.matcher(text).replaceAll(" ").stripTrailing();
     }
 

@@ -5,10 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.codec.Codec;
 import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.Payload;
 import dev.pgtremor.core.events.RunEnd;
 import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.events.Summary;
+import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
 import dev.pgtremor.core.runs.Numbering;
@@ -55,17 +57,18 @@ class Intake implements ImportTarget, AutoCloseable {
         try (RunPayloads payloads = run.payloads()) {
             int place = runs++;
             Summary summary = run.summary();
+            Labels labels = run.labels().over(options.labels(), Secrets.NONE);
             String id = ID_PREFIX
                     + payloads.digest()
                             .add(Codec.encode(summary))
-                            .add(Codec.encode(options.labels()))
+                            .add(Codec.encode(labels))
                             .add(String.valueOf(place))
                             .hex();
             long startMs = requireNonNullElse(run.zeroMs(), options.startMs() == 0 ? 0 : options.startMs() + place);
-            Numbering numbering = new Numbering(id, options.labels()).startingAt(startMs);
+            Numbering numbering = new Numbering(id, labels).startingAt(startMs);
             RunStart start = new RunStart(
                     summary.tool(),
-                    options.labels(),
+                    labels,
                     summary.parameters(),
                     List.of(),
                     options.pauseFloorMs(),

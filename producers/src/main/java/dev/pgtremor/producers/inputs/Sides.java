@@ -2,6 +2,7 @@ package dev.pgtremor.producers.inputs;
 
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.output.ScriptLabels;
 import dev.pgtremor.core.results.Comparison;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Warning;
@@ -47,7 +48,7 @@ public record Sides(Arm baseline, Arm candidate, String origin, List<Comparison.
         return new Sides(side.apply(baseline), side.apply(candidate), baseline + " and " + candidate, List.of());
     }
 
-    /** Two columns, variants or blocks of one file. {@code reader} gives a reader for the runs of a side with that name. */
+    /** Two columns, variants, labels or blocks of one file. {@code reader} gives a reader for the runs of a side with that name. */
     public static Sides inFile(
             String file,
             InputStream standardInput,
@@ -56,6 +57,16 @@ public record Sides(Arm baseline, Arm candidate, String origin, List<Comparison.
             Consumer<String> notes) {
         Input input = new Input(file.equals("-") ? null : Path.of(file), true);
         List<String> text = input.text(standardInput);
+        if (options.table() == null && text.stream().anyMatch(ScriptLabels::isLabelLine)) {
+            PastRuns past =
+                    reader.apply(file).readingFrom(TableText.streamOf(text)).add("-");
+            LabelledSides labelled = new LabelledSides(input.name(), past.counting(), options.sides());
+            if (labelled.named()) {
+                past.warnings()
+                        .forEach(one -> warn(List.of(new Warning(input.name(), one.line(), one.message())), notes));
+                return labelled.sides();
+            }
+        }
         SidesInText sides = new SidesInText(
                 ToolOutputFormat.contentsOf(input.name(), text), options, warning -> warn(List.of(warning), notes));
         List<Arm> arms = sides.arms((name, blocks) -> {

@@ -8,6 +8,7 @@ import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SavedLine;
+import dev.pgtremor.core.output.ScriptLabels;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.output.StatementLine;
 import dev.pgtremor.core.results.Warning;
@@ -45,7 +46,8 @@ final class ToolOutputFormat implements InputFormat {
         }
         Runs runs = new Runs(file.name(), target);
         file.readLines(target, runs::read);
-        if (runs.found && file.named()) {
+        // Where a script has labelled its runs, its label lines are not to be taken for captions as well.
+        if (runs.found && file.named() && !runs.labelled) {
             target.contents(runs.outline::contents);
         }
         return runs.found;
@@ -88,6 +90,9 @@ final class ToolOutputFormat implements InputFormat {
         private boolean otherText;
         private boolean withinStatements;
         private boolean withinRun;
+        private boolean labelled;
+        private ScriptLabels latestLabels = ScriptLabels.NONE;
+        private ScriptLabels labelsOfRun = ScriptLabels.NONE;
 
         Runs(String source, ImportTarget target) {
             this.source = source;
@@ -161,11 +166,27 @@ final class ToolOutputFormat implements InputFormat {
                 if (recognised) {
                     found = true;
                     outline.endRun();
-                    target.run(new LoggedRun(ended, summary, zeroMs, false));
+                    target.run(new LoggedRun(ended, summary, zeroMs, false, 0, labelsOfRun));
                 }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
+        }
+
+        @Override
+        public void labelled(ScriptLabels labels) {
+            latestLabels = labels;
+        }
+
+        @Override
+        public void badLabelLine(String line, String mistake) {
+            target.doubt(new Warning(source, lineNumber, ScriptLabels.warning(line, mistake, Secrets.NONE)));
+        }
+
+        @Override
+        public void runBegan() {
+            labelsOfRun = latestLabels;
+            labelled |= !labelsOfRun.equals(ScriptLabels.NONE);
         }
 
         @Override

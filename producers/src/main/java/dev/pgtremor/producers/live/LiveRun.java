@@ -7,6 +7,7 @@ import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.runs.Numbering;
 import dev.pgtremor.core.runs.RunFollower;
 import dev.pgtremor.core.runs.RunReport;
+import dev.pgtremor.producers.archive.ArchiveReader;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.producers.publishing.Outlet;
@@ -18,6 +19,7 @@ import reactor.core.publisher.Mono;
 final class LiveRun {
 
     private final String id;
+    private final Event first;
     private final Numbering numbering;
     private final ArchiveWriter archive;
     private final RunFollower analysis;
@@ -38,7 +40,7 @@ final class LiveRun {
         id = ArchiveStore.newRunId(nowMs);
         numbering = new Numbering(id, start.labels());
         archive = store.create(id, warnings);
-        Event first = numbering.next(nowMs, Event.CLIENT, start);
+        first = numbering.next(nowMs, Event.CLIENT, start);
         archive.append(first);
         analysis = new RunFollower(first, warnings);
         observer.event(first);
@@ -46,6 +48,21 @@ final class LiveRun {
 
     String id() {
         return id;
+    }
+
+    Event first() {
+        return first;
+    }
+
+    /** Adds the events of a run that this one replaces. The observers have seen them already. */
+    void takeOver(LiveRun earlier) {
+        ArchiveReader.forEach(earlier.archive.file(), old -> {
+            if (old.seq() > 0) {
+                Event event = numbering.next(old.timeMs(), old.source(), old.data());
+                archive.append(event);
+                analysis.accept(event);
+            }
+        });
     }
 
     Mono<Void> publishTo(Outlet outlet) {

@@ -24,7 +24,6 @@ import dev.pgtremor.producers.tools.ToolCommand;
 import dev.pgtremor.transport.KafkaSettings;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +33,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
-import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -95,6 +93,12 @@ public final class Recorder {
         this.wall = wall;
     }
 
+    /** One whose runs make the pipeline alert no one. */
+    public static Recorder quiet(
+            ArchiveStore store, Supplier<Optional<KafkaSettings>> pipeline, Terminal terminal, Clock clock) {
+        return new Recorder(store, new LivePublisher(store, pipeline, true, terminal::note), terminal, clock);
+    }
+
     /** One whose benchmark becomes a source of someone else's run. Waits until that run has let it in. */
     public static Recorder joining(Inbox inbox, ArchiveStore ownCopies, Terminal terminal, Clock wall) {
         Clock clock = new SteadyClock(wall);
@@ -120,8 +124,7 @@ public final class Recorder {
         KilledRuns.complete(store, terminal::note);
         KilledRuns.stillGoing(store).forEach(this::warnOnce);
         Clock clock = new SteadyClock(wall);
-        List<Mono<Void>> publishing = new ArrayList<>();
-        Disposable.Composite publishers = Disposables.composite();
+
         Sampling sampling = new Sampling(benchmark, options, inbox != null, clock, this::warnOnce);
         Secrets secrets = Secrets.knowing(Stream.concat(
                                 new Secrets(benchmark.words(), null).known().stream(), sampling.passwords().stream())
@@ -139,29 +142,26 @@ public final class Recorder {
             Standby standby = outlived && benchmark.canBeHandedOver()
                     ? Standby.start(store, benchmark, secrets, terminal::note)
                     : null;
-            Supplier<LiveRun> newRun = () -> {
-                LiveRun run = new LiveRun(start, clock.millis(), store, observer, measuring, terminal::note);
-                if (standby != null) {
-                    standby.runBegan(run.id());
+            try (LiveRuns runs = new LiveRuns(
+                    this,
+                    start,
+                    secrets,
+                    (labelled, startMs) -> new LiveRun(labelled, startMs, store, observer, measuring, terminal::note),
+                    standby)) {
+                Transcript transcript;
+                try {
+                    transcript =
+                            new Transcript(benchmark, inbox, runs, sampling, profiling, secrets, clock, terminal::note);
+                    transcribe(benchmark, sampling, serverLog, transcript, standby);
+                } finally {
+                    // If we fail while the benchmark runs, the standby takes over when this process exits.
+                    if (standby != null && !benchmark.running()) {
+                        standby.dismiss();
+                    }
                 }
-                publishing.add(publish(run, publishers));
-                return run;
-            };
-            Transcript transcript;
-            try {
-                transcript =
-                        new Transcript(benchmark, inbox, newRun, sampling, profiling, secrets, clock, terminal::note);
-                transcribe(benchmark, sampling, serverLog, transcript, standby);
-            } finally {
-                // If we fail while the benchmark runs, the standby takes over when this process exits.
-                if (standby != null && !benchmark.running()) {
-                    standby.dismiss();
-                }
+                runs.awaitPublishing();
+                return transcript.outcome();
             }
-            awaitPublishing(publishing);
-            return transcript.outcome();
-        } finally {
-            publishers.dispose();
         }
     }
 

@@ -151,9 +151,14 @@ final class Standby {
     }
 
     synchronized void runBegan(String id) {
+        place++;
+        runReplaced(id);
+    }
+
+    /** The run at the same place of the output goes on under another id. */
+    synchronized void runReplaced(String id) {
         removeHandover();
         run = id;
-        place++;
         writeHandover();
     }
 

@@ -12,6 +12,7 @@ import dev.pgtremor.core.events.ServerInfo;
 import dev.pgtremor.core.events.Summary;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.output.OutputParser;
+import dev.pgtremor.core.output.ScriptLabels;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.BenchmarkTools;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -36,7 +36,7 @@ import reactor.core.scheduler.Schedulers;
 /** Turns signals into the events of a run, or of several when the output holds several. Used by one thread at a time. */
 final class Transcript implements OutputParser.Listener, Reception.Run {
     private final Benchmark benchmark;
-    private final Supplier<LiveRun> newRun;
+    private final LiveRuns runs;
     private final Sampling sampling;
     private final Profiling profiling;
     private final Secrets secrets;
@@ -50,6 +50,7 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
     private final Map<List<String>, Payload> descriptions = new LinkedHashMap<>();
 
     private LiveRun run;
+    private ScriptLabels labels = ScriptLabels.NONE;
     private volatile Optional<Long> zeroMs = Optional.empty();
     private RunEnd end = new RunEnd(null, false);
     private @Nullable Summary lastSummary;
@@ -59,20 +60,20 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
     Transcript(
             Benchmark benchmark,
             @Nullable Inbox inbox,
-            Supplier<LiveRun> newRun,
+            LiveRuns runs,
             Sampling sampling,
             Profiling profiling,
             Secrets secrets,
             Clock clock,
             Consumer<String> notes) {
         this.benchmark = benchmark;
-        this.newRun = newRun;
+        this.runs = runs;
         this.sampling = sampling;
         this.profiling = profiling;
         this.secrets = secrets;
         this.clock = clock;
         this.notes = notes;
-        run = newRun.get();
+        run = runs.begin(labels, clock.millis());
         double periodS = benchmark.tool().map(ToolCommand::periodS).orElse(0.0);
         parser = benchmark.tool().isPresent()
                 ? OutputParser.ofOneRun(BenchmarkTools.dialects(), this, periodS)
@@ -164,14 +165,32 @@ final class Transcript implements OutputParser.Listener, Reception.Run {
 
     @Override
     public void runEnded(Summary summary, boolean recognised, @Nullable Long printedZeroMs, boolean last) {
+        if (!recognised) {
+            runBegan();
+        }
         if (last) {
             lastSummary = summary;
             return;
         }
         endRun(summary, false);
-        run = newRun.get();
+        run = runs.begin(labels, clock.millis());
         zeroMs = Optional.empty();
         descriptions.forEach((key, description) -> run.add(clock.millis(), key.get(0), description));
+    }
+
+    @Override
+    public void labelled(ScriptLabels latest) {
+        labels = latest;
+    }
+
+    @Override
+    public void badLabelLine(String line, String mistake) {
+        notes.accept("warning: " + ScriptLabels.warning(line, mistake, secrets));
+    }
+
+    @Override
+    public void runBegan() {
+        run = runs.labelled(run, labels);
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.pgtremor.producers.archive.ArchiveWriter;
 import dev.pgtremor.producers.archive.Receipt;
 import dev.pgtremor.transport.Backoff;
 import dev.pgtremor.transport.KafkaSettings;
+import dev.pgtremor.transport.Order;
 import dev.pgtremor.transport.Quiet;
 import dev.pgtremor.transport.RecordId;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -63,6 +65,17 @@ public final class LivePublisher implements Outlet {
                                 ? String.valueOf(error.getMessage())
                                 : "Kafka failed (" + Failure.reason(error) + ")"))
                 .retryWhen(Backoff.retrying("publish run " + run, error -> !archive.finished(), error -> Duration.ZERO))
+                .onErrorComplete();
+    }
+
+    /** If this one try fails, {@link Backlog} sends the order. */
+    @Override
+    public Mono<Void> retract(Order deletion) {
+        return Mono.defer(() -> Mono.justOrEmpty(pipeline.get()))
+                .flatMap(kafka -> kafka.send(Flux.just(deletion.at(0, 0))).last())
+                .doOnNext(sent -> store.deletions().told(deletion))
+                .subscribeOn(Schedulers.boundedElastic())
+                .then()
                 .onErrorComplete();
     }
 

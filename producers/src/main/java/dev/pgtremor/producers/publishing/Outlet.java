@@ -1,6 +1,7 @@
 package dev.pgtremor.producers.publishing;
 
 import dev.pgtremor.producers.archive.ArchiveWriter;
+import dev.pgtremor.transport.Order;
 import reactor.core.publisher.Mono;
 
 /** Where a run's archive goes while it is written. */
@@ -11,6 +12,11 @@ public interface Outlet {
     /** The same for a run whose samples come just before each progress line, and can go along with it. */
     default Mono<Void> publishSampled(ArchiveWriter archive, String run) {
         return publish(archive, run);
+    }
+
+    /** Tells the pipeline that a run which was on its way there has been deleted. Never fails. */
+    default Mono<Void> retract(Order deletion) {
+        return Mono.empty();
     }
 
     /** Whether there is a pipeline that is worth waiting for at the end of a run. */

@@ -52,13 +52,27 @@ final class ArchiveTail {
         return first.run();
     }
 
+    RunStart start() {
+        return (RunStart) first.data();
+    }
+
     /** Begins the archive of a later run of the same command, or goes on with it if an earlier attempt began it. */
-    ArchiveTail sibling(Path other, String run, long startMs) {
+    ArchiveTail sibling(Path other, String run, RunStart start, long startMs) {
         try {
             if (!Files.exists(other)) {
                 ByteArrayOutputStream lines = new ByteArrayOutputStream();
                 for (int seq = 0; seq < opening.size(); seq++) {
-                    lines.write(line(opening.get(seq), run, seq, startMs));
+                    Event like = opening.get(seq);
+                    lines.write(line(
+                            new Event(
+                                    run,
+                                    seq,
+                                    startMs,
+                                    like.source(),
+                                    start.labels().experiment(),
+                                    start.labels().variant(),
+                                    seq == 0 ? start : like.data()),
+                            seq));
                 }
                 PrivateFiles.replace(other, lines.toByteArray());
             }
@@ -76,7 +90,7 @@ final class ArchiveTail {
         lastMs = Math.max(lastMs, timeMs);
         Event event = numbering.next(lastMs, Event.CLIENT, data);
         try {
-            Files.write(file, line(event, event.run(), nextSeq++, event.timeMs()), StandardOpenOption.APPEND);
+            Files.write(file, line(event, nextSeq++), StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -95,9 +109,9 @@ final class ArchiveTail {
         }
     }
 
-    private static byte[] line(Event like, String run, long seq, long timeMs) {
-        byte[] json = Codec.encode(
-                new Event(run, seq, timeMs, like.source(), like.experiment(), like.variant(), like.data()));
+    private static byte[] line(Event like, long seq) {
+        byte[] json = Codec.encode(new Event(
+                like.run(), seq, like.timeMs(), like.source(), like.experiment(), like.variant(), like.data()));
         byte[] line = Arrays.copyOf(json, json.length + 1);
         line[json.length] = '\n';
         return line;

@@ -6,6 +6,7 @@ import dev.pgtremor.core.output.Dialect;
 import dev.pgtremor.core.output.Line;
 import dev.pgtremor.core.output.OutputParser;
 import dev.pgtremor.core.output.SavedLine;
+import dev.pgtremor.core.output.ScriptLabels;
 import dev.pgtremor.core.output.Secrets;
 import dev.pgtremor.core.output.SummaryDraft;
 import dev.pgtremor.producers.BenchmarkTools;
@@ -53,9 +54,9 @@ public final class Spool {
         this.secrets = secrets;
     }
 
-    /** Keeps a line only if it has figures. That is enough while {@code run} lives, and archives all lines itself. */
+    /** Keeps a line only if it has figures or labels. That is enough while {@code run} lives, and archives all lines itself. */
     public void addFigures(String line) {
-        if (OutputParser.means(line) && hasFigures(line)) {
+        if (OutputParser.means(line) && (hasFigures(line) || ScriptLabels.isLabelLine(line))) {
             add(line, true);
         }
     }

@@ -40,10 +40,10 @@ class KilledRunTest {
             progress() { echo "progress: $1.0 s, 1234.0 tps, lat 1.000 ms stddev 0.500"; }
             summary() { printf 'transaction type: x\\ntps = %s (without initial connection time)\\n' "$1"; }
             progress 1; summary 10
-            echo 'pgbench (17.2)'; progress 1; progress 2
+            echo 'pgtremor: variant=killed idle=5'; echo 'pgbench (17.2)'; progress 1; progress 2
             while [ -d "$0" ] && [ ! -e "$0/go" ]; do sleep 0.05; done
             progress 3; echo aside >&2; echo "my key is $API_KEY, password 'swordfish'"; progress 4; summary 20
-            echo 'pgbench (17.2)'; progress 1; summary 30
+            echo 'pgtremor: variant=later'; echo 'pgbench (17.2)'; progress 1; summary 30
             (while [ -d "$0" ]; do sleep 0.2; done) &
             """;
 
@@ -124,6 +124,14 @@ class KilledRunTest {
                         tuple(30.0, 1L, "17.2", RunStatus.COMPLETE));
         assertThat(spool).doesNotExist();
         assertThat(store.abandoned()).isEmpty();
+        assertThat(runs(store))
+                .filteredOn(result -> result.tps() != null)
+                .extracting(
+                        RunResult::tps,
+                        RunResult::variant,
+                        result -> result.parameters().get("idle"))
+                .containsExactlyInAnyOrder(
+                        tuple(10.0, "default", null), tuple(20.0, "killed", "5"), tuple(30.0, "later", "5"));
     }
 
     @Test
