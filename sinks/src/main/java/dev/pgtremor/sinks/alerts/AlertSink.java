@@ -43,12 +43,7 @@ public final class AlertSink {
     public AlertSink(KafkaSettings kafka, Recipient recipient, Path folder, Function<Finding, @Nullable String> links) {
         this.kafka = kafka;
         group = GROUP_PREFIX + recipient.name();
-        dispatcher = new Dispatcher(
-                recipient,
-                new LedgerFile(folder.resolve(recipient.name() + ".json")),
-                links,
-                Clock.systemUTC(),
-                STORM_PAUSE);
+        dispatcher = new Dispatcher(recipient, LedgerFile.of(recipient, folder), links, Clock.systemUTC(), STORM_PAUSE);
     }
 
     /** Runs until it is cancelled, as the named member of its consumer group. */

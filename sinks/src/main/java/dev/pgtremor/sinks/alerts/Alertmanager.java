@@ -29,18 +29,26 @@ final class Alertmanager implements Channel {
     private static final Duration MARGIN = Duration.ofMinutes(1);
 
     private final Duration hold;
+    private final boolean reminded;
 
     Alertmanager() {
-        this(DEFAULT_GROUP_INTERVAL);
+        this(DEFAULT_GROUP_INTERVAL.plus(MARGIN), true);
     }
 
-    private Alertmanager(Duration groupInterval) {
-        hold = groupInterval.plus(MARGIN);
+    private Alertmanager(Duration hold, boolean reminded) {
+        this.hold = hold;
+        this.reminded = reminded;
     }
 
     @Override
     public Channel withGroupInterval(Duration groupInterval) {
-        return new Alertmanager(groupInterval);
+        return new Alertmanager(groupInterval.plus(MARGIN), reminded);
+    }
+
+    /** Such an alert fires just long enough to be notified. */
+    @Override
+    public Channel withoutReminders() {
+        return new Alertmanager(hold, false);
     }
 
     @Override
@@ -85,6 +93,8 @@ final class Alertmanager implements Channel {
             // A conclusion across runs ends at once: it was withdrawn, so nobody needs to hear of it any more.
             Instant ends = finding.kind().withinRun() ? now.plus(hold) : now;
             entry.put("endsAt", Collections.max(List.of(fired, ends)).toString());
+        } else if (!reminded) {
+            entry.put("endsAt", now.plus(hold).toString());
         }
         if (alert.link() != null) {
             entry.put("generatorURL", alert.link());

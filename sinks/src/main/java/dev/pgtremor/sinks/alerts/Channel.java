@@ -31,6 +31,11 @@ public interface Channel {
         return this;
     }
 
+    /** The same channel for alerts that are sent once, by a command that then ends. */
+    default Channel withoutReminders() {
+        return this;
+    }
+
     /** The least time between two requests. */
     default Duration pace() {
         return Duration.ZERO;

@@ -19,8 +19,11 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import reactor.core.publisher.Mono;
+import reactor.util.retry.Retry;
 
 /** The HTTP client for one receiver of alerts. Its messages never show the URL, which is often the secret. */
 public final class Courier {
@@ -28,6 +31,11 @@ public final class Courier {
 
     /** A receiver that asks for more patience than this is asked again sooner. */
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+
+    /** A command tries a request so often, and for so long at most, before it leaves it for later. */
+    private static final int BRIEF_TRIES = 3;
+
+    private static final Duration BRIEF_TIME = Duration.ofSeconds(20);
 
     private final Recipient recipient;
     private final HttpClient http = HttpClient.newBuilder()
@@ -40,8 +48,8 @@ public final class Courier {
     }
 
     /** A request that did not get through. */
-    private static final class Undelivered extends Exception {
-        private final boolean retriable;
+    static final class Undelivered extends Exception {
+        final boolean retriable;
         private final Duration retryAfter;
 
         Undelivered(String reason, boolean retriable, Duration retryAfter) {
@@ -68,12 +76,32 @@ public final class Courier {
         return reasonIfFailed(Mono.defer(() -> post(body.get()))
                 .doOnSuccess(taken -> metrics.delivered(1))
                 .doOnError(error -> metrics.failed())
-                .retryWhen(Backoff.retrying(
-                        "alert " + recipient,
-                        error -> error instanceof Undelivered undelivered && undelivered.retriable,
-                        error -> Collections.max(List.of(
-                                ((Undelivered) error).retryAfter,
-                                recipient.channel().pace())))));
+                .retryWhen(retrying(failure -> true)));
+    }
+
+    /** Tries a few times while the failure may pass, and returns the last failure if the request did not get through. */
+    Optional<Undelivered> deliverBriefly(Supplier<JsonNode> body) {
+        AtomicInteger tries = new AtomicInteger();
+        return Mono.defer(() -> post(body.get()))
+                .retryWhen(retrying(failure ->
+                        tries.incrementAndGet() < BRIEF_TRIES && failure.retryAfter.compareTo(BRIEF_TIME) < 0))
+                .then(Mono.<Undelivered>empty())
+                .onErrorResume(Undelivered.class, Mono::just)
+                .timeout(
+                        BRIEF_TIME,
+                        Mono.just(new Undelivered(
+                                "it did not take the request within " + BRIEF_TIME.toSeconds() + " s",
+                                true,
+                                Duration.ZERO)))
+                .blockOptional();
+    }
+
+    private Retry retrying(Predicate<Undelivered> worthIt) {
+        return Backoff.retrying(
+                "alert " + recipient,
+                error -> error instanceof Undelivered undelivered && undelivered.retriable && worthIt.test(undelivered),
+                error -> Collections.max(List.of(
+                        ((Undelivered) error).retryAfter, recipient.channel().pace())));
     }
 
     private static Mono<String> reasonIfFailed(Mono<Void> request) {

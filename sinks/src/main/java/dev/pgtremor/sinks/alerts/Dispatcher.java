@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.sinks.SinkMetrics;
 import dev.pgtremor.transport.Rejection;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,8 +34,6 @@ final class Dispatcher {
     /** Well within Alertmanager's usual resolve_timeout of five minutes. */
     private static final Duration REMINDER = Duration.ofMinutes(1);
 
-    private static final int MOST_IN_A_REQUEST = 500;
-
     private final Recipient recipient;
     private final Courier courier;
     private final LedgerFile file;
@@ -46,6 +45,7 @@ final class Dispatcher {
     private final long createdMs;
     private Ledger ledger;
     private long remindedMs;
+    private volatile Duration pauseAfterwards = Duration.ZERO;
 
     /**
      * A finding as it came from the topic.
@@ -90,7 +90,7 @@ final class Dispatcher {
             boolean lost = file.exists() || history.exists();
             Ledger begun = new Ledger(lost ? 0 : createdMs);
             if (lost) {
-                history.forEachDone(arrival -> note(begun, arrival, clock.millis()));
+                history.forEachDone(arrival -> begun.accept(arrival, recipient, clock.millis()));
             }
             file.save(begun);
             return begun;
@@ -101,48 +101,60 @@ final class Dispatcher {
         return metrics;
     }
 
-    /** Completes once the batch is delivered and noted. Emits what the receiver refused. */
+    /** Completes once the batch, and before it any notice in the outbox, is delivered and noted. Emits what the receiver refused. */
     Flux<Rejection> dispatch(List<Arrival> batch) {
-        long nowMs = clock.millis();
-        List<Alert> alerts = new ArrayList<>();
-        batch.forEach(arrival -> alerts.addAll(note(ledger, arrival, nowMs)));
-        boolean storm = !recipient.channel().stateful() && storm(alerts, nowMs);
-        if (recipient.channel().stateful() && nowMs - remindedMs >= REMINDER.toMillis()) {
-            alerts.addAll(ledger.firing());
-            remindedMs = nowMs;
-        }
-        if (alerts.isEmpty() && batch.isEmpty()) {
+        if (batch.isEmpty() && !remindersDue() && file.outbox().files().isEmpty()) {
             return Flux.empty();
         }
+        return file.locked(() -> tell(batch))
+                .concatWith(Mono.defer(() -> Mono.delay(pauseAfterwards)).then(Mono.empty()));
+    }
+
+    /** Whether so many episodes within the window, with these alerts to send now, call for a digest. */
+    static boolean isStorm(long episodes, List<Alert> alerts) {
+        return episodes > STORM || alerts.size() > 2 * STORM;
+    }
+
+    private Flux<Rejection> tell(List<Arrival> batch) {
+        long nowMs = clock.millis();
+        Channel channel = recipient.channel();
+        ledger = file.loadIfChanged().orElse(ledger);
+        List<Path> notices = file.outbox().files();
+        List<Alert> direct = new ArrayList<>();
+        for (Path notice : notices) {
+            file.outbox()
+                    .read(notice)
+                    .map(ledger::findingsOf)
+                    .orElse(List.of())
+                    .forEach(finding -> direct.addAll(ledger.acceptDirect(finding, recipient, nowMs)));
+        }
+        List<Alert> alerts = new ArrayList<>();
+        batch.forEach(arrival -> alerts.addAll(ledger.accept(arrival, recipient, nowMs)));
+        boolean storm = !channel.stateful()
+                && storm(Stream.concat(direct.stream(), alerts.stream()).toList(), nowMs);
+        if (remindersDue()) {
+            alerts.addAll(ledger.reminders());
+            remindedMs = nowMs;
+        }
+        List<Supplier<JsonNode>> bodies =
+                new ArrayList<>(Requests.of(direct, channel.withoutReminders(), storm, links, clock));
+        bodies.addAll(Requests.of(alerts, channel, storm, links, clock));
+        pauseAfterwards = bodies.isEmpty() ? Duration.ZERO : storm ? stormPause : channel.pace();
         Mono<Rejection> save = Mono.<Rejection>fromRunnable(() -> {
                     ledger.forgetOld(nowMs);
                     file.save(ledger);
+                    notices.forEach(file.outbox()::remove);
                 })
                 .subscribeOn(Schedulers.boundedElastic());
-        Duration pace = recipient.channel().pace();
-        Duration pauseAfterwards = alerts.isEmpty() ? Duration.ZERO : storm ? stormPause : pace;
-        return Flux.fromIterable(alerts)
-                .map(alert -> alert.linked(links.apply(alert.finding())))
-                .buffer(MOST_IN_A_REQUEST)
-                .concatMapIterable(some -> bodies(some, storm))
+        return Flux.fromIterable(bodies)
                 .index()
-                .concatMap(body ->
-                        Mono.delay(body.getT1() == 0 ? Duration.ZERO : pace).then(send(body.getT2())))
-                .concatWith(save)
-                .concatWith(Mono.delay(pauseAfterwards).then(Mono.empty()));
+                .concatMap(body -> Mono.delay(body.getT1() == 0 ? Duration.ZERO : channel.pace())
+                        .then(send(body.getT2())))
+                .concatWith(save);
     }
 
-    private List<Alert> note(Ledger in, Arrival arrival, long nowMs) {
-        boolean wanted = !arrival.quiet() && recipient.wants(arrival.finding());
-        return in.accept(arrival.finding(), wanted, arrival.publishedMs(), nowMs);
-    }
-
-    /** Each body is made when it is sent, since a receiver may hold an alert for some time from its delivery. */
-    private List<Supplier<JsonNode>> bodies(List<Alert> alerts, boolean digest) {
-        Supplier<List<JsonNode>> all = () -> recipient.channel().bodies(alerts, digest, clock.instant());
-        return IntStream.range(0, all.get().size())
-                .<Supplier<JsonNode>>mapToObj(i -> () -> all.get().get(i))
-                .toList();
+    private boolean remindersDue() {
+        return recipient.channel().stateful() && clock.millis() - remindedMs >= REMINDER.toMillis();
     }
 
     private Mono<Rejection> send(Supplier<JsonNode> body) {
@@ -155,6 +167,6 @@ final class Dispatcher {
     private boolean storm(List<Alert> alerts, long nowMs) {
         alerts.stream().filter(Alert::firing).forEach(alert -> recentMs.add(nowMs));
         recentMs.removeIf(timeMs -> timeMs < nowMs - STORM_WINDOW.toMillis());
-        return recentMs.size() > STORM || alerts.size() > 2 * STORM;
+        return isStorm(recentMs.size(), alerts);
     }
 }

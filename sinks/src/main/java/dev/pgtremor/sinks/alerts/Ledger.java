@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which episodes one receiver has been told of. Its fields are a stored format. */
@@ -20,8 +21,17 @@ final class Ledger {
      * One finding.
      *
      * @param firing null unless the receiver has been told of its beginning, and not of its end
+     * @param direct true if the receiver last heard of it from a {@link Notice}; null otherwise, as in every older ledger
      */
-    record Entry(long version, long touchedMs, @Nullable Alert firing) {}
+    record Entry(
+            long version,
+            long touchedMs,
+            @Nullable Alert firing,
+            @Nullable Boolean direct) {
+        boolean toldDirectly() {
+            return direct != null;
+        }
+    }
 
     /** When the receiver was set up. It is not told of what was over by then. */
     private final long sinceMs;
@@ -33,14 +43,38 @@ final class Ledger {
         this.sinceMs = sinceMs;
     }
 
-    /**
-     * Notes a finding's new version, and returns what the receiver must hear of it.
-     *
-     * @param wanted whether it may begin an alert; one that has begun always gets its end
-     */
-    List<Alert> accept(Finding finding, boolean wanted, long publishedMs, long nowMs) {
+    /** Notes a finding's new version from the topic, and returns what the receiver must hear of it. */
+    List<Alert> accept(Dispatcher.Arrival arrival, Recipient recipient, long nowMs) {
+        Finding finding = arrival.finding();
         Entry before = entries.get(finding.id());
-        if (publishedMs < sinceMs || (before != null && finding.version() <= before.version())) {
+        // The pipeline goes through the runs of a notice again, one by one, and what it concludes on the way is
+        // outdated.
+        boolean outdated = before != null
+                && before.toldDirectly()
+                && (arrival.quiet() || finding.kind() == Finding.Kind.RUNNING_SLOW);
+        return arrival.publishedMs() < sinceMs || outdated
+                ? List.of()
+                : accept(finding, !arrival.quiet() && recipient.wants(finding), false, nowMs);
+    }
+
+    /** The same for a finding of a notice. */
+    List<Alert> acceptDirect(Finding finding, Recipient recipient, long nowMs) {
+        return accept(finding, recipient.wants(finding), true, nowMs);
+    }
+
+    /** The findings of a notice, and the end of each earlier notice's conclusion that no longer holds. */
+    List<Finding> findingsOf(Notice notice) {
+        Stream<Finding> ended = firing(true)
+                .map(Alert::finding)
+                .filter(notice::withdraws)
+                .map(finding -> finding.withdrawn().stamped(notice.timeMs(), finding.timeMs()));
+        return Stream.concat(ended, notice.findings().stream()).toList();
+    }
+
+    /** {@code wanted} says whether it may begin an alert. One that has begun always gets its end. */
+    private List<Alert> accept(Finding finding, boolean wanted, boolean direct, long nowMs) {
+        Entry before = entries.get(finding.id());
+        if (before != null && finding.version() <= before.version()) {
             return List.of();
         }
         List<Alert> alerts = new ArrayList<>();
@@ -66,6 +100,7 @@ final class Ledger {
         if (firing != null && !open) {
             alerts.add(new Alert(finding, false, firing.firedAs(), firing.firedMs(), null));
         }
+        boolean toldDirectly = alerts.isEmpty() ? before != null && before.toldDirectly() : direct;
         entries.put(
                 finding.id(),
                 new Entry(
@@ -73,15 +108,27 @@ final class Ledger {
                         nowMs,
                         firing != null && open
                                 ? new Alert(finding, true, firing.firedAs(), firing.firedMs(), null)
-                                : null));
+                                : null,
+                        toldDirectly ? true : null));
         return alerts;
     }
 
-    List<Alert> firing() {
+    /** Those of a notice are left out: a reminder would bring them back long after they had expired. */
+    List<Alert> reminders() {
+        return firing(false).toList();
+    }
+
+    Ledger copy() {
+        Ledger copy = new Ledger(sinceMs);
+        copy.entries.putAll(entries);
+        return copy;
+    }
+
+    private Stream<Alert> firing(boolean toldDirectly) {
         return entries.values().stream()
+                .filter(entry -> entry.toldDirectly() == toldDirectly)
                 .map(Entry::firing)
-                .filter(Objects::nonNull)
-                .toList();
+                .filter(Objects::nonNull);
     }
 
     void forgetOld(long nowMs) {
