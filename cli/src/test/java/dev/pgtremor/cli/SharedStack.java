@@ -15,7 +15,7 @@ import java.util.List;
  * about that. A test that stops or kills it starts it again.
  */
 final class SharedStack implements AutoCloseable {
-    private static final int WEBHOOKS = 6;
+    private static final int WEBHOOKS = 8;
 
     final Influx influx;
 

@@ -2,11 +2,13 @@ package dev.pgtremor.cli;
 
 import static dev.pgtremor.cli.Product.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.pgtremor.postgres.ThrowawayServer;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.programs.Folders;
+import dev.pgtremor.programs.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -172,6 +174,29 @@ class SweepIT {
                 .allSatisfy(text ->
                         assertThat(text).contains("has no pgbench tables", "the installation of absent is missing"));
         assertThat(new ArchiveStore(product.home).archives()).isEmpty();
+    }
+
+    @Test
+    void sysbenchIsSweptAndAnInconclusiveVerdictFailsWhenAskedTo() throws IOException {
+        assumeTrue(Programs.onPath("sysbench").isPresent(), "sysbench is not installed");
+        String plan = plan("""
+        experiment: sysbench
+        sysbench: [oltp_point_select, --table-size=100]
+        duration: 1s
+        repeats: 1
+        grid: {clients: 2}
+        setup: [init]
+        variants: {a: {}, b: {}}
+        confidence: 99.9999999
+        """);
+
+        Product.Output sweep = product.run("sweep", plan, "--json", "--fail-on", "inconclusive");
+
+        assertThat(sweep.exitStatus()).as(sweep::err).isEqualTo(3);
+        assertThat(sweep.json().get("verdict").asText()).isEqualTo("inconclusive");
+        assertThat(sweep.json().get("runs").findValuesAsText("status")).containsExactly("complete", "complete");
+        assertThat(product.analysed("last").get("tool").asText()).isEqualTo("sysbench");
+        assertThat(product.analysed("last").at("/parameters/clients").asInt()).isEqualTo(2);
     }
 
     private String plan(String text) throws IOException {

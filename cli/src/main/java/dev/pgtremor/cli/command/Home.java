@@ -122,8 +122,7 @@ public record Home(
     /** Runs an alert sink for each receiver, for as long as it is subscribed to. */
     public Mono<Void> alertSinks(List<Recipient> recipients, KafkaSettings kafka, Links links, String member) {
         return Mono.when(recipients.stream()
-                .map(recipient ->
-                        new AlertSink(kafka, recipient, settings.home().resolve("alerts"), links::of).run(member))
+                .map(recipient -> new AlertSink(kafka, recipient, settings.alertLedgers(), links::of).run(member))
                 .toList());
     }
 

@@ -1,5 +1,7 @@
 package dev.pgtremor.cli.recording;
 
+import dev.pgtremor.core.events.Event;
+import dev.pgtremor.core.events.RunStart;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.producers.live.Recorder;
 import java.util.LinkedHashMap;
@@ -13,10 +15,20 @@ final class Announcer implements Recorder.Observer {
     private static final int MOST_REMEMBERED = 100;
 
     private final Consumer<String> notes;
+    private final Consumer<Event> onStart;
     private final Map<String, Finding> recent = new LinkedHashMap<>();
 
-    Announcer(Consumer<String> notes) {
+    /** {@code onStart} is called with the first event of each run. */
+    Announcer(Consumer<String> notes, Consumer<Event> onStart) {
         this.notes = notes;
+        this.onStart = onStart;
+    }
+
+    @Override
+    public void event(Event event) {
+        if (event.data() instanceof RunStart) {
+            onStart.accept(event);
+        }
     }
 
     @Override

@@ -3,12 +3,9 @@ package dev.pgtremor.cli.recording;
 import dev.pgtremor.cli.command.Home;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.experiments.CiCheck;
-import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.producers.inputs.Sides;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,7 +15,8 @@ final class CiOptions {
             names = "--fail-on",
             paramLabel = "KIND",
             split = ",",
-            description = "Exit with 3 on a finding of these kinds, such as spike,stall or regression.")
+            description =
+                    "Exit with 3 on a finding of these kinds, such as spike,stall or regression, or on an inconclusive verdict.")
     private List<String> failOn = new ArrayList<>();
 
     @Option(
@@ -29,13 +27,10 @@ final class CiOptions {
 
     /** Checks the options and reads the baseline. Call it before the benchmark starts, so that "last" is the run before. */
     CiCheck read(Home home) {
-        Set<Finding.Kind> kinds = failOn.stream()
-                .map(label -> Finding.Kind.named(label, "--fail-on"))
-                .collect(Collectors.toSet());
         if ("-".equals(against)) {
             throw Failure.badInput("--against cannot read standard input, which is the benchmark's");
         }
-        return new CiCheck(
-                kinds, against == null ? null : Sides.arm(home.pastRuns().add(against), against, home.notes()));
+        return CiCheck.of(
+                failOn, against == null ? null : Sides.arm(home.pastRuns().add(against), against, home.notes()));
     }
 }

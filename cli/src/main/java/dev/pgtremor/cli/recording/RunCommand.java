@@ -4,12 +4,15 @@ import dev.pgtremor.cli.command.Home;
 import dev.pgtremor.cli.command.LabelOptions;
 import dev.pgtremor.cli.command.Subcommand;
 import dev.pgtremor.cli.console.ExitStatus;
-import dev.pgtremor.cli.rendering.ComparisonText;
 import dev.pgtremor.cli.rendering.RunText;
 import dev.pgtremor.cli.rendering.RunsDocument;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.experiments.CiCheck;
+import dev.pgtremor.core.output.ScriptLabels;
+import dev.pgtremor.core.results.RunResult;
+import dev.pgtremor.core.runs.RunReport;
 import dev.pgtremor.producers.archive.ArchiveStore;
 import dev.pgtremor.producers.joining.Inbox;
 import dev.pgtremor.producers.live.Benchmark;
@@ -17,11 +20,10 @@ import dev.pgtremor.producers.live.Recorder;
 import dev.pgtremor.producers.live.RunOptions;
 import dev.pgtremor.producers.live.Terminal;
 import dev.pgtremor.producers.tools.ToolCommand;
-import dev.pgtremor.transport.KafkaSettings;
 import java.io.IOException;
 import java.time.Clock;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -36,7 +38,10 @@ import picocli.CommandLine.Option;
             "",
             "Examples:",
             "  pgtremor run -- pgbench -S -c 8 -T 60",
-            "  pgbench -P 1 -T 60 2>&1 | pgtremor run -"
+            "  pgbench -P 1 -T 60 2>&1 | pgtremor run -",
+            "",
+            "A script labels its next benchmarks by printing a line such as:",
+            "  pgtremor: variant=on wal_level=logical"
         })
 public final class RunCommand extends Subcommand {
 
@@ -51,6 +56,12 @@ public final class RunCommand extends Subcommand {
 
     @Mixin
     private ProfileOptions profile;
+
+    @Mixin
+    private NoteOption note;
+
+    @Mixin
+    private NotifyOption notify;
 
     @Option(
             names = "--db",
@@ -101,6 +112,10 @@ public final class RunCommand extends Subcommand {
                     + (profile.wanted() ? "--profile" : "--server-log")
                     + " to the run with the --name, or to its agent");
         }
+        if (join != null && (note.given() || notify.wanted())) {
+            throw Failure.badInput("a run that does --join adds only its clients; give "
+                    + (note.given() ? "--note" : "--notify") + " to the run with the --name");
+        }
         Home home = loadHome();
         RunOptions options = new RunOptions(
                 labels.labels(),
@@ -134,27 +149,22 @@ public final class RunCommand extends Subcommand {
     }
 
     private int watch(Home home, Benchmark benchmark, RunOptions options, CiCheck ciCheck) {
-        // A wrong address or a missing secret is to be named now, and not in mid-run.
-        Optional<KafkaSettings> remote = home.settings().remotePipeline();
         Terminal terminal = new Terminal(console().out(), console().err());
+        Notifier notifier = notify.read(home);
+        Announcer announcer = new Announcer(terminal::note, note.read(home, terminal::note));
         Inbox inbox = name == null ? null : home.inbox("--name", name);
         Recorder recorder = join == null
-                ? new Recorder(home.archives(), () -> remote.or(home::pipeline), terminal, Clock.systemUTC())
+                ? notifier.recorder(terminal)
                 : Recorder.joining(
                         home.inbox("--join", join),
                         new ArchiveStore(home.settings().home().resolve("joined")),
                         terminal,
                         Clock.systemUTC());
         passSignals(benchmark);
-        Recorder.Outcome outcome =
-                recorder.outlivedByItsBenchmark().record(benchmark, options, inbox, new Announcer(terminal::note));
-        outcome.reports()
-                .forEach(report -> (join == null
-                                ? RunText.summary(report)
-                                : List.of("this part of " + Figures.printable(join) + " "
-                                        + RunText.figures(report.result())))
-                        .forEach(terminal::note));
-        print(RunsDocument.of(outcome.reports(), Set.of(), List.of(), List.of()), () -> "");
+        Recorder.Outcome outcome = recorder.outlivedByItsBenchmark().record(benchmark, options, inbox, announcer);
+        summary(outcome.reports()).forEach(terminal::note);
+        print(RunsDocument.of(outcome.reports(), home.annotations(), List.of(), List.of()), () -> "");
+        note.publish(home, terminal::note);
         Integer own = outcome.end().exitStatus();
         if (own == null
                 && !outcome.end().interrupted()
@@ -163,19 +173,36 @@ public final class RunCommand extends Subcommand {
                     "standard input held no output of pgbench or sysbench. pgbench prints its progress on standard error, so use: pgbench -P 1 ... 2>&1 | pgtremor run -");
         }
         int status = own != null ? own : ExitStatus.ofSignal(signal);
-        if (status != ExitStatus.DONE) {
-            return status;
+        VariantChecks checks = new VariantChecks(home, ciCheck, terminal::note);
+        try {
+            return status == ExitStatus.DONE && checks.fail(outcome.reports()) ? ExitStatus.MATCHED : status;
+        } finally {
+            notifier.finish(outcome::reports, checks.verdicts(), terminal::note);
         }
-        String experiment = outcome.reports().get(0).result().experiment();
-        CiCheck.Outcome checked = ciCheck.check(outcome.reports(), () -> home.experiment(experiment));
-        if (checked.comparison() != null) {
-            ComparisonText.Format.TEXT
-                    .print(checked.comparison())
-                    .lines()
-                    .filter(line -> !line.isEmpty())
-                    .forEach(terminal::note);
+    }
+
+    /** Where a script has labelled its runs apart, each is introduced by what is its own. */
+    private List<String> summary(List<RunReport> reports) {
+        Set<String> varying = Parameters.varying(
+                reports.stream().map(report -> labelsOf(report.result())).toList());
+        List<String> lines = new ArrayList<>();
+        for (RunReport report : reports) {
+            if (join != null) {
+                lines.add("this part of " + Figures.printable(join) + " " + RunText.figures(report.result()));
+                continue;
+            }
+            if (!varying.isEmpty()) {
+                lines.add("with "
+                        + Figures.printable(labelsOf(report.result())
+                                .only(varying::contains)
+                                .toString()) + ":");
+            }
+            lines.addAll(RunText.summary(report));
         }
-        checked.matched().forEach(finding -> terminal.note("--fail-on matched " + finding.describe()));
-        return checked.failed() ? ExitStatus.MATCHED : ExitStatus.DONE;
+        return lines;
+    }
+
+    private static Parameters labelsOf(RunResult run) {
+        return ScriptLabels.asPrinted(run.experiment(), run.variant(), run.revision(), run.parameters());
     }
 }

@@ -166,6 +166,20 @@ public final class Settings {
                 .orElse(RunStart.DEFAULT_PAUSE_FLOOR_MS);
     }
 
+    /** The folder that notes what each receiver has been told, and what it has yet to get. */
+    public Path alertLedgers() {
+        return home.resolve("alerts");
+    }
+
+    /** Whether any are listed, even with a mistake. */
+    public boolean hasRecipients() {
+        try {
+            return !recipients().isEmpty();
+        } catch (Failure namedByWhatSends) {
+            return true;
+        }
+    }
+
     public List<Recipient> recipients() {
         return Recipients.in(config, environment);
     }

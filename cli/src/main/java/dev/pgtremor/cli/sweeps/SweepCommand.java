@@ -3,6 +3,7 @@ package dev.pgtremor.cli.sweeps;
 import dev.pgtremor.sweep.plan.Plan;
 import dev.pgtremor.sweep.planfile.PlanReader;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,6 +44,11 @@ public final class SweepCommand extends StudyCommand {
 
     @Option(names = "--seed", paramLabel = "N", description = "Of the order of the runs, in place of the plan's.")
     private @Nullable String seed;
+
+    @Override
+    Optional<String> remedyForPooling() {
+        return Optional.of("give --revision NAME or another --experiment");
+    }
 
     @Override
     Plan plan() {

@@ -41,6 +41,7 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     private long sinceNanos;
     private String verdict = "";
     private boolean running;
+    private List<Attempt> attempts = List.of();
 
     SweepProgress(Console console, Plan plan) {
         bar = new ProgressBar(console);
@@ -111,6 +112,11 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
         running = false;
     }
 
+    /** The study's finished runs so far, also those from before it was resumed. */
+    synchronized List<Attempt> attempts() {
+        return attempts;
+    }
+
     private static String outcome(RunResult run) {
         return run.status() == RunStatus.COMPLETE
                 ? Figures.rounded(requireNonNullElse(run.tps(), 0.0)) + " tps"
@@ -122,6 +128,7 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
     }
 
     private void update(List<Attempt> done) {
+        attempts = done;
         spentS = Schedule.spent(done);
         leftS = schedule.secondsLeft(done);
         sinceNanos = System.nanoTime();
@@ -139,7 +146,8 @@ final class SweepProgress implements Sweep.Listener, AutoCloseable {
                 && comparison.evidence() < plan.rules().enoughEvidence()
                 && !Comparisons.failuresDecide(comparison);
         return ", so far " + Figures.signedPct(requireNonNull(comparison.changePct())) + " "
-                + comparison.verdict().label() + (unproven ? "?" : "")
+                + comparison.metric().noun()
+                + ", " + comparison.verdict().label() + (unproven ? "?" : "")
                 + (plan.variants().size() > 2 ? " for " + comparison.candidate().name() : "");
     }
 

@@ -103,6 +103,12 @@ public final class VersusCommand extends StudyCommand {
                 .plan(Path.of("").toAbsolutePath(), environment());
     }
 
+    /** The default name of the experiment changes with the builds and the settings. */
+    @Override
+    Optional<String> remedyForPooling() {
+        return experiment == null ? Optional.empty() : Optional.of("give another --experiment, or none");
+    }
+
     private static void put(Map<String, String> values, String key, @Nullable String given) {
         if (given != null) {
             values.put(key, given);
