@@ -108,7 +108,8 @@ record FigureNotes(Comparison comparison) {
     private List<String> inPercent(Figure figure) {
         List<String> remarks = new ArrayList<>();
         List<Double> interval = figure.intervalPct();
-        if (interval != null) {
+        // With few runs the ratio's interval can hold zero although the difference, which is what is tested, is sure.
+        if (interval != null && !(figure.sure() && interval.get(0) < 0 && interval.get(1) > 0)) {
             remarks.add(Figures.signedPct(interval.get(0)) + " to " + Figures.signedPct(interval.get(1)));
         }
         if (figure.part()) {

@@ -31,7 +31,7 @@ final class Headers {
     static @Nullable Table at(Page page, int at) {
         String line = page.line(at);
         int next = page.next(at + 1);
-        if (page.line(next).chars().noneMatch(Character::isDigit)) {
+        if (page.line(next).chars().noneMatch(Character::isDigit) || OwnTableReader.hasNamesAt(page, next)) {
             return null;
         }
         for (Delimiter delimiter : Delimiter.values()) {

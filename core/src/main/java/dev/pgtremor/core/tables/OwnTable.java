@@ -131,8 +131,9 @@ public final class OwnTable {
                 .toPlainString();
     }
 
+    /** An interval that is read back is as exact as this figure, so one of 1% or more has three digits. */
     private static String sd(@Nullable Double pct, boolean exact) {
-        return pct == null ? "-" : Figures.fixed(pct, exact ? 6 : pct < 1 ? 2 : 1);
+        return pct == null ? "-" : Figures.fixed(pct, exact ? 6 : pct < 10 ? 2 : 1);
     }
 
     private static String csvWord(Verdict verdict) {

@@ -25,6 +25,7 @@ import java.util.stream.Stream;
  */
 final class OwnTableReader {
     private static final Pattern LEGEND = Pattern.compile("\\s*(\\[\\d+]) (\\w+=.*)");
+    private static final Pattern ROW_END = Pattern.compile("\\S+% [\\d/]+ [-\\d./]+ [a-z-]+");
     private static final int MOST_RUNS = 100_000;
 
     /** From the baseline's column to the last one. */
@@ -38,16 +39,33 @@ final class OwnTableReader {
                         .contains(cells.subList(cells.size() - 3, cells.size()));
     }
 
+    /** Tells a row from a line of the notes below the table that happens to have as many words. */
+    static boolean isRow(List<String> cells) {
+        return ROW_END.matcher(String.join(" ", cells.subList(cells.size() - 4, cells.size())))
+                .matches();
+    }
+
     /** Names that are too wide for their columns stand on the line above "baseline" and "candidate". */
-    static Table withNamesFrom(String lineAbove, Table table) {
-        List<String> header = new ArrayList<>(table.header().cells());
-        List<String> names = Delimiter.GAP.split(lineAbove);
+    static boolean hasNamesAt(Page page, int at) {
+        if (!page.line(at + 1).contains(OwnTable.ROLES.get(1))) {
+            return false;
+        }
+        List<String> header = Delimiter.GAP.split(page.line(at + 1));
         int first = header.size() - FIXED_COLUMNS;
-        if (!isHeader(header)
-                || names.size() != 2
-                || !header.subList(first, first + 2).equals(OwnTable.ROLES)) {
+        return isHeader(header)
+                && header.subList(first, first + 2).equals(OwnTable.ROLES)
+                && Delimiter.GAP.split(page.line(at)).size() == 2;
+    }
+
+    /** The table with the names that stand above it, if any do. */
+    static Table withNames(Page page, Table table) {
+        int above = (int) table.header().line() - 2;
+        if (!isHeader(table.header().cells()) || !hasNamesAt(page, above)) {
             return table;
         }
+        List<String> header = new ArrayList<>(table.header().cells());
+        List<String> names = Delimiter.GAP.split(page.line(above));
+        int first = header.size() - FIXED_COLUMNS;
         header.set(first, names.get(0));
         header.set(first + 1, names.get(1));
         return table.with(header, table.rows());

@@ -62,7 +62,8 @@ final class PageScan {
             } else if (page.line(at).contains("lwlock")
                     && LOCK_COUNT.matcher(page.line(at)).find()) {
                 addLockCount(at);
-            } else if (!addLabelledNumbers(at)
+            } else if (!OwnTableReader.hasNamesAt(page, at) && !addLabelledNumbers(at)
+                    && !passOverNote(at)
                     && !addTable(TableScan.at(page, at))
                     && !addNumbers(at)
                     && at >= settingsEnd) {
@@ -79,6 +80,21 @@ final class PageScan {
             last++;
         }
         extendOrAdd(Kind.RUNS, at, last, Caption.above(page, free, at, boilerplate));
+    }
+
+    /** The notes below a saved verdict are full of figures, but hold no runs. A note may go on in indented lines. */
+    private boolean passOverNote(int at) {
+        Table above = parts.isEmpty() ? null : parts.get(parts.size() - 1).table();
+        if (above == null
+                || !OwnTableReader.isHeader(above.header().cells())
+                || !page.line(at).startsWith("- ")) {
+            return false;
+        }
+        free = at + 1;
+        while (page.line(free).startsWith("  ")) {
+            free++;
+        }
+        return true;
     }
 
     private void addLockCount(int at) {
@@ -177,7 +193,7 @@ final class PageScan {
     private boolean addTable(@Nullable Table table) {
         if (table != null) {
             int line = (int) table.header().line();
-            Table named = OwnTableReader.withNamesFrom(page.line(line - 2), table);
+            Table named = OwnTableReader.withNames(page, table);
             add(Kind.TABLE, line, table.lastLine(), table.rows().size(), captionAbove(line - 1), named, List.of());
         }
         return table != null;

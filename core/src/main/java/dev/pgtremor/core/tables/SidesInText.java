@@ -87,6 +87,7 @@ public final class SidesInText {
             Row row = table.header().fit(at + 1L, page.line(at), table.delimiter());
             if (row.cells().size() == table.header().cells().size()
                     && row.hasNumber()
+                    && (!OwnTableReader.isHeader(table.header().cells()) || OwnTableReader.isRow(row.cells()))
                     && row.figures() >= table.rows().get(0).figures()) {
                 warnings.accept(new Warning(
                         page.source,

@@ -13,6 +13,9 @@ final class TableScan {
     private static final Pattern CLIENT_COUNT = Pattern.compile(
             "(?i)\\W*(?:(\\d{1,6}) clients?|clients?[ =:]*(\\d{1,6}))(?: *[:=,-]+ *| +(?=.*tps))(?:tps ?[=:] ?)?(\\d[\\d.,]*)(?: ?tps)?\\s*");
 
+    /** Such as "- master: 3 runs", whose dash is no missing figure. */
+    private static final Pattern LIST_ITEM = Pattern.compile("\\s*+- \\S[^:|;\\t]*+: .*");
+
     private final Page page;
     private final Row header;
     private final Delimiter delimiter;
@@ -41,6 +44,7 @@ final class TableScan {
                 Row first = rows.isEmpty() ? row : rows.get(0);
                 if (row.cells().size() != first.cells().size()
                         || !row.hasNumber()
+                        || LIST_ITEM.matcher(page.line(next)).matches()
                         || row.figures() != first.figures()
                         || (delimiter.loose() && (!row.mostlyFigures() || Headers.isSentence(page.line(next))))
                         || (!row.mostlyFigures() && page.line(next).contains(", "))) {

@@ -187,7 +187,14 @@ record Pairing(
         boolean tpsSaysNothing = !all.isEmpty()
                 && all.stream()
                         .allMatch(run -> (run.course().rateLimited() || run.tps() == null) && run.latencyMs() != null);
-        return tpsSaysNothing ? Metric.LATENCY : Metric.TPS;
+        if (tpsSaysNothing) {
+            return Metric.LATENCY;
+        }
+        // A table may hold only one metric, as a saved verdict does.
+        return Stream.of(Metric.values())
+                .filter(metric -> all.stream().anyMatch(run -> metric.of(run) != null))
+                .findFirst()
+                .orElse(Metric.TPS);
     }
 
     private static List<RunResult> measured(Arm arm, Metric metric) {
