@@ -62,7 +62,8 @@ final class PageScan {
             } else if (page.line(at).contains("lwlock")
                     && LOCK_COUNT.matcher(page.line(at)).find()) {
                 addLockCount(at);
-            } else if (!OwnTableReader.hasNamesAt(page, at) && !addLabelledNumbers(at)
+            } else if (!OwnTableReader.hasNamesAt(page, at)
+                    && !addLabelledNumbers(at)
                     && !passOverNote(at)
                     && !addTable(TableScan.at(page, at))
                     && !addNumbers(at)

@@ -161,6 +161,21 @@ class CostsTest {
     }
 
     @Test
+    void severalPointsAreExplainedInPercent() {
+        Runs runs = new Runs();
+        Random random = new Random(1);
+        for (int run = 0; run < 10; run++) {
+            runs.at(run % 2 == 0 ? "clients=4 scale=1" : "clients=4 scale=100");
+            side(runs, "a", WRITING, 1 + run % 2, random);
+            side(runs, "b", WRITING.replace("=400", "=460").replace("=300", "=360"), 1 + run % 2, random);
+        }
+
+        assertThat(runs.compare().explanation())
+                .matches("Each transaction takes 1\\d.\\d% more time: it needs (1[89]|2[01]).\\d% more server CPU\\..*")
+                .doesNotContain("µs");
+    }
+
+    @Test
     void theLatencyIsTheClientsWholeCycleWhateverPgbenchPrinted() {
         // These runs print the latency of four clients.
         Runs runs = new Runs()
