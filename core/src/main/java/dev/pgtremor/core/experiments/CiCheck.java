@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pgtremor.core.Failure;
 import dev.pgtremor.core.Figures;
 import dev.pgtremor.core.results.Comparison;
+import dev.pgtremor.core.results.Conclusion;
 import dev.pgtremor.core.results.Finding;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.Verdict;
@@ -39,7 +40,7 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline, boolean 
     /**
      * The comparison with the baseline, if there is one, and the findings whose kinds fail the job.
      *
-     * @param unsettled whether the comparison is inconclusive, and that fails the job
+     * @param unsettled whether the comparison is inconclusive or an unproven regression, and that fails the job
      */
     public record Outcome(@Nullable Comparison comparison, List<Finding> matched, boolean unsettled) {
         public boolean failed() {
@@ -99,7 +100,8 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline, boolean 
         Set<String> matched = findings.stream().map(Finding::id).collect(Collectors.toSet());
         findings.removeIf(finding -> matched.contains(finding.partOf()));
         if (failOnInconclusive && comparison == null) {
-            comparison = inconclusiveVerdict(experiment.get(), runs);
+            Comparison unsettled = unsettledVerdict(experiment.get(), runs);
+            return new Outcome(unsettled, findings, unsettled != null);
         }
         return new Outcome(
                 comparison,
@@ -107,16 +109,25 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline, boolean 
                 failOnInconclusive && comparison != null && comparison.verdict() == Verdict.INCONCLUSIVE);
     }
 
-    /** The verdict on a variant of these runs, if it is inconclusive. The baseline's own runs have no verdict. */
-    private static @Nullable Comparison inconclusiveVerdict(Experiment experiment, List<RunResult> runs) {
+    /**
+     * The verdict on a variant of these runs, if it is inconclusive, or a regression without the evidence for a finding. Else
+     * a clear fall would pass where a noisier one fails. The baseline's own runs have no verdict.
+     */
+    private static @Nullable Comparison unsettledVerdict(Experiment experiment, List<RunResult> runs) {
         Set<String> variants = runs.stream().map(RunResult::variant).collect(Collectors.toSet());
-        return experiment.conclusions().stream()
-                .filter(VerdictSnapshot.class::isInstance)
-                .map(conclusion -> ((VerdictSnapshot) conclusion).comparison())
-                .filter(comparison -> comparison.verdict() == Verdict.INCONCLUSIVE
-                        && variants.contains(comparison.candidate().name()))
-                .findFirst()
-                .orElse(null);
+        List<Conclusion> conclusions = experiment.conclusions();
+        Set<String> ids = conclusions.stream().map(Conclusion::id).collect(Collectors.toSet());
+        for (Conclusion conclusion : conclusions) {
+            if (conclusion instanceof VerdictSnapshot snapshot
+                    && variants.contains(snapshot.comparison().candidate().name())) {
+                Comparison comparison = snapshot.comparison();
+                boolean proven = ids.containsAll(Conclusions.verdictIds(snapshot.experiment(), comparison.candidate().name()));
+                if (comparison.verdict() == Verdict.INCONCLUSIVE || (comparison.verdict().worse() && !proven)) {
+                    return comparison;
+                }
+            }
+        }
+        return null;
     }
 
     /** Compares the runs with the baseline, and adds the findings that this gives. */

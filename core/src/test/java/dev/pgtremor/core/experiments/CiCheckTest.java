@@ -29,6 +29,19 @@ class CiCheckTest {
     }
 
     @Test
+    void aRegressionThatIsNoFindingYetFailsAsAnInconclusiveVerdictDoes() {
+        Runs fallen = new Runs()
+                .labelled(null, true)
+                .add("a", 31_275, 37_486, 37_498)
+                .labelled(null, false)
+                .add("b", 19_815, 20_580, 19_748);
+
+        assertThat(fallen.compare().verdict()).isEqualTo(Verdict.REGRESSION);
+        assertThat(fails(fallen, "b", null, "regression")).isFalse();
+        assertThat(fails(fallen, "b", null, "inconclusive")).isTrue();
+    }
+
+    @Test
     void noChangeIsNotInconclusive() {
         Runs steady = new Runs().add("a", 999, 1000, 1001).add("b", 999, 1000, 1001);
 
