@@ -38,9 +38,18 @@ record Setup(List<Arm> variants, List<Variant> planned) {
     private static final String INDENT = " ".repeat("Settings: ".length());
     private static final String DEFAULT = "default";
 
-    /** Settings that are recorded whatever their value, as a stock build and initdb have them. */
+    /** Settings that can be recorded although no one changed them, as a stock build and initdb have them. */
     private static final Map<String, String> STOCK = Map.of(
-            "block_size", "8192", "wal_block_size", "8192", "wal_segment_size", "16MB", "huge_pages_status", "off");
+            "block_size",
+            "8192",
+            "wal_block_size",
+            "8192",
+            "wal_segment_size",
+            "16MB",
+            "huge_pages_status",
+            "off",
+            "shared_buffers",
+            "128MB");
 
     /** From this version on, initdb switches checksums on. */
     private static final int CHECKSUMS_BY_DEFAULT = 180_000;

@@ -121,8 +121,10 @@ public record CiCheck(Set<Finding.Kind> failOn, @Nullable Arm baseline, boolean 
             if (conclusion instanceof VerdictSnapshot snapshot
                     && variants.contains(snapshot.comparison().candidate().name())) {
                 Comparison comparison = snapshot.comparison();
-                boolean proven = ids.containsAll(Conclusions.verdictIds(snapshot.experiment(), comparison.candidate().name()));
-                if (comparison.verdict() == Verdict.INCONCLUSIVE || (comparison.verdict().worse() && !proven)) {
+                boolean proven = ids.containsAll(Conclusions.verdictIds(
+                        snapshot.experiment(), comparison.candidate().name()));
+                if (comparison.verdict() == Verdict.INCONCLUSIVE
+                        || (comparison.verdict().worse() && !proven)) {
                     return comparison;
                 }
             }

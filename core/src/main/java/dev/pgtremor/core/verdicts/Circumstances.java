@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** What is known of a run besides its parameters and figures: settings, versions, the host, how long and how closely watched. */
 public final class Circumstances {
     private static final String DEFAULT = "default";
+    private static final String SHARED_BUFFERS = "shared_buffers";
 
     private Circumstances() {}
 
@@ -63,7 +64,15 @@ public final class Circumstances {
     private static Set<String> settingNames(List<RunResult> runs) {
         return servers(runs)
                 .flatMap(server -> server.settings().keySet().stream())
+                .distinct()
+                .filter(name -> !name.equals(SHARED_BUFFERS) || !servers(runs).allMatch(Circumstances::hasUsualBuffers))
                 .collect(Collectors.toSet());
+    }
+
+    /** initdb sets 128MB. That is the built-in value only from PostgreSQL 15 on, so only older servers record it. */
+    private static boolean hasUsualBuffers(ServerInfo server) {
+        String size = server.settings().get(SHARED_BUFFERS);
+        return size == null ? server.versionNum() >= 150_000 : size.equals("128MB");
     }
 
     private static Map<String, SortedSet<String>> gather(List<RunResult> runs, Set<String> settings) {
