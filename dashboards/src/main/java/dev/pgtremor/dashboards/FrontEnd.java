@@ -15,26 +15,43 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The front end as one HTML document that needs nothing else. */
 public final class FrontEnd {
     private static final String WEBJARS = "/META-INF/resources/webjars/";
     private static final String UPLOT = WEBJARS + "uplot/1.6.30/dist/";
-    private static final List<String> LIBRARIES =
-            List.of(UPLOT + "uPlot.iife.min.js", WEBJARS + "d3-hierarchy/3.1.2/dist/d3-hierarchy.min.js");
+    private static final List<String> LIBRARIES = List.of(
+            WEBJARS + "preact/10.27.2/dist/preact.min.js",
+            UPLOT + "uPlot.iife.min.js",
+            WEBJARS + "d3-hierarchy/3.1.2/dist/d3-hierarchy.min.js");
     private static final List<String> STYLES = List.of(UPLOT + "uPlot.min.css", "page.css");
+
+    /** The file that such a comment names is not served. */
+    private static final Pattern SOURCE_MAP = Pattern.compile("//# sourceMappingURL=.*");
 
     /** In the order in which they need each other. */
     static final List<String> SCRIPTS = List.of(
             "elements.js",
+            "labels.js",
+            "colours.js",
+            "address.js",
+            "lists.js",
+            "search.js",
+            "zoom.js",
+            "marks.js",
             "charts.js",
+            "traces.js",
             "costs.js",
             "flames.js",
             "run.js",
             "history.js",
+            "series.js",
             "experiment.js",
+            "runs.js",
             "overview.js",
+            "feed.js",
             "app.js");
 
     private FrontEnd() {}
@@ -75,6 +92,7 @@ public final class FrontEnd {
     private static String document(String json) {
         String script = Stream.concat(LIBRARIES.stream(), SCRIPTS.stream())
                 .map(FrontEnd::resource)
+                .map(source -> SOURCE_MAP.matcher(source).replaceAll(""))
                 .collect(joining("\n;\n"));
         // Only that very script may run, and nothing may be loaded but the page's own data.
         String policy =

@@ -1,110 +1,66 @@
-// Routing, and where the data comes from: a report has it inside, and the live page is sent it.
+// Chooses the view for the address, and starts the page.
 
-const RETRY_MS = 1000;
+/** A report of one comparison shows it wherever an experiment would be, because its sides need not be of one experiment. */
+const isComparison = state.overview.verdicts.some(verdict => verdict.id === 'verdict');
 
-/** Three missed pings: a tunnel can die without closing the connection. */
-const SILENCE_MS = 16000;
+const pictureOf = id => state.pictures.find(picture => picture.result.id === id);
 
-const inlined = document.getElementById('data').textContent;
-const state = inlined ? JSON.parse(inlined) : {overview: null, pictures: [], flames: {}};
-let stream;
-let retry;
-
-/** The version of each verdict whose flame graph was last asked for, and the verdicts whose answer is still to come. */
-const flamesAsked = new Map();
-const flamesAwaited = new Set();
-
-/** A report holds a verdict's flame graph. The live page asks for it, and again when the verdict has changed. */
-function flameOf({id, version}) {
-  if (!inlined && !flamesAwaited.has(id) && flamesAsked.get(id) !== version) {
-    flamesAsked.set(id, version);
-    flamesAwaited.add(id);
-    fetch(`flames/${encodeURIComponent(id)}`)
-      .then(answer => answer.ok ? answer.json() : null)
-      .then(flame => { state.flames[id] = flame && {...flame, version}; }, () => flamesAsked.delete(id))
-      .finally(() => {
-        flamesAwaited.delete(id);
-        if (flamesAsked.has(id)) renderUnlessInUse();
-      });
-  }
-  return state.flames[id];
-}
-
-function route() {
-  const [, view, name] = /^#\/(run|experiment)\/(.*)$/.exec(location.hash) ?? [];
-  try {
-    return view ? {view, name: decodeURIComponent(name)} : {};
-  } catch (malformed) {
-    return {};
-  }
-}
+/** A row of a table has no page of its own. */
+const drawnRuns = new Set(state.pictures.map(picture => picture.result.id));
+const canOpen = id => !inlined || drawnRuns.has(id);
 
 function currentView() {
-  const {overview, pictures} = state;
+  const {overview, loaded} = state;
   const {view, name} = route();
-  const pictureOf = id => pictures.find(picture => picture.result.id === id);
-  const openable = id => !inlined || pictureOf(id) !== undefined;
-  if (view === 'run') return runView(pictureOf(name), overview, name);
-  if (view === 'experiment') return experimentView(overview, name, openable);
-  if (!inlined) return overviewView(overview);
-  if (overview.runs.length === 1 && pictures.length === 1 && !overview.histories.length) return runView(pictures[0], overview);
-  const several = new Set(overview.runs.map(run => run.experiment)).size > 1 && overview.verdicts.every(verdict => verdict.id !== 'verdict');
-  return several ? overviewView(overview) : experimentView(overview, null, openable);
+  if (view === 'run') return runPage(name);
+  if (view === 'unknown') return notFound('Page', 'There is nothing at this address.');
+  if (view === 'experiment' && !isComparison) {
+    if (overview.runs.some(run => run.experiment === name)) return experimentView(overview, name, canOpen);
+    return loaded ? notFound('Experiment', ['No run is of the experiment ', el('code', name), '.']) : loading('the experiment');
+  }
+  if (inlined && view !== 'runs') return reportsFront();
+  if (overview.runs.length) return overviewView({...overview, runs: overview.runs.filter(run => canOpen(run.id))}, view !== 'runs');
+  return loaded ? [el('h1', 'No runs yet'), el('p', 'Start one with ', el('code', 'pgtremor run -- pgbench ...'), ', and it appears here.')] : loading('the runs');
+}
+
+function reportsFront() {
+  const {overview, pictures} = state;
+  if (overview.runs.length === 1 && pictures.length === 1 && !overview.histories.length) return runPage(pictures[0].result.id);
+  const several = overview.runs.some(run => run.experiment !== overview.runs[0].experiment);
+  return several && !isComparison ? overviewView(overview, true) : experimentView(overview, null, canOpen);
+}
+
+function runPage(id) {
+  const {overview, loaded} = state;
+  const row = overview.runs.find(run => run.id === id);
+  const picture = pictureOf(id);
+  if (inlined ? !picture : !row && loaded) {
+    return notFound('Run', [inlined ? 'This report has no run ' : 'There is no run ', el('code', id), inlined ? '.' : '. It may have been deleted.']);
+  }
+  if (!picture) return loading('the run');
+  const own = item => isComparison || item.experiment === picture.result.experiment;
+  const styles = variantStyles(overview.runs.filter(own), overview.verdicts.filter(own));
+  return runView(picture, row, styles.colour(picture.result), overview.findings.filter(finding => finding.run === id));
 }
 
 function render() {
-  if (!state.overview) return;
-  // Building the view takes the charts off the page for a moment, and the browser would scroll to fill the gap.
-  const main = document.querySelector('main');
-  main.style.minHeight = `${main.offsetHeight}px`;
-  main.replaceChildren(...el('div', currentView()).childNodes);
-  drawCharts();
-  drawFlames();
-  main.style.minHeight = '';
-  document.title = `${document.querySelector('h1').textContent} · pgtremor`;
-}
-
-/** Replacing the page under a pressed button would swallow the click, under a selection the copy, and in a field the typing. */
-function renderUnlessInUse() {
-  if (!document.querySelector('main :is(a, .flame):active, main :is(input, select):focus') && getSelection().isCollapsed) render();
-}
-
-function showConnection(online) {
-  document.getElementById('connection').replaceChildren(el(`span.badge.${online ? 'online' : 'offline'}`, online ? 'live' : 'reconnecting'));
-}
-
-/** EventSource gives up for good on some errors, so reconnecting is done here. */
-function connect() {
-  const again = afterMs => {
-    clearTimeout(retry);
-    retry = setTimeout(connect, afterMs);
-  };
-  const on = (name, take) => stream.addEventListener(name, event => {
-    again(SILENCE_MS);
-    take(JSON.parse(event.data));
-    if (name !== 'ping') renderUnlessInUse();
-  });
   const {view, name} = route();
-  stream?.close();
-  stream = new EventSource(view === 'run' && /^[A-Za-z0-9][\w.-]{0,127}$/.test(name) ? `events/${name}` : 'events');
-  stream.onopen = () => showConnection(true);
-  stream.onerror = () => {
-    stream.close();
-    showConnection(false);
-    again(RETRY_MS);
-  };
-  on('overview', overview => { state.overview = overview; });
-  on('run', picture => { state.pictures = [picture]; });
-  on('ping', () => {});
-  again(SILENCE_MS);
+  const main = document.querySelector('main');
+  const back = isComparison && view && view !== 'experiment' && el('p', el('a', {href: '#/'}, '← The comparison'));
+  const more = !feed.everLoaded && !state.loaded && state.overview.runs.length > 0 && view !== 'run' && loading('more runs');
+  preact.render(keyed(`${view} ${name}`, [back, currentView(), more]), main);
+  document.title = [main.querySelector('h1')?.textContent, 'pgtremor'].filter(Boolean).join(' · ');
+  returnToPlace(!main.querySelector('.loading') && flamesAwaited.size === 0);
 }
 
-addEventListener('hashchange', () => {
-  if (!inlined) connect();
+watchAddress(() => {
   render();
-  scrollTo(0, 0);
+  if (!inlined) poll();
 });
-addEventListener('resize', fitCharts);
-addEventListener('resize', drawFlames);
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => charts.forEach(chart => chart.plot?.redraw(true, true)));
-if (inlined) render(); else connect();
+matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => charts.forEach(chart => chart.plot.redraw(true, true)));
+state.overview.runs = newestFirst(state.overview.runs);
+render();
+if (!inlined) {
+  document.addEventListener('visibilitychange', () => document.hidden || poll());
+  poll();
+}

@@ -1,56 +1,121 @@
-// Line charts, drawn by uPlot. A canvas knows no CSS variables, so colours are looked up at each drawing.
+// Line charts, drawn by uPlot.
 
-const colourOf = name => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+/** About the width of a character in the label of an axis. */
+const LABEL_CHARACTER_PX = 7.5;
+
 const shortFigure = value => value >= 1000
-  ? value.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 3})
+  ? value.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 4})
   : figure(value);
 
-const LOG_COLOURS = {'checkpoint': '--c0', 'autovacuum': '--c2', 'lock-wait': '--warn', 'temp-file': '--c3', 'error': '--bad'};
-
-/** The charts on the page by key. They outlive an update, and so do the reader's zoom and cursor. */
-const charts = new Map();
+/** The charts on the page. */
+const charts = new Set();
 
 /**
- * A chart in a card. The options are: title and note; x, the values along it, and xLabel; lines, each with a label, a
- * colour and values; and optionally stacked, stepped, marks (findings), logMarks, labelled, scatter (for a few separate points),
- * names (for x values that are places in a list), height and top. A line with dots is drawn as those alone.
+ * A chart in a card. No two of its lines get the same colour. The options are:
+ * - title, note, height, and top, the end of the y axis
+ * - x, the values along it, and xLabel
+ * - lines, each with a label, values, and optionally a colour, dots (to draw only those), errors and links
+ * - stepped, if each value holds since the x before, and averaged, which of those steps are means of thinned rows
+ * - scatter, for a few separate points, or names, for x values that are places in a list
+ * - stacked, byDecades, zoom, marks (findings), labelled (to name those) and logMarks
  */
 function chartCard(key, options) {
-  const shape = `${key} ${options.lines.map(line => line.label + line.colour)}`;
-  if (!charts.has(shape)) charts.set(shape, {holder: el('div.chart')});
-  const chart = Object.assign(charts.get(shape), {options, fresh: true});
-  return card(options.title, options.note, chart.holder);
+  const colours = distinctColours(options.lines.map(line => line.colour));
+  const lines = options.lines.map((line, i) => ({...line, colour: colours[i]}));
+  const {title, note, zoom, x, scatter} = options;
+  // uPlot takes new data, but no new lines and no other kind of axis.
+  const shape = `${lines.map(line => line.label + line.colour)} ${scatter && spansDecades(x)}`;
+  return el('section.card', {key},
+    zoom?.range && el('div.controls.corner', button('Reset zoom', true, () => zoom.set(null))),
+    cardHeading(title, note),
+    preact.h(Chart, {...options, lines, key: shape}));
 }
 
-/** Draws the charts that have been put on the page, and drops those that have left it. */
-function drawCharts() {
-  for (const [shape, chart] of charts) {
-    if (!chart.holder.isConnected) {
-      chart.plot?.destroy();
-      charts.delete(shape);
-    } else if (!chart.plot) {
-      chart.plot = new uPlot(plotOptions(chart), plotData(chart.options), chart.holder);
-    } else if (chart.fresh) {
-      const {plot} = chart;
-      const zoomed = !chart.options.scatter && (plot.scales.x.min > plot.data[0][0] || plot.scales.x.max < plot.data[0].at(-1));
-      plot.setData(plotData(chart.options), !zoomed);
-      if (zoomed) plot.redraw();
-    }
-    chart.fresh = false;
+/** Keeps one plot for as long as its card is on the page, so that the cursor and a gesture outlive an update. */
+class Chart extends preact.Component {
+  render() {
+    return el('div.chart', {role: 'img', 'aria-label': this.props.title});
   }
-  fitCharts();
+
+  componentDidMount() {
+    charts.add(this);
+    this.links = document.createElement('div');
+    this.plot = new uPlot(plotOptions(this), plotData(this.props), this.base);
+    this.plot.over.append(this.links);
+    [...this.base.querySelectorAll('.u-label')].slice(1).forEach((label, i) => {
+      label.replaceChildren();
+      preact.render(fitted(this.props.lines[i].label), label);
+    });
+    this.resizing = new ResizeObserver(() => {
+      if (this.plot.width !== this.base.clientWidth) this.plot.setSize({width: this.base.clientWidth, height: this.plot.height});
+    });
+    this.resizing.observe(this.base);
+    if (this.props.zoom) watchGestures(this.plot, () => wholeRange(this.props), range => this.preview(range), range => this.commit(range));
+  }
+
+  componentDidUpdate() {
+    this.plot.setData(plotData(this.props));
+  }
+
+  componentWillUnmount() {
+    charts.delete(this);
+    this.resizing.disconnect();
+    this.plot.destroy();
+  }
+
+  preview(range) {
+    this.pinched = range;
+    this.plot.setScale('x', {min: range[0], max: range[1]});
+  }
+
+  commit(range) {
+    this.pinched = null;
+    this.props.zoom.set(range);
+  }
+
+  range() {
+    return this.pinched ?? this.props.zoom?.range ?? wholeRange(this.props);
+  }
 }
 
-function fitCharts() {
-  for (const {plot, holder} of charts.values()) {
-    if (plot && plot.width !== holder.clientWidth) plot.setSize({width: holder.clientWidth, height: plot.height});
+const spansDecades = x => x[0] > 0 && x.at(-1) / x[0] >= 16;
+
+/** Separate points get a margin, so that the first and the last are whole. */
+function wholeRange({x, scatter, names}) {
+  const [min, max] = [x[0], x.at(-1)];
+  if (names) return [min - 0.5, max + 0.5];
+  if (!scatter) return [min, max];
+  return spansDecades(x) ? [min / (max / min) ** 0.04, max * (max / min) ** 0.04] : [min - 0.04 * (max - min), max + 0.04 * (max - min)];
+}
+
+/** The index of the first of these ascending values that is not below the given one, or else of the last. */
+function firstFrom(values, value) {
+  let [low, high] = [0, values.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (values[middle] < value) low = middle + 1; else high = middle;
   }
+  return low;
 }
 
 function plotData({x, lines, stacked}) {
   if (!stacked) return [x, ...lines.map(line => line.values)];
   // The first line is drawn first, and must be the tallest, for each later one paints over it.
-  return [x, ...lines.map((line, i) => x.map((_, at) => lines.slice(i).reduce((sum, other) => sum + (other.values[at] ?? 0), 0)))];
+  const sums = lines.reduceRight((below, line) => [x.map((_, at) => (line.values[at] ?? 0) + (below[0]?.[at] ?? 0)), ...below], []);
+  return [x, ...sums];
+}
+
+/** Covers all that is in view. uPlot's own range would miss the error bars, and a step that ends beyond the right edge. */
+function yRange(chart, plot) {
+  const {x, lines, names, top, byDecades} = chart.props;
+  const [from, to] = chart.range().map(value => firstFrom(x, value));
+  const values = lines
+    .flatMap((line, i) => plot.series[i + 1].show ? [...plot.data[i + 1].slice(from, to + 1), ...(line.errors ?? []).flat()] : [])
+    .filter(value => value != null);
+  const [min, max] = values.length ? [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))] : [1, 1];
+  if (byDecades) return uPlot.rangeLog(Math.max(min, 0.001), Math.max(max, 0.01), 10, true);
+  // Revisions differ by a few percent, which an axis from zero would hide.
+  return names ? [min * 0.98, max * 1.02] : [0, top ?? (max > 0 ? max * 1.08 : 1)];
 }
 
 function decades(plot, axis, min, max) {
@@ -58,100 +123,78 @@ function decades(plot, axis, min, max) {
   return Array.from({length: Math.round(Math.log10(max)) - lowest + 1}, (none, i) => 10 ** (lowest + i));
 }
 
+/** Those of the chart's own x values whose labels have room, beside each other and within the canvas. */
+function spaced(chart, plot, labelOf) {
+  const [min, max] = chart.range();
+  const along = plot.scales.x.distr === 3 ? Math.log : value => value;
+  const [leftPx, widthPx] = [50, plot.width - 64];
+  let takenPx = -Infinity;
+  return chart.props.x.filter(value => {
+    const px = leftPx + widthPx * (along(value) - along(min)) / (along(max) - along(min));
+    const halfPx = LABEL_CHARACTER_PX * labelOf(value).length / 2;
+    const fits = value >= min && value <= max && px - halfPx >= Math.max(0, takenPx + 12) && px + halfPx <= plot.width;
+    takenPx = fits ? px + halfPx : takenPx;
+    return fits;
+  });
+}
+
+function xText({x, names, stepped, averaged}, at) {
+  if (stepped) return `${averaged[at] ? 'mean of ' : ''}${timeSpan(x[at - 1] ?? 0, x[at])}`;
+  return names ? names[at] : figure(x[at]);
+}
+
+function valueText({values, errors}, at) {
+  return figure(values[at]) + (errors?.[at] ? ` (${errors[at].map(figure).join(' to ')})` : '');
+}
+
 function plotOptions(chart) {
-  const {lines, stacked, stepped, scatter, names, xLabel, top, height} = chart.options;
+  const {x, lines, stacked, stepped, scatter, names, xLabel, height, byDecades, zoom} = chart.props;
   const axis = {stroke: () => colourOf('--faint'), grid: {stroke: () => colourOf('--line'), width: 1}, ticks: {show: false}};
-  const logarithmic = scatter && chart.options.x[0] > 0 && chart.options.x.at(-1) / chart.options.x[0] >= 16;
+  const all = (plot, splits) => splits;
+  const labelOf = value => chart.props.names?.[value] ?? figure(value);
+  const unbound = () => null;
   return {
-    width: chart.holder.clientWidth,
+    width: chart.base.clientWidth,
     height: height ?? 170,
     padding: [16, 14, 0, 0],
-    cursor: scatter ? {y: false, drag: {x: false}} : {y: false, sync: {key: names ? names.join() : 'run'}},
+    cursor: {
+      y: false,
+      bind: {mousedown: unbound, mouseup: unbound, dblclick: unbound},
+      ...(zoom && {sync: {key: zoom.group}}),
+      // The nearest x is the wrong one over the left half of a step.
+      ...(stepped && {points: {show: false}, dataIdx: (plot, series, nearest, value) => Math.max(1, firstFrom(chart.props.x, value))}),
+    },
     scales: {
-      x: {time: false, distr: logarithmic ? 3 : 1, range: (plot, min, max) => [min, max]},
-      y: chart.options.byDecades
-        ? {distr: 3, range: (plot, min, max) => uPlot.rangeLog(Math.max(min, 0.001), Math.max(max, 0.01), 10, true)}
-        // Revisions differ by a few percent, which an axis from zero would hide.
-        : {range: (plot, min, max) => names ? [min * 0.98, max * 1.02] : [0, top ?? (max > 0 ? max * 1.08 : 1)]},
+      x: {time: false, distr: scatter && spansDecades(x) ? 3 : 1, range: () => chart.range()},
+      y: {distr: byDecades ? 3 : 1, range: plot => yRange(chart, plot)},
     },
     axes: [
-      {...axis, size: 28, ...(names
-        ? {space: 90, incrs: [1, 2, 5, 10, 20, 50, 100, 200], values: (plot, splits) => splits.map(at => names[at]?.slice(0, 10))}
-        : scatter
-        ? {splits: plot => spaced(plot), filter: (plot, splits) => splits, values: (plot, splits) => splits.map(figure)}
-        : {space: 70, values: (plot, splits) => splits.map(value => `${figure(value)} s`)})},
-      {...axis, size: 50, values: (plot, splits) => splits.map(shortFigure), ...(chart.options.byDecades && {splits: decades, filter: (plot, splits) => splits})},
+      {...axis, size: 28, ...(names || scatter
+        ? {splits: plot => spaced(chart, plot, labelOf), filter: all, values: (plot, splits) => splits.map(labelOf)}
+        : {space: 70, values: (plot, splits) => splits.map(value => `${PRECISE.format(value)} s`)})},
+      {...axis, size: 50, values: (plot, splits) => splits.map(shortFigure), ...(byDecades && {splits: decades, filter: all})},
     ],
     series: [
-      {label: xLabel ?? 'second', value: (plot, value) => value == null ? '' : names?.[value] ?? figure(value)},
+      {label: xLabel ?? 'time', value: (plot, value, index, at) => at == null ? '' : xText(chart.props, at)},
       ...lines.map((line, i) => ({
         label: line.label,
         stroke: () => colourOf(line.colour),
         fill: stacked ? () => colourOf(line.colour) : lines.length === 1 ? () => `${colourOf(line.colour)}1c` : undefined,
-        // An interval's figure holds for all of it, up to the time that it bears.
         paths: stepped ? uPlot.paths.stepped({align: -1}) : undefined,
         spanGaps: Boolean(names),
-        width: stacked || line.dots ? 0 : scatter ? 2.5 : 1.6,
-        points: {show: Boolean(scatter || line.dots), size: line.dots ? 5 : 7, fill: () => colourOf(line.colour)},
-        value: (plot, value, index, at) => at == null ? '' : figure(chart.options.lines[i].values[at]),
+        width: stacked || line.dots ? 0 : scatter ? 2 : 1.6,
+        points: {show: Boolean(scatter || line.dots), size: line.dots ? 7 : 6, fill: () => colourOf(line.colour)},
+        value: (plot, value, index, at) => at == null ? '' : valueText(chart.props.lines[i], at),
       })),
     ],
     legend: {markers: {width: 0, fill: (plot, index) => `var(${lines[index - 1].colour})`}},
     hooks: {
-      drawClear: [plot => drawMarks(plot, chart.options.marks ?? [], chart.options.labelled)],
-      draw: [plot => drawLogMarks(plot, chart.options.logMarks ?? [])],
+      drawClear: [plot => drawMarks(plot, chart.props.marks ?? [], chart.props.labelled)],
+      draw: [plot => {
+        drawLogMarks(plot, chart.props.logMarks ?? []);
+        drawErrorBars(plot, chart.props.x, chart.props.lines);
+        preact.render(dotLinks(plot, chart.props.x, chart.props.lines), chart.links);
+      }],
     },
   };
-}
-
-/** The values along a sweep that have room for a label. */
-function spaced(plot) {
-  const {min, max, distr} = plot.scales.x;
-  const along = distr === 3 ? Math.log : value => value;
-  const room = (along(max) - along(min)) * 44 / (plot.width - 70);
-  return plot.data[0].reduce((kept, value) => kept.length && along(value) - along(kept.at(-1)) < room ? kept : [...kept, value], []);
-}
-
-function drawMarks(plot, marks, labelled) {
-  const {ctx, bbox} = plot;
-  let labelsUpTo = 0;
-  ctx.save();
-  ctx.font = `600 ${11 * devicePixelRatio}px system-ui, sans-serif`;
-  ctx.textAlign = 'left';
-  ctx.textBaseline = 'bottom';
-  const colours = {shift: colourOf('--warn'), sag: colourOf('--warn'), improvement: colourOf('--good'), other: colourOf('--bad')};
-  for (const [kind, fromS, toS] of marks) {
-    const left = Math.max(bbox.left, plot.valToPos(fromS, 'x', true));
-    const right = Math.min(bbox.left + bbox.width, plot.valToPos(toS, 'x', true));
-    if (right < left) continue;
-    const colour = colours[kind] ?? colours.other;
-    ctx.fillStyle = `${colour}2e`;
-    ctx.fillRect(left, bbox.top, Math.max(right - left, 2 * devicePixelRatio), bbox.height);
-    if (labelled && left > labelsUpTo) {
-      const width = ctx.measureText(kind).width;
-      ctx.fillStyle = colour;
-      ctx.fillText(kind, Math.min(left, ctx.canvas.width - width), bbox.top - 2);
-      labelsUpTo = left + width + 6;
-    }
-  }
-  ctx.restore();
-}
-
-/** A triangle under the axis for each entry of the server's log. */
-function drawLogMarks(plot, marks) {
-  const {ctx, bbox} = plot;
-  const [size, bottom] = [4 * devicePixelRatio, bbox.top + bbox.height];
-  const colours = Object.fromEntries(Object.entries(LOG_COLOURS).map(([kind, name]) => [kind, colourOf(name)]));
-  ctx.save();
-  for (const [atS, kind] of marks) {
-    const x = plot.valToPos(atS, 'x', true);
-    if (x < bbox.left || x > bbox.left + bbox.width) continue;
-    ctx.fillStyle = colours[kind];
-    ctx.beginPath();
-    ctx.moveTo(x, bottom - size / 2);
-    ctx.lineTo(x - size, bottom + size);
-    ctx.lineTo(x + size, bottom + size);
-    ctx.fill();
-  }
-  ctx.restore();
 }

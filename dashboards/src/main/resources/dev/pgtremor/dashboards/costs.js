@@ -1,6 +1,6 @@
 // Why a variant is slower: its blocks, its costs per transaction, its statements and its functions.
 
-const MOST_BLOCKS = 60;
+const BLOCKS_PER_PAGE = 60;
 const MOST_FUNCTIONS = 12;
 const COST_NAMES = new Map(Object.entries({
   server_cpu_us: 'server CPU', client_cpu_us: 'client CPU', background_cpu_us: 'background CPU', run_queue_us: 'run queue', rest_us: 'the rest',
@@ -8,12 +8,13 @@ const COST_NAMES = new Map(Object.entries({
   slru_reads: 'SLRU reads',
 }));
 const PART_COLOURS = new Map(Object.entries({server_cpu_us: '--c2', client_cpu_us: '--c6', run_queue_us: '--c5', rest_us: '--c7'}));
-const WAIT_COLOURS = ['--c3', '--c4', '--c1', '--c0'];
 
 const costName = name => COST_NAMES.get(name) ?? (name.includes(':') ? name : name.replace(/_us$/, '').replaceAll('_', ' '));
 const signed = value => Math.abs(value) < 1e-9 ? '0' : `${value < 0 ? '−' : '+'}${figure(Math.abs(value))}`;
 const changeOf = item => item.candidate - item.baseline;
-const sumOf = (items, figureOf) => items.reduce((sum, item) => sum + figureOf(item), 0);
+
+/** A mean over the points of a sweep is a figure that no run had, so there only the change is given, in percent. */
+const inPercent = ({points}) => points.length > 1;
 
 /** Only a sure change gets a colour, and more of a cost is worse. */
 const toneOf = item => !item.sure ? 'inconclusive' : changeOf(item) > 0 ? 'regression' : 'improvement';
@@ -30,32 +31,36 @@ const stretch = (selector, place, from, to) =>
   el(selector, {style: `left: ${place(Math.min(from, to))}%; width: ${Math.abs(place(to) - place(from))}%`});
 
 /** Each block is one ratio, however much the machine's speed moved between the blocks. */
-function blocksCard({metric, baseline, candidate, points}, blocks, colour, openable) {
-  const shown = blocks.slice(-MOST_BLOCKS);
+function blocksCard({metric, baseline, candidate, points}, blocks, openable) {
+  const [shown, pager] = paged(`blocks.${candidate.name}`, blocks, BLOCKS_PER_PAGE);
   const names = varying(points.map(point => point.parameters));
   const changePct = block => 100 * (block.candidate / block.baseline - 1);
   const place = placing(shown.map(changePct));
   const linked = (run, value) => openable(run) ? el('a', {href: runAddress(run)}, figure(value)) : figure(value);
-  const note = `${metric === 'cpu' ? 'CPU µs' : metric === 'tps' ? metric : `${metric} ms`} of two runs that took turns${shown.length < blocks.length ? `; the last ${shown.length} of ${blocks.length}` : ''}`;
+  const note = `${metric === 'cpu' ? 'CPU µs' : metric === 'tps' ? metric : `${metric} ms`} of two runs that took turns`;
   return shown.length > 0 && card('Blocks', note, el('div.dense', table(shown, [
     ['block', '.faint', block => `${blocks.indexOf(block) + 1} ${spelled(block.point, names)}`],
     [baseline.name, '.number', block => linked(block.baseline_run, block.baseline)],
     [candidate.name, '.number', block => linked(block.candidate_run, block.candidate)],
     ['change', '.number', block => signedPct(changePct(block))],
-    ['', '.plot', block => el('div.track', {style: `--tone: var(${colour(candidate.name)})`},
+    ['', '.plot', block => el('div.track', {style: `--tone: var(${candidate.colour})`},
       el('i.zero', {style: `left: ${place(0)}%`}),
       stretch('i.range', place, 0, changePct(block)),
       el('i.dot', {style: `left: ${place(changePct(block))}%`}))],
-  ])));
+  ], block => block.candidate_run)), pager);
 }
 
 /** Each side's latency as a bar of its parts, and under them a waterfall in which the parts of the change add up to the change. */
-function costsCard({costs, baseline, candidate}) {
+function costsCard(comparison) {
+  const {costs, baseline, candidate} = comparison;
+  if (inPercent(comparison)) {
+    return timesCard('Parts of a transaction’s time', 'time', costs.filter(cost => cost.part), comparison, '.plot', part => costName(part.name));
+  }
   const nanos = us => Math.round(1000 * us) / 1000;
   const parts = costs.filter(cost => cost.part).map(part => ({...part, baseline: nanos(part.baseline), candidate: nanos(part.candidate)}));
   if (!parts.length) return false;
-  const waits = parts.filter(part => !PART_COLOURS.has(part.name));
-  const colour = part => PART_COLOURS.get(part.name) ?? WAIT_COLOURS[waits.indexOf(part) % WAIT_COLOURS.length];
+  const colours = distinctColours(parts.map(part => PART_COLOURS.get(part.name)));
+  const colour = part => colours[parts.indexOf(part)];
   const whole = {name: 'latency', baseline: sumOf(parts, part => part.baseline), candidate: sumOf(parts, part => part.candidate)};
   const before = part => part === whole ? 0 : sumOf(parts.slice(0, parts.indexOf(part)), changeOf);
   const place = placing(parts.map(part => before(part) + changeOf(part)));
@@ -81,37 +86,46 @@ function costsCard({costs, baseline, candidate}) {
     ])));
 }
 
-function workCard({costs, baseline, candidate}) {
+function workCard(comparison) {
+  const {costs, baseline, candidate} = comparison;
+  const absolute = !inPercent(comparison);
   const work = costs.filter(cost => !cost.part && (cost.baseline || cost.candidate));
   return work.length > 0 && card('Work per transaction', null, table(work, [
-    ['', '', cost => costName(cost.name) + (cost.unit === 'us' ? ', µs' : '')],
-    [baseline.name, '.number', cost => figure(cost.baseline)],
-    [candidate.name, '.number', cost => figure(cost.candidate)],
-    ['change', '.number', cost => changeCell(cost, cost.change_pct == null ? signed(changeOf(cost)) : signedPct(cost.change_pct))],
+    ['', '', cost => costName(cost.name) + (absolute && cost.unit === 'us' ? ', µs' : '')],
+    absolute && [baseline.name, '.number', cost => figure(cost.baseline)],
+    absolute && [candidate.name, '.number', cost => figure(cost.candidate)],
+    ['change', '.number', cost => changeCell(cost, cost.change_pct == null && absolute ? signed(changeOf(cost)) : signedPct(cost.change_pct))],
   ]));
 }
 
-/** Statements or functions, each with the interval of its change. */
-function timesCard(title, note, items, {baseline, candidate}, plotClasses) {
-  const reach = 1.6 * Math.max(...items.map(item => Math.abs(changeOf(item))));
-  const place = placing(items.flatMap(item => item.interval ?? [changeOf(item)]).map(value => Math.min(reach, Math.max(-reach, value))));
+/** Times, such as those of statements or functions, each with the interval of its change. `what` says which times they are. */
+function timesCard(title, what, items, comparison, plotClasses, nameOf = item => el('code', item.name)) {
+  const {baseline, candidate, points, confidence_pct: confidence} = comparison;
+  const absolute = !inPercent(comparison);
+  const change = item => absolute ? changeOf(item) : item.change_pct;
+  const interval = item => absolute ? item.interval : item.interval_pct;
+  const text = absolute ? signed : signedPct;
+  const reach = 1.6 * Math.max(...items.map(item => Math.abs(change(item) ?? 0)));
+  const place = placing(items.flatMap(item => interval(item) ?? [change(item) ?? 0]).map(value => Math.min(reach, Math.max(-reach, value))));
+  const note = absolute
+    ? `${what} in µs, and the ${confidence}% interval of its change`
+    : `the change of ${what} over the ${points.length} points, and its ${confidence}% interval`;
   return items.length > 0 && card(title, note, table(items, [
-    ['', '', item => [el('code', item.name), item.presence && [' ', badge(item.presence)]]],
-    [baseline.name, '.number.wide', item => figure(item.baseline)],
-    [candidate.name, '.number.wide', item => figure(item.candidate)],
-    ['change', '.number', item => changeCell(item, signed(changeOf(item)))],
-    ['', plotClasses, item => el(`div.track.${toneOf(item)}`, {title: intervalText(item)},
+    ['', '', item => [nameOf(item), item.presence && [' ', badge(item.presence)]]],
+    absolute && [baseline.name, '.number.wide', item => figure(item.baseline)],
+    absolute && [candidate.name, '.number.wide', item => figure(item.candidate)],
+    ['change', '.number', item => changeCell(item, text(change(item)))],
+    ['', plotClasses, item => change(item) != null && el(`div.track.${toneOf(item)}`, {title: interval(item)?.map(text).join(' to ')},
       el('i.zero', {style: `left: ${place(0)}%`}),
-      item.interval && stretch('i.range', place, ...item.interval),
-      el('i.dot', {style: `left: ${place(changeOf(item))}%`}))],
+      interval(item) && stretch('i.range', place, ...interval(item)),
+      el('i.dot', {style: `left: ${place(change(item))}%`}))],
   ]));
 }
 
 function comparedTimesCards(comparison) {
-  const {statements, functions, confidence_pct: confidence} = comparison;
   return [
-    timesCard('Statements', `latency in µs, and the ${confidence}% interval of its change`, statements, comparison, '.plot.wide'),
-    timesCard('Functions', `own CPU time in µs per transaction, and the ${confidence}% interval of its change`, functions.slice(0, MOST_FUNCTIONS), comparison, '.plot.slim'),
+    timesCard('Statements', 'latency', comparison.statements, comparison, '.plot.wide'),
+    timesCard('Functions', 'own CPU time per transaction', comparison.functions.slice(0, MOST_FUNCTIONS), comparison, '.plot.slim'),
   ];
 }
 

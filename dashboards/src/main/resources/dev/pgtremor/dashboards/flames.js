@@ -10,9 +10,6 @@ const FLAT_FUNCTION_PX = 170;
 const NAMED_ACROSS_FROM_PX = 120;
 const NAMED_ON_END_FROM_PX = 11;
 
-/** The flame graphs on the page by key. They outlive an update, and so do the reader's zoom and search. */
-const flames = new Map();
-
 /** The own time of each function, for each side. */
 function ownTimes({stacks}) {
   const own = new Map();
@@ -65,14 +62,13 @@ function frameText({name, total, own}, root) {
 }
 
 /** With a comparison, the flame has two sides. */
-function flameCard(key, flame, comparison) {
+function flameCard(flame, comparison) {
   if (!flame) return false;
-  if (!flames.has(key)) flames.set(key, flameView(flame, comparison));
   const note = comparison
     ? `red takes more time of its own in ${comparison.candidate.name}, blue less, and a strong colour is sure`
     : 'CPU time of the server; blue is the kernel';
   const runs = comparison ? `${flame.runs.join(' against ')} runs, ` : '';
-  return card(comparison ? 'Differential flame graph' : 'Flame graph', note, flames.get(key).holder,
+  return card(comparison ? 'Differential flame graph' : 'Flame graph', note, preact.h(FlameGraph, {flame, comparison}),
     el('p.faint.small', `Profile: ${runs}${flame.method}.`,
       flame.flat && ' Under each kind of process stand its files, and under those their functions. For call stacks, build the server with -fno-omit-frame-pointer, or use --call-graph dwarf.'));
 }
@@ -83,75 +79,85 @@ function widerSide(root) {
   return largest < 0 ? 0 : 1;
 }
 
-function flameView(flame, comparison) {
-  const root = frameTree(flame);
-  const sure = new Set(comparison?.functions.filter(item => item.sure && !item.presence).map(item => item.name));
-  const view = {
-    root, focus: root, flat: flame.flat, side: comparison ? widerSide(root) : 0, width: 0,
-    colour: comparison ? changeColours(root, sure) : plainColour,
-    search: el('input', {type: 'search', placeholder: 'Search for a function', 'aria-label': 'Search for a function'}),
-    details: el('p.details'),
-    graph: el('div.flame'),
-  };
-  const sides = comparison && el('select', {'aria-label': 'The side that gives the widths'}, [comparison.baseline, comparison.candidate].map(({name}, side) =>
-    el('option', side === view.side && {selected: ''}, `widths of ${name}`)));
-  view.search.addEventListener('input', () => drawFlame(view));
-  sides?.addEventListener('change', () => {
-    view.side = sides.selectedIndex;
-    view.focus = view.focus.data.total[view.side] > 0 ? view.focus : root;
-    sides.blur();
-    drawFlame(view);
-  });
-  view.graph.addEventListener('mouseleave', () => { view.details.textContent = flameSummary(view); });
-  view.holder = el('div', el('div.controls', view.search, sides), view.details, view.graph);
-  return view;
-}
+const matches = (search, {data}) => search !== '' && data.name.toLowerCase().includes(search.toLowerCase());
 
-const matches = ({search}, {data}) => search.value.trim() !== '' && data.name.toLowerCase().includes(search.value.trim().toLowerCase());
+/** Holds the reader's search, side and zoom. The zoom is a path of names, so that it outlives a newer profile. */
+class FlameGraph extends preact.Component {
+  constructor(props) {
+    super(props);
+    this.state = {search: '', path: [], side: null, widthPx: document.querySelector('main').clientWidth};
+    this.details = preact.createRef();
+  }
 
-/** The frame in focus fills the width, under its callers. A click on any frame puts that in focus. */
-function drawFlame(view) {
-  const {root, focus, side, graph} = view;
-  view.width = graph.clientWidth;
-  d3.partition()(root.sum(frame => frame.own[side]).sort((a, b) => b.value - a.value));
-  const share = x => Math.min(1, Math.max(0, (x - focus.x0) / (focus.x1 - focus.x0)));
-  const widthPx = node => (share(node.x1) - share(node.x0)) * view.width;
-  const shown = [...focus.ancestors().slice(1), ...focus.descendants().filter(node => widthPx(node) >= 1)];
-  const onEnd = node => view.flat && node.depth > 2 && widthPx(node) < NAMED_ACROSS_FROM_PX;
-  const heightPx = node => view.flat && node.depth > 2 ? FLAT_FUNCTION_PX : FRAME_PX;
-  graph.style.height = `${shown.reduce((lowest, node) => Math.max(lowest, FRAME_PX * node.depth + heightPx(node)), 0)}px`;
-  graph.replaceChildren(...shown.map(node => {
-    const frame = el(node.depth < focus.depth ? 'div.caller' : onEnd(node) ? 'div.on-end' : 'div', matches(view, node) && {'data-found': ''}, {
+  componentDidMount() {
+    this.resizing = new ResizeObserver(() => this.setState({widthPx: this.base.clientWidth}));
+    this.resizing.observe(this.base);
+    this.tell(null);
+  }
+
+  componentDidUpdate() {
+    this.tell(null);
+  }
+
+  componentWillUnmount() {
+    this.resizing.disconnect();
+  }
+
+  /** There are thousands of frames, and an update of the page seldom changes them. */
+  shouldComponentUpdate({flame}, next) {
+    return flame !== this.props.flame || next !== this.state;
+  }
+
+  /** Describes the frame under the pointer, without drawing all frames again. */
+  tell(node) {
+    this.details.current.textContent = node ? frameText(node.data, this.root) : flameSummary(this.root, this.focus, this.state.search.trim());
+  }
+
+  render({flame, comparison}, {search, path, side: chosenSide, widthPx}) {
+    if (this.flame !== flame) {
+      this.flame = flame;
+      this.root = frameTree(flame);
+    }
+    const {root} = this;
+    const side = chosenSide ?? (comparison ? widerSide(root) : 0);
+    d3.partition()(root.sum(frame => frame.own[side]).sort((a, b) => b.value - a.value));
+    this.focus = path.reduce((node, name) => node.children?.find(callee => callee.data.name === name && callee.value > 0) ?? node, root);
+    const sides = comparison && [comparison.baseline, comparison.candidate].map(({name}, i) => [String(i), `widths of ${name}`]);
+    return el('div',
+      el('div.controls',
+        searchField('Search for a function', search, text => this.setState({search: text})),
+        sides && menu('The side that gives the widths', String(side), sides, value => this.setState({side: Number(value)}))),
+      el('p.details', {ref: this.details}),
+      this.frames(flame.flat, comparison, search.trim(), widthPx));
+  }
+
+  /** The frame in focus fills the width, under its callers. A click on any frame puts that in focus. */
+  frames(flat, comparison, search, wholePx) {
+    const {root, focus} = this;
+    const sure = new Set(comparison?.functions.filter(item => item.sure && !item.presence).map(item => item.name));
+    const colour = comparison ? changeColours(root, sure) : plainColour;
+    const share = x => Math.min(1, Math.max(0, (x - focus.x0) / (focus.x1 - focus.x0)));
+    const widthPx = node => (share(node.x1) - share(node.x0)) * wholePx;
+    const shown = [...focus.ancestors().slice(1), ...focus.descendants().filter(node => widthPx(node) >= 1)];
+    const onEnd = node => flat && node.depth > 2 && widthPx(node) < NAMED_ACROSS_FROM_PX;
+    const heightPx = node => flat && node.depth > 2 ? FLAT_FUNCTION_PX : FRAME_PX;
+    const lowestPx = shown.reduce((lowest, node) => Math.max(lowest, FRAME_PX * node.depth + heightPx(node)), 0);
+    return el('div.flame', {style: `height: ${lowestPx}px`, onMouseLeave: () => this.tell(null)}, shown.map(node => preact.h('div', {
+      class: node.depth < focus.depth ? 'caller' : onEnd(node) ? 'on-end' : null,
+      'data-found': matches(search, node) ? '' : null,
       style: `top: ${FRAME_PX * node.depth}px; height: ${heightPx(node) - 1}px; left: ${100 * share(node.x0)}%;`
-        + ` width: ${100 * widthPx(node) / view.width}%; --fill: ${view.colour(node.data)}`,
-    }, widthPx(node) >= (onEnd(node) ? NAMED_ON_END_FROM_PX : NAMED_FROM_PX) && node.data.name);
-    frame.addEventListener('mouseenter', () => { view.details.textContent = frameText(node.data, root); });
-    frame.addEventListener('click', () => {
-      view.focus = node;
-      drawFlame(view);
-    });
-    return frame;
-  }));
-  view.details.textContent = flameSummary(view);
+        + ` width: ${100 * widthPx(node) / wholePx}%; --fill: ${colour(node.data)}`,
+      onMouseEnter: () => this.tell(node),
+      onClick: () => this.setState({path: node.ancestors().reverse().slice(1).map(({data}) => data.name)}),
+    }, widthPx(node) >= (onEnd(node) ? NAMED_ON_END_FROM_PX : NAMED_FROM_PX) && node.data.name)));
+  }
 }
 
 /** The sum of the frames that the search has found, where one under another counts once; or else the frame in focus. */
-function flameSummary(view) {
-  const {root, focus, search} = view;
-  if (search.value.trim() === '') return focus === root ? 'Click a frame to zoom in, and one above it to zoom out.' : frameText(focus.data, root);
-  const found = root.descendants().filter(node => matches(view, node));
-  const outermost = found.filter(node => !node.ancestors().slice(1).some(caller => matches(view, caller)));
+function flameSummary(root, focus, search) {
+  if (search === '') return focus === root ? 'Click a frame to zoom in, and one above it to zoom out.' : frameText(focus.data, root);
+  const found = root.descendants().filter(node => matches(search, node));
+  const outermost = found.filter(node => !node.ancestors().slice(1).some(caller => matches(search, caller)));
   const sum = (nodes, key) => root.data.total.map((_, side) => sumOf(nodes, ({data}) => data[key][side]));
-  return found.length ? frameText({name: `“${search.value.trim()}”`, total: sum(outermost, 'total'), own: sum(found, 'own')}, root) : 'No frame has that name.';
-}
-
-/** Draws the flame graphs that have been put on the page or have another width, and drops those that have left it. */
-function drawFlames() {
-  for (const [key, view] of flames) {
-    if (!view.holder.isConnected) {
-      flames.delete(key);
-    } else if (view.width !== view.graph.clientWidth) {
-      drawFlame(view);
-    }
-  }
+  return found.length ? frameText({name: `“${search}”`, total: sum(outermost, 'total'), own: sum(found, 'own')}, root) : 'No frame has that name.';
 }

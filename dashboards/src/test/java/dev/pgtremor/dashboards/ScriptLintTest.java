@@ -33,7 +33,7 @@ class ScriptLintTest {
     void noScriptTurnsTextIntoMarkupOrCode() {
         assertThat(FrontEnd.SCRIPTS)
                 .map(FrontEnd::resource)
-                .noneMatch(Pattern.compile("innerHTML|outerHTML|insertAdjacentHTML|document\\.write|\\beval\\(")
+                .noneMatch(Pattern.compile("[iI]nnerHTML|outerHTML|insertAdjacentHTML|document\\.write|\\beval\\(")
                         .asPredicate());
     }
 
@@ -61,8 +61,9 @@ class ScriptLintTest {
                 new ArrayList<>(CommandLineRunner.getBuiltinExterns(CompilerOptions.Environment.BROWSER));
         globals.add(SourceFile.fromCode(
                 "globals.js",
-                Stream.of("uPlot d3 devicePixelRatio getComputedStyle getSelection addEventListener matchMedia scrollTo"
-                                .split(" "))
+                Stream.of(
+                                "uPlot d3 preact history devicePixelRatio getComputedStyle getSelection addEventListener matchMedia scrollTo"
+                                        .split(" "))
                         .map(name -> "/** @suppress {duplicate} */ var " + name + ";")
                         .collect(joining("\n"))));
         Compiler compiler = new Compiler(new PrintStream(OutputStream.nullOutputStream(), false, UTF_8));
