@@ -152,13 +152,7 @@ class PageIT {
         browser.screenshot(name);
         Object light = browser.script("return getComputedStyle(document.body).backgroundColor");
 
-        browser.screen(375, "dark");
-        Product.eventually()
-                .alias("it fits a phone")
-                .until(() -> browser.script("""
-                        return document.documentElement.scrollWidth <= 375
-                            && [...document.querySelectorAll('canvas')].every(c => c.width < 375)""").equals(true));
-        browser.screenshot(name + "-phone");
+        browser.assertFitsAPhone(name + "-phone", "dark");
         assertThat(browser.script("return getComputedStyle(document.body).backgroundColor"))
                 .isNotEqualTo(light);
         assertThat(browser.script("return [performance.getEntriesByType('resource').length, typeof x]"))

@@ -74,12 +74,7 @@ class ProfilePageIT {
                 .isCloseTo(total, within(0.02 * total));
         browser.screenshot("costs");
 
-        browser.screen(375, "dark");
-        Product.eventually()
-                .alias("it fits a phone")
-                .until(() -> browser.script("return document.documentElement.scrollWidth <= 375")
-                        .equals(true));
-        browser.screenshot("costs-phone");
+        browser.assertFitsAPhone("costs-phone", "dark");
         assertThat(browser.script("return performance.getEntriesByType('resource').length"))
                 .isEqualTo(0L);
         assertThat(browser.errors()).isEmpty();

@@ -37,14 +37,21 @@ final class Shared implements ParameterResolver {
     @ResourceLock("pgbench's tables")
     @interface UsesPostgres {}
 
-    /** The class takes a {@link Browser}. */
+    /** The class takes a {@link Browser}, and may take the {@link BigHome}. */
     @Retention(RetentionPolicy.RUNTIME)
     @ExtendWith(Shared.class)
     @ResourceLock("browser")
     @interface UsesBrowser {}
 
     private static final Map<Class<?>, Callable<AutoCloseable>> STARTERS = Map.of(
-            SharedStack.class, SharedStack::new, ThrowawayServer.class, Shared::postgres, Browser.class, Browser::new);
+            SharedStack.class,
+            SharedStack::new,
+            ThrowawayServer.class,
+            Shared::postgres,
+            Browser.class,
+            Browser::new,
+            BigHome.class,
+            BigHome::new);
 
     private static final Settings SETTINGS = new Settings(System.getenv());
 
