@@ -49,7 +49,11 @@ final class VariantChecks {
             }
             checked.matched().forEach(finding -> notes.accept("--fail-on matched " + finding.describe()));
             if (checked.unsettled()) {
-                notes.accept("--fail-on matched the verdict inconclusive");
+                notes.accept(
+                        checked.comparison() != null
+                                        && checked.comparison().verdict().worse()
+                                ? "--fail-on inconclusive matched a regression that more runs have yet to prove"
+                                : "--fail-on matched the verdict inconclusive");
             }
             failed |= checked.failed();
         }
