@@ -21,9 +21,10 @@ import java.util.stream.Stream;
 /** The front end as one HTML document that needs nothing else. */
 public final class FrontEnd {
     private static final String WEBJARS = "/META-INF/resources/webjars/";
+    private static final String PREACT = WEBJARS + "preact/10.27.2/";
     private static final String UPLOT = WEBJARS + "uplot/1.6.30/dist/";
     private static final List<String> LIBRARIES = List.of(
-            WEBJARS + "preact/10.27.2/dist/preact.min.js",
+            PREACT + "dist/preact.min.js",
             UPLOT + "uPlot.iife.min.js",
             WEBJARS + "d3-hierarchy/3.1.2/dist/d3-hierarchy.min.js");
     private static final List<String> STYLES = List.of(UPLOT + "uPlot.min.css", "page.css");
@@ -90,10 +91,12 @@ public final class FrontEnd {
     }
 
     private static String document(String json) {
+        // Unlike the other libraries, Preact's file bears no notice, and a report is a copy of it.
+        String notice = "/* Preact: " + resource(PREACT + "LICENSE") + "*/\n";
         String script = Stream.concat(LIBRARIES.stream(), SCRIPTS.stream())
                 .map(FrontEnd::resource)
                 .map(source -> SOURCE_MAP.matcher(source).replaceAll(""))
-                .collect(joining("\n;\n"));
+                .collect(joining("\n;\n", notice, ""));
         // Only that very script may run, and nothing may be loaded but the page's own data.
         String policy =
                 "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'; script-src 'sha256-"

@@ -52,6 +52,7 @@ function variantStyles(runs, verdicts) {
   const colourByName = label => nthColour(Math.max(0, order.indexOf(label)));
   return {
     name,
+    place: run => order.indexOf(name(run)),
     colour: run => colourByName(name(run)),
     /** The comparison with a colour for each side, and with names that differ. */
     sided(comparison) {

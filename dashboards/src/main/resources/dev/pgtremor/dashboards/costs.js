@@ -61,7 +61,7 @@ function costsCard(comparison) {
   if (!parts.length) return false;
   const colours = distinctColours(parts.map(part => PART_COLOURS.get(part.name)));
   const colour = part => colours[parts.indexOf(part)];
-  const whole = {name: 'latency', baseline: sumOf(parts, part => part.baseline), candidate: sumOf(parts, part => part.candidate)};
+  const whole = {name: 'in all', baseline: sumOf(parts, part => part.baseline), candidate: sumOf(parts, part => part.candidate)};
   const before = part => part === whole ? 0 : sumOf(parts.slice(0, parts.indexOf(part)), changeOf);
   const place = placing(parts.map(part => before(part) + changeOf(part)));
   // The rest is below zero where the other parts overlap, and has no length then.

@@ -21,7 +21,7 @@ function seriesCards(all, runs, styles, openable) {
       mean: (byLatency ? series.geomean_latency_ms : series.geomean_tps) ?? geometricMean(values),
       cvPct: byLatency ? cvPctOf(values) : series.cv_pct,
     };
-  }).sort((a, b) => inNaturalOrder(a.point, b.point));
+  }).sort((a, b) => inNaturalOrder(a.point, b.point) || styles.place(a) - styles.place(b));
   const revisions = shortNames(runs.map(run => run.revision));
   return [false, true].map(byLatency => seriesCard(rows.filter(row => row.byLatency === byLatency), byLatency, styles, revisions, openable));
 }
