@@ -113,6 +113,22 @@ class ProfilePageIT {
     }
 
     @Test
+    void overSeveralPointsCostsAndFunctionsAreGivenInPercentAlone() throws IOException {
+        openReport(STUDY.toString());
+        browser.awaitText("CPU µs");
+
+        browser.script("""
+                const {points} = state.overview.verdicts[0].comparison;
+                points.push({...points[0], parameters: {...points[0].parameters, clients: 64}});
+                render()""");
+
+        browser.awaitText("(?s)server CPU\\s+\\+[\\d.]+%.*Functions.*over the 2 points.*hash_bytes\\s+\\+[\\d.]+%");
+        assertThat(browser.text()).doesNotContain("CPU µs", "in all", "NaN");
+        browser.assertFitsAPhone("costs-in-percent-phone", "light");
+        assertThat(browser.errors()).isEmpty();
+    }
+
+    @Test
     void aSymbolStaysText() throws IOException {
         String archive = runs().values().iterator().next().stream()
                 .map(event -> new String(Codec.encode(withHostileSymbols(event)), UTF_8) + "\n")

@@ -3,6 +3,9 @@
 /** About the width of a character in the label of an axis. */
 const LABEL_CHARACTER_PX = 7.5;
 
+const Y_AXIS_PX = 50;
+const RIGHT_MARGIN_PX = 14;
+
 const shortFigure = value => value >= 1000
   ? value.toLocaleString('en-US', {notation: 'compact', maximumSignificantDigits: 4})
   : figure(value);
@@ -127,15 +130,23 @@ function decades(plot, axis, min, max) {
 function spaced(chart, plot, labelOf) {
   const [min, max] = chart.range();
   const along = plot.scales.x.distr === 3 ? Math.log : value => value;
-  const [leftPx, widthPx] = [50, plot.width - 64];
+  const widthPx = plot.width - Y_AXIS_PX - RIGHT_MARGIN_PX;
   let takenPx = -Infinity;
   return chart.props.x.filter(value => {
-    const px = leftPx + widthPx * (along(value) - along(min)) / (along(max) - along(min));
+    const px = Y_AXIS_PX + widthPx * (along(value) - along(min)) / (along(max) - along(min));
     const halfPx = LABEL_CHARACTER_PX * labelOf(value).length / 2;
     const fits = value >= min && value <= max && px - halfPx >= Math.max(0, takenPx + 12) && px + halfPx <= plot.width;
     takenPx = fits ? px + halfPx : takenPx;
     return fits;
   });
+}
+
+/** A label that the canvas would cut off is left out. */
+function secondsLabel(chart, plot, value) {
+  const [min, max] = chart.range();
+  const label = `${PRECISE.format(value)} s`;
+  const roomPx = RIGHT_MARGIN_PX + (plot.width - Y_AXIS_PX - RIGHT_MARGIN_PX) * (max - value) / (max - min);
+  return LABEL_CHARACTER_PX * (label.length - 1) / 2 > roomPx ? '' : label;
 }
 
 function xText({x, names, stepped, averaged}, at) {
@@ -156,7 +167,7 @@ function plotOptions(chart) {
   return {
     width: chart.base.clientWidth,
     height: height ?? 170,
-    padding: [16, 14, 0, 0],
+    padding: [16, RIGHT_MARGIN_PX, 0, 0],
     cursor: {
       y: false,
       bind: {mousedown: unbound, mouseup: unbound, dblclick: unbound},
@@ -171,8 +182,8 @@ function plotOptions(chart) {
     axes: [
       {...axis, size: 28, ...(names || scatter
         ? {splits: plot => spaced(chart, plot, labelOf), filter: all, values: (plot, splits) => splits.map(labelOf)}
-        : {space: 70, values: (plot, splits) => splits.map(value => `${PRECISE.format(value)} s`)})},
-      {...axis, size: 50, values: (plot, splits) => splits.map(shortFigure), ...(byDecades && {splits: decades, filter: all})},
+        : {space: 70, values: (plot, splits) => splits.map(value => secondsLabel(chart, plot, value))})},
+      {...axis, size: Y_AXIS_PX, values: (plot, splits) => splits.map(shortFigure), ...(byDecades && {splits: decades, filter: all})},
     ],
     series: [
       {label: xLabel ?? 'time', value: (plot, value, index, at) => at == null ? '' : xText(chart.props, at)},

@@ -51,7 +51,7 @@ function runCharts({result, findings, progress, percentiles, waits, wal, cpu, lo
     lines.filter(([, column]) => steps.columns[column]).map(([label, column, own]) => ({label, colour: own, values: steps.columns[column]})), more);
   const [ofProgress, ofWaits] = [stepsOf(progress, endS), stepsOf(waits, endS)];
   // With a rate limit, the throughput is given, and the latency is the result.
-  const byLatency = result.course.rate_limited && ofProgress.columns.latency;
+  const byLatency = result.course.rate_limited && (ofProgress.columns.latency ?? ofProgress.columns.percentile);
   const leading = {labelled: true, height: 210};
   const hint = '; drag to zoom';
   const throughput = ofColumns(ofProgress, 'Throughput', `transactions a second${byLatency ? '' : hint}`, [['tps', 'tps', colour]], !byLatency && leading);
