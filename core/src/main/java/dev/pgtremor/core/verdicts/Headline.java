@@ -28,11 +28,7 @@ record Headline(
         if (differentRates != null) {
             parts.add(differentRates + ", so " + candidate.name() + " cannot be judged against " + baseline.name());
         } else if (measurement != null) {
-            parts.add(change(measurement));
-            clearestPoint(measurement, Verdict.REGRESSION, "worse").ifPresent(parts::add);
-            if (verdict == Verdict.MIXED || (verdict == Verdict.IMPROVEMENT && !betterOverall(measurement))) {
-                clearestPoint(measurement, Verdict.IMPROVEMENT, "better").ifPresent(parts::add);
-            }
+            parts.addAll(changes(measurement));
             if (measurement.spread() == Comparison.Spread.STEADIER
                     || measurement.spread() == Comparison.Spread.NOISIER) {
                 parts.add("its runs are " + measurement.spread().label());
@@ -69,32 +65,62 @@ record Headline(
                 + ".";
     }
 
-    private String change(Measurement measured) {
+    /** What decided the verdict comes first. If a point did, the change over all points would seem to deny it. */
+    private List<String> changes(Measurement measured) {
         double pct = Estimate.percent(measured.overall().value());
-        List<Double> interval = Measurement.interval(measured.overall(), rules.alpha());
-        Integer blocks = pairing.blocks();
-        return candidate.name() + " has " + pairing.metric().describe(pct) + " than "
-                + baseline.name()
-                + (measured.points().size() > 1 ? " over " + measured.points().size() + " points" : "")
-                + (blocks == null ? "" : " in " + Figures.count(blocks, "paired block"))
-                + " ("
+        String interval = interval(Measurement.interval(measured.overall(), rules.alpha()));
+        int points = measured.points().size();
+        Integer count = pairing.blocks();
+        String blocks = count == null ? "" : " in " + Figures.count(count, "paired block");
+        Verdict overall = rules.judge(measured.overall(), rules.alpha(), pairing.metric());
+        Verdict direction = verdict.worse() ? Verdict.REGRESSION : Verdict.IMPROVEMENT;
+        Comparison.Point deciding = verdict.changed() && overall != direction
+                ? clearestPoint(measured, direction).orElse(null)
+                : null;
+        List<String> parts = new ArrayList<>();
+        if (deciding == null) {
+            parts.add(has(pct) + (points > 1 ? " over " + points + " points" : "") + blocks + interval);
+            aside(measured, Verdict.REGRESSION, "worse").ifPresent(parts::add);
+        } else {
+            parts.add(has(deciding.changePct()) + " " + place(measured, deciding) + interval(deciding.intervalPct()));
+        }
+        if (verdict == Verdict.MIXED) {
+            aside(measured, Verdict.IMPROVEMENT, "better").ifPresent(parts::add);
+        }
+        if (deciding != null) {
+            parts.add("over the " + points + " points" + blocks + " it has "
+                    + pairing.metric().describe(pct) + (overall == Verdict.INCONCLUSIVE ? ", which is not sure" : "")
+                    + interval);
+        }
+        return parts;
+    }
+
+    private String has(double changePct) {
+        return candidate.name() + " has " + pairing.metric().describe(changePct) + " than " + baseline.name();
+    }
+
+    private String interval(List<Double> ends) {
+        return " ("
                 + BigDecimal.valueOf(rules.confidencePct()).stripTrailingZeros().toPlainString() + "% interval "
-                + Figures.signedPct(interval.get(0)) + " to " + Figures.signedPct(interval.get(1)) + ")";
+                + Figures.signedPct(ends.get(0)) + " to " + Figures.signedPct(ends.get(1)) + ")";
     }
 
-    /** If not, an improvement rests on single points, and the change over all of them would seem to deny it. */
-    private boolean betterOverall(Measurement measured) {
-        return rules.judge(measured.overall(), rules.alpha(), pairing.metric()) == Verdict.IMPROVEMENT;
+    private Optional<String> aside(Measurement measured, Verdict wanted, String word) {
+        return clearestPoint(measured, wanted)
+                .map(point -> place(measured, point) + " it is surely " + word + ", with "
+                        + pairing.metric().describe(point.changePct()));
     }
 
-    /** The largest change among the points that have this verdict. */
-    private Optional<String> clearestPoint(Measurement measured, Verdict wanted, String word) {
+    /** The largest change among several points that have this verdict. */
+    private static Optional<Comparison.Point> clearestPoint(Measurement measured, Verdict wanted) {
+        return measured.points().stream()
+                .filter(point -> measured.points().size() > 1 && point.verdict() == wanted)
+                .max(Comparator.comparingDouble(point -> Math.abs(point.changePct())));
+    }
+
+    private static String place(Measurement measured, Comparison.Point point) {
         Set<String> varying = Parameters.varying(
                 measured.points().stream().map(Comparison.Point::parameters).toList());
-        return measured.points().stream()
-                .filter(point -> !varying.isEmpty() && point.verdict() == wanted)
-                .max(Comparator.comparingDouble(point -> Math.abs(point.changePct())))
-                .map(point -> "at " + point.parameters().only(varying::contains) + " it is surely " + word + ", with "
-                        + pairing.metric().describe(point.changePct()));
+        return "at " + point.parameters().only(varying::contains);
     }
 }
