@@ -82,6 +82,7 @@ public final class ExplanationAccuracy {
         Lab.measure("explanations", parts, arguments);
     }
 
+    /** Three of the functions are static, so the installation that NEW names must have a symbol table. */
     private static void planted(Lab lab) throws IOException {
         int studies = 0;
         int found = 0;
@@ -90,7 +91,9 @@ public final class ExplanationAccuracy {
                 Experiment experiment = Experiment.of(plant.function() + "-" + round, 65, BLOCKS + """
                         profile: true
                         pgbench: [-n, -M, prepared, -c, 4]
-                        variants: {short: {pgbench: [-f, short.sql]}, long: {pgbench: [-f, long.sql]}}
+                        variants:
+                          short: {install: "${NEW:-/usr/lib/postgresql/14}", pgbench: [-f, short.sql]}
+                          long: {install: "${NEW:-/usr/lib/postgresql/14}", pgbench: [-f, long.sql]}
                         """)
                         .with(Map.of("short.sql", plant.script(10), "long.sql", plant.script(plant.bytes())))
                         .loadedIfEven(round == 1 ? 1 : 2 * (PLANTS.indexOf(plant) + 1));
