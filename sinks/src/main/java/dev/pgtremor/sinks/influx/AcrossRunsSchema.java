@@ -46,6 +46,7 @@ final class AcrossRunsSchema {
                 .whole("runs", (long) series.runs())
                 .whole("failed", (long) series.failed())
                 .number("mean_tps", orZero(series.meanTps()))
+                .number("geomean_tps", series.geomeanTps())
                 .number("cv_pct", orZero(series.cvPct()))
                 .number("latency_ms", orZero(series.latencyMs()))
                 .number("stddev_ms", orZero(series.stddevMs()))

@@ -3,9 +3,12 @@ package dev.pgtremor.sinks.influx;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pgtremor.core.Runs;
+import dev.pgtremor.core.events.Parameters;
 import dev.pgtremor.core.events.ToolLine;
 import dev.pgtremor.core.experiments.Bulletin;
 import dev.pgtremor.core.results.Conclusion;
+import dev.pgtremor.core.results.SeriesSnapshot;
+import dev.pgtremor.core.results.SeriesSummary;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +21,17 @@ class AcrossRunsSchemaTest {
                 .flatMap(conclusion -> Schema.points(conclusion).stream())
                 .filter(line -> line.startsWith("figures,"))
                 .toList();
+    }
+
+    @Test
+    void aSeriesHasBothMeansOfItsTps() {
+        SeriesSummary series =
+                new SeriesSummary("master", null, Parameters.NONE, 2, 0, 250.0, 84.9, null, null, 200.0, null);
+
+        assertThat(Schema.points(new SeriesSnapshot("series-1", 1, 1, true, "locks", series)))
+                .singleElement()
+                .asString()
+                .contains(",mean_tps=250", ",geomean_tps=200");
     }
 
     @Test
