@@ -59,8 +59,7 @@ public record Notifier(Home home, List<Recipient> recipients) {
     public void finish(Supplier<List<RunReport>> runs, Map<Subject, Comparison> verdicts, Consumer<String> notes) {
         if (recipients.isEmpty()) {
             if (home.settings().hasRecipients() && home.pipeline().isEmpty()) {
-                notes.accept(
-                        "no stack is up, so any alerts wait for the next 'pgtremor up'; --notify sends them without one");
+                notes.accept("any alerts wait for the next 'pgtremor up'; --notify sends them without a stack");
             }
             return;
         }
