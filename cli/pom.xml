@@ -114,6 +114,8 @@
               junit.jupiter.execution.parallel.mode.classes.default=concurrent
               junit.jupiter.execution.parallel.config.strategy=fixed
               junit.jupiter.execution.parallel.config.fixed.parallelism=4
+              # A test that waits for a process makes the pool grow, until the machine is too busy for any wait.
+              junit.jupiter.execution.parallel.config.fixed.max-pool-size=5
             </configurationParameters>
           </properties>
         </configuration>

@@ -190,7 +190,9 @@ final class Browser implements AutoCloseable {
     }
 
     void follow(String linkStart) {
-        script("document.querySelector('main a[href^=\"" + linkStart + "\"]').click()");
+        String link = "document.querySelector('main a[href^=\"" + linkStart + "\"]')";
+        awaitValue(link + " !== null", true);
+        script(link + ".click()");
     }
 
     /** Errors of scripts, and whatever the page's own policy refused to load. */

@@ -16,10 +16,9 @@ class DemoIT {
         product.environment.keySet().removeIf(name -> name.matches("PGTREMOR_.*_PORT"));
         try {
             Product.Started demo = product.start("demo");
-            Product.eventually()
-                    .until(() -> demo.out().contains(" holds, for run ")
-                            || !demo.process().isAlive());
+            awaitStage(demo, " holds, for run ");
             DemoFirst.letTheOthersStart();
+            awaitStage(demo, "pgtremor versus");
 
             assertThat(demo.succeeds().out())
                     .containsPattern("through Kafka and Flink: spike at .* paused \\d+ ms")
@@ -35,5 +34,12 @@ class DemoIT {
             DemoFirst.letTheOthersStart();
             product.down();
         }
+    }
+
+    /** Beside the other tests, the whole demo takes longer than one wait allows. */
+    private static void awaitStage(Product.Started demo, String text) {
+        Product.eventually()
+                .until(() -> (demo.out() + demo.err()).contains(text)
+                        || !demo.process().isAlive());
     }
 }

@@ -72,8 +72,9 @@ class PackageIT {
         assertThat(Programs.run(new ProcessBuilder(
                                 "bash",
                                 "-c",
-                                ". \"$0\"; COMP_WORDS=(pgtremor runs del); COMP_LINE='pgtremor runs del'; COMP_CWORD=2;"
-                                        + " _complete_pgtremor; echo \"${COMPREPLY[@]}\"",
+                                // The real compopt works only while a terminal is completing a line.
+                                "compopt() { :; }; . \"$0\"; COMP_WORDS=(pgtremor runs del); COMP_CWORD=2;"
+                                        + " COMP_LINE='pgtremor runs del'; _complete_pgtremor; echo \"${COMPREPLY[@]}\"",
                                 root.resolve("share/bash-completion/completions/pgtremor")
                                         .toString()))
                         .output())

@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.awaitility.core.ConditionFactory;
@@ -110,10 +109,10 @@ final class Product {
 
         @Override
         public int exitStatus() {
-            return process.onExit()
-                    .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                    .join()
-                    .exitValue();
+            assertThat(process.onExit())
+                    .as(() -> "the end of a command that has printed:\n" + out() + err())
+                    .succeedsWithin(PATIENCE);
+            return process.exitValue();
         }
 
         private static String read(Path file) {
