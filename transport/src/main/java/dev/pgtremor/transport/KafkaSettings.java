@@ -49,6 +49,9 @@ public record KafkaSettings(String bootstrapServers, Map<String, String> propert
         return with(Map.ofEntries(
                 entry("acks", "all"),
                 entry("enable.idempotence", "true"),
+                // A partition that is just opening can refuse a first request and accept the second, after which it
+                // never takes the first (KAFKA-15591).
+                entry("max.in.flight.requests.per.connection", "1"),
                 // Long enough for the events of one moment to share a request, and too short for anyone to notice.
                 entry("linger.ms", "5"),
                 entry("batch.size", "131072"),

@@ -8,6 +8,13 @@ import org.junit.jupiter.api.Test;
 
 class KafkaSettingsTest {
     @Test
+    void aProducersSecondRequestCannotOvertakeItsFirstWhateverTheUserSets() {
+        KafkaSettings kafka = new KafkaSettings("127.0.0.1:1", Map.of("max.in.flight.requests.per.connection", "5"));
+
+        assertThat(kafka.producer()).containsEntry("max.in.flight.requests.per.connection", "1");
+    }
+
+    @Test
     void theUsersPropertiesCannotWeakenTheGuarantees() {
         KafkaSettings kafka =
                 new KafkaSettings("127.0.0.1:1", Map.of("acks", "0", "enable.auto.commit", "true", "linger.ms", "50"));
