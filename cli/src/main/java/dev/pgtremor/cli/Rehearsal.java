@@ -48,6 +48,7 @@ public final class Rehearsal {
             {"run", "--db", "host=" + home, "--", "cat", a},
             {"analyze", "last", "--json"},
             {"runs"},
+            {"export"},
             {"status", "--json"}
         }) {
             Main.run(command, System.getenv(), console);

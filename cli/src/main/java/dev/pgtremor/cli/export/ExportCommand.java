@@ -120,7 +120,7 @@ public final class ExportCommand extends Subcommand {
         List<?> runs = RunsDocument.of(past.reports(), home.annotations(), List.of(), List.of())
                 .runs();
         List<Map<String, JsonNode>> rows = runs.parallelStream().map(Rows::of).toList();
-        return new Rows(List.of(), rows::stream);
+        return new Rows(List.of(), rows::parallelStream);
     }
 
     private void printRows(Rows rows) {

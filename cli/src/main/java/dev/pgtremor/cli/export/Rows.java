@@ -33,15 +33,17 @@ record Rows(List<String> leading, Supplier<Stream<Map<String, JsonNode>>> rows) 
 
     void printCsv(PrintStream out) {
         Set<String> names = new LinkedHashSet<>(leading);
-        rows.get().forEach(row -> names.addAll(row.keySet()));
+        names.addAll(rows.get()
+                .<Set<String>>collect(LinkedHashSet::new, (seen, row) -> seen.addAll(row.keySet()), Set::addAll));
         // An object that one run lacks is null there, beside the columns of its fields.
         List<String> columns = names.stream()
                 .filter(name -> names.stream().noneMatch(other -> other.startsWith(name + ".")))
                 .toList();
         out.print(Csv.row(columns));
         rows.get()
-                .forEach(row -> out.print(Csv.row(
-                        columns.stream().map(name -> cell(row.get(name))).toList())));
+                .map(row -> Csv.row(
+                        columns.stream().map(name -> cell(row.get(name))).toList()))
+                .forEachOrdered(out::print);
     }
 
     private static void flatten(String prefix, JsonNode object, Map<String, JsonNode> row) {
@@ -50,8 +52,9 @@ record Rows(List<String> leading, Supplier<Stream<Map<String, JsonNode>>> rows) 
             if (value.isObject()) {
                 flatten(prefix + field.getKey() + ".", value, row);
             } else {
+                // Thousands of rows may be kept, and all have much the same names.
                 row.put(
-                        prefix + field.getKey(),
+                        prefix.isEmpty() ? field.getKey() : (prefix + field.getKey()).intern(),
                         value.isArray() ? JSON.getNodeFactory().numberNode(value.size()) : value);
             }
         });
@@ -62,7 +65,7 @@ record Rows(List<String> leading, Supplier<Stream<Map<String, JsonNode>>> rows) 
         if (value == null || value.isNull()) {
             return "";
         }
-        return value.isNumber() && Double.isFinite(value.doubleValue())
+        return value.isFloatingPointNumber() && Double.isFinite(value.doubleValue())
                 ? new BigDecimal(value.asText()).stripTrailingZeros().toPlainString()
                 : value.asText();
     }
