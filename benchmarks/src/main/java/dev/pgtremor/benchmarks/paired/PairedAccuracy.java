@@ -235,7 +235,7 @@ public final class PairedAccuracy {
                 variants: {prepared: {pgbench: [-M, prepared]}, simple: {pgbench: [-M, simple]}}
                 """, "sleep", """
                 pgbench: [-n, -M, prepared, -f, sleep.sql]
-                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=8]}}
+                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=5]}}
                 """));
         for (Map.Entry<String, String> plan : plans.entrySet()) {
             List<Lab.Result> both = lab.run(Stream.of(
