@@ -20,13 +20,13 @@ import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** How soon paired studies find a planted loss, how often they find one that is not there, and whether its size is right. */
 public final class PairedAccuracy {
     private static final int PLANTED = 8;
     private static final int COMPARED = 3;
     private static final int IDENTICAL = 12;
+    private static final int SIZE_ROUNDS = 4;
     private static final int FLIPS = 1000;
     private static final Set<String> CHANGES = Set.of("regression", "improvement", "mixed");
 
@@ -216,12 +216,15 @@ public final class PairedAccuracy {
                 .with(new Block(block, against, "1", 20, true), null);
     }
 
-    /** Turns against runs one after the other, whose client and server are pinned to the same CPU. */
+    /**
+     * Turns against runs one after the other, whose client and server are pinned to the same CPU. A wait of fixed length is a
+     * larger share of a faster machine's time, so the two designs alternate and meet the same changes of speed.
+     */
     private static void sizes(Lab lab) throws IOException {
         String cpu = Pinning.of(null).measured().toString();
         String pinned = """
                 duration: 1s
-                repeats: 24
+                repeats: 8
                 wrapper: [taskset, -c, %s]
                 client: [taskset, -c, %s, pgbench]
                 """.formatted(cpu, cpu);
@@ -238,18 +241,28 @@ public final class PairedAccuracy {
                 variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=5]}}
                 """));
         for (Map.Entry<String, String> plan : plans.entrySet()) {
-            List<Lab.Result> both = lab.run(Stream.of(
-                            Experiment.of(
-                                    plan.getKey() + "-paired", 50, "design: paired\nrepeats: 6\n" + plan.getValue()),
-                            Experiment.of(plan.getKey() + "-pinned", 120, pinned + plan.getValue()))
-                    .map(experiment ->
-                            experiment.with(sleeping).loadedIfEven(plan.getKey().equals("protocol") ? 2 : 1))
-                    .toList());
-            if (both.size() == 2) {
+            List<Lab.Result> turns = new ArrayList<>();
+            List<Lab.Result> consecutive = new ArrayList<>();
+            for (int round = 1; round <= SIZE_ROUNDS; round++) {
+                String name = plan.getKey() + "-" + round;
+                Experiment paired =
+                        Experiment.of(name + "-paired", 30, "design: paired\nrepeats: 3\n" + plan.getValue());
+                Experiment unpaired = Experiment.of(name + "-pinned", 45, pinned + plan.getValue());
+                turns.addAll(lab.run(List.of(paired.with(sleeping).loadedIfEven(round))));
+                consecutive.addAll(lab.run(List.of(unpaired.with(sleeping).loadedIfEven(round))));
+            }
+            if (turns.size() == SIZE_ROUNDS && consecutive.size() == SIZE_ROUNDS) {
                 say(
-                        "%s: turns give %.2f times the loss of pinned runs",
-                        plan.getKey(), both.get(0).changePct() / both.get(1).changePct());
+                        "%s: turns give %+.1f%% and pinned runs %+.1f%%, a ratio of %.2f",
+                        plan.getKey(),
+                        meanChangePct(turns),
+                        meanChangePct(consecutive),
+                        meanChangePct(turns) / meanChangePct(consecutive));
             }
         }
+    }
+
+    private static double meanChangePct(List<Lab.Result> results) {
+        return Sample.of(results.stream().mapToDouble(Lab.Result::changePct)).mean();
     }
 }
