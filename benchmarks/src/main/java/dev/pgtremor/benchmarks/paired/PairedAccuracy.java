@@ -26,7 +26,6 @@ public final class PairedAccuracy {
     private static final int PLANTED = 8;
     private static final int COMPARED = 3;
     private static final int IDENTICAL = 12;
-    private static final int SIZE_ROUNDS = 4;
     private static final int FLIPS = 1000;
     private static final Set<String> CHANGES = Set.of("regression", "improvement", "mixed");
 
@@ -68,7 +67,7 @@ public final class PairedAccuracy {
         parts.put("planted", PairedAccuracy::planted);
         parts.put("width", PairedAccuracy::width);
         parts.put("identical", PairedAccuracy::identical);
-        parts.put("sizes", PairedAccuracy::sizes);
+        parts.put("sizes", LossSizes::measure);
         parts.put("versions", lab -> lab.run(List.of(VERSIONS)));
         parts.put("slowdown", lab -> lab.run(List.of(slowdown())));
         Lab.measure("paired", parts, arguments);
@@ -214,55 +213,5 @@ public final class PairedAccuracy {
     private static RunResult side(String block, String variant, String against, double tps) {
         return RunResult.ofFigures(variant + block, variant, Parameters.NONE, tps, null, null)
                 .with(new Block(block, against, "1", 20, true), null);
-    }
-
-    /**
-     * Turns against runs one after the other, whose client and server are pinned to the same CPU. A wait of fixed length is a
-     * larger share of a faster machine's time, so the two designs alternate and meet the same changes of speed.
-     */
-    private static void sizes(Lab lab) throws IOException {
-        String cpu = Pinning.of(null).measured().toString();
-        String pinned = """
-                duration: 1s
-                repeats: 8
-                wrapper: [taskset, -c, %s]
-                client: [taskset, -c, %s, pgbench]
-                """.formatted(cpu, cpu);
-        Map<String, String> sleeping = Map.of("sleep.sql", Experiment.SELECT + """
-                \\if random(1, 1000) <= :sleeps
-                SELECT pg_sleep(0.001);
-                \\endif
-                """);
-        Map<String, String> plans = new TreeMap<>(Map.of("protocol", """
-                pgbench: [-S, -c, 4, -j, 1]
-                variants: {prepared: {pgbench: [-M, prepared]}, simple: {pgbench: [-M, simple]}}
-                """, "sleep", """
-                pgbench: [-n, -M, prepared, -f, sleep.sql]
-                variants: {awake: {pgbench: [-D, sleeps=0]}, sleeping: {pgbench: [-D, sleeps=5]}}
-                """));
-        for (Map.Entry<String, String> plan : plans.entrySet()) {
-            List<Lab.Result> turns = new ArrayList<>();
-            List<Lab.Result> consecutive = new ArrayList<>();
-            for (int round = 1; round <= SIZE_ROUNDS; round++) {
-                String name = plan.getKey() + "-" + round;
-                Experiment paired =
-                        Experiment.of(name + "-paired", 30, "design: paired\nrepeats: 3\n" + plan.getValue());
-                Experiment unpaired = Experiment.of(name + "-pinned", 45, pinned + plan.getValue());
-                turns.addAll(lab.run(List.of(paired.with(sleeping).loadedIfEven(round))));
-                consecutive.addAll(lab.run(List.of(unpaired.with(sleeping).loadedIfEven(round))));
-            }
-            if (turns.size() == SIZE_ROUNDS && consecutive.size() == SIZE_ROUNDS) {
-                say(
-                        "%s: turns give %+.1f%% and pinned runs %+.1f%%, a ratio of %.2f",
-                        plan.getKey(),
-                        meanChangePct(turns),
-                        meanChangePct(consecutive),
-                        meanChangePct(turns) / meanChangePct(consecutive));
-            }
-        }
-    }
-
-    private static double meanChangePct(List<Lab.Result> results) {
-        return Sample.of(results.stream().mapToDouble(Lab.Result::changePct)).mean();
     }
 }
