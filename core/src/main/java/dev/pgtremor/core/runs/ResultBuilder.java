@@ -102,9 +102,7 @@ final class ResultBuilder {
         } else if (source.equals(Event.CLIENT_HOST)) {
             return;
         } else if (data instanceof WaitSample waits) {
-            waitSamples++;
-            furtherLooks += requireNonNullElse(waits.looks(), 1) - 1;
-            waits.benchmark().backends().forEach((event, backends) -> waitSums.merge(event, backends, Double::sum));
+            addWaits(waits.benchmark());
         } else if (data instanceof HostSample sample && sample.values().containsKey("cpu_steal_pct")) {
             stealSamples++;
             stealSum += sample.values().get("cpu_steal_pct");
@@ -124,6 +122,19 @@ final class ResultBuilder {
             host = info;
         } else if (data instanceof RunEnd ended) {
             end = ended;
+        }
+    }
+
+    /** The sampler looks once before the clients connect. Counted as a sample, that look would dilute a short run's waits. */
+    private void addWaits(WaitSample waits) {
+        boolean beforeTheClients = waitSamples == 0
+                && own.intervals == 0
+                && Objects.equals(waits.looks(), 1)
+                && waits.backends().isEmpty();
+        if (!beforeTheClients) {
+            waitSamples++;
+            furtherLooks += requireNonNullElse(waits.looks(), 1) - 1;
+            waits.backends().forEach((event, backends) -> waitSums.merge(event, backends, Double::sum));
         }
     }
 

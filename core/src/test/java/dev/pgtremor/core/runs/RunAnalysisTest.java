@@ -9,9 +9,11 @@ import dev.pgtremor.core.events.Event;
 import dev.pgtremor.core.events.Interval;
 import dev.pgtremor.core.events.Labels;
 import dev.pgtremor.core.events.RunEnd;
+import dev.pgtremor.core.events.WaitSample;
 import dev.pgtremor.core.results.RunResult;
 import dev.pgtremor.core.results.RunStatus;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +70,25 @@ class RunAnalysisTest {
 
         assertThat(run.status()).isEqualTo(expected);
         assertThat(run.tps()).isEqualTo(175);
+    }
+
+    @Test
+    void theLookBeforeTheClientsConnectIsNoPartOfTheMeanWaits() {
+        WaitSample nobody = new WaitSample(Map.of(), 1, null, null);
+        RunResult run = Recordings.report(Recordings.events(
+                        "run",
+                        Labels.NONE,
+                        List.of(
+                                nobody,
+                                new WaitSample(Map.of("IO:WalSync", 0.6), 10, null, null),
+                                Interval.of(0, 1, 100, 1.0, 0.5),
+                                nobody,
+                                Interval.of(1, 2, 100, 1.0, 0.5),
+                                new RunEnd(0, false))))
+                .result();
+
+        assertThat(run.course().waits()).isEqualTo(Map.of("IO:WalSync", 0.3));
+        assertThat(run.waitLooks()).isEqualTo(11);
     }
 
     @Test
