@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -140,10 +141,16 @@ class ReplayIT {
 
         Product.Started replay = product.start("replay", "short.jsonl", "-");
         try (OutputStream in = replay.process().getOutputStream()) {
-            eventually()
-                    .untilAsserted(() ->
-                            assertThat(influx.query(stored)).as(replay::err).isNotEmpty());
+            eventually().until(() -> !influx.query(stored).isEmpty());
             in.write(archive("twice", 30).getBytes(UTF_8));
+        } catch (ConditionTimeoutException e) {
+            // A replay reports its problems only once its input has ended, which it now has.
+            Object arrived =
+                    influx.query("SELECT count(tps) FROM progress WHERE run =~ /^(twice|other)$/ GROUP BY run");
+            throw new AssertionError(
+                    "the short copy was not stored. These intervals were: %s. The replay exited with %d:%n%s%s"
+                            .formatted(arrived, replay.exitStatus(), replay.out(), replay.err()),
+                    e);
         }
 
         assertThat(replay.succeeds().out()).startsWith("replayed 2 runs\n");
