@@ -24,11 +24,6 @@ public final class Stacks {
         return stack.substring(stack.lastIndexOf(';') + 1);
     }
 
-    /** Whether this stands for a file's time without a symbol, or for {@link Profile#OTHER}, and is no function. */
-    public static boolean isUnnamed(String frame) {
-        return frame.startsWith("[");
-    }
-
     /** The samples in which each function itself was running. */
     public static Map<String, Long> own(Map<String, Long> stacks) {
         return merged(stacks, Stacks::leaf);

@@ -37,7 +37,9 @@ public final class TurnLog implements AutoCloseable {
 
     private final TurnSums whole = new TurnSums();
     private int turnsTimed;
+    /** The transactions that completed from the first turn to the last, whether counted or not. */
     private long measured;
+
     private long logged;
 
     public TurnLog(List<Path> files, TurnClock clock, long durationS) throws IOException {
@@ -80,11 +82,6 @@ public final class TurnLog implements AutoCloseable {
         long wholeSeconds = Math.min(durationS, clock.nanos() / SECOND_NANOS);
         emit(wholeSeconds, out);
         whole.latencies(0, (double) wholeSeconds, true).ifPresent(out);
-    }
-
-    /** All that completed from the first turn to the last, whether counted or not. */
-    public long measuredTransactions() {
-        return measured;
     }
 
     /** All that pgbench completed, with its warm-up. */
