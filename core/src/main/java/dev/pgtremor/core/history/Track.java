@@ -6,9 +6,7 @@ import dev.pgtremor.core.results.Metric;
 import dev.pgtremor.core.stats.Sample;
 import dev.pgtremor.core.stats.Variance;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -29,10 +27,10 @@ final class Track {
     private static final double LEAST_EVIDENCE = 3;
 
     /** A change over fewer revisions is reported as steps, and not as a creep. */
-    private static final int SHORTEST_CREEP = 5;
+    static final int SHORTEST_CREEP = 5;
 
     /** One shape, or one place, is surely better than another if it explains this many variances more. */
-    private static final double SURELY_BETTER = 12;
+    static final double SURELY_BETTER = 12;
 
     /** A jump of this many standard deviations shows in a single revision, and so is hardly part of a creep. */
     private static final double PLAIN_STEP = 3.5;
@@ -181,33 +179,14 @@ final class Track {
     }
 
     List<LevelChange> moves() {
-        List<LevelChange> moves = new ArrayList<>();
-        forEachStretch((from, to, cut, ramp) -> {
-            if (cut.period() == Cycle.NONE) {
-                moves.add(move(from, to, cut, ramp));
-            }
-        });
+        List<LevelChange> moves = new ArrayList<>(new Stretches(this, samples, changePoints).moves());
         moves.addAll(failures.moves(this, samples, this::placeOf));
         return moves;
     }
 
     /** Returns the marks from this revision on, which is numbered 0. */
     List<History.Mark> marks(int firstRevision) {
-        // A rough past has no level but its own results.
-        double[] levels = samples.stream().mapToDouble(RevisionSample::mean).toArray();
-        if (changePoints.isEmpty()) {
-            Arrays.fill(levels, RevisionSample.mean(samples));
-        }
-        forEachStretch(
-                (from, to, cut, ramp) -> IntStream.range(from == cut.horizon() ? from : from + ramp.last() + 1, to)
-                        .forEach(place -> levels[place] = ramp.levelAt(place - from)));
-        return IntStream.range(placeOf(firstRevision), samples.size())
-                .mapToObj(place -> new History.Mark(
-                        samples.get(place).revision() - firstRevision,
-                        samples.get(place).summary().size(),
-                        StrictMath.exp(Sample.of(samples.get(place).measured()).mean()),
-                        StrictMath.exp(levels[place])))
-                .toList();
+        return new Stretches(this, samples, changePoints).marks(firstRevision);
     }
 
     /** Whether a level that begins at one of these revisions takes back two thirds of a change. */
@@ -220,68 +199,6 @@ final class Track {
 
     boolean hasResults(IntPredicate revisions) {
         return samples.stream().mapToInt(RevisionSample::revision).anyMatch(revisions);
-    }
-
-    private interface StretchVisitor {
-        void visit(int from, int to, ChangePoint first, Ramp ramp);
-    }
-
-    /** Each change, with the revisions from the change before it to the one after, and the shape that fits them. */
-    private void forEachStretch(StretchVisitor visitor) {
-        for (int first = 0, next = 1; first < changePoints.size(); first = next++) {
-            while (next < changePoints.size() && changePoints.get(next).continues()) {
-                next++;
-            }
-            int horizon = changePoints.get(first).horizon();
-            int from = Math.max(start(first), horizon);
-            // The level ends where the next begins, or earlier where the calm before that one does.
-            int calm = next < changePoints.size() ? changePoints.get(next).horizon() : 0;
-            int to = calm > start(next) ? calm : next < changePoints.size() ? end(next) : provenEnd();
-            int at = changePoints.get(first).at() - from;
-            Ramp step = Ramp.step(samples.subList(from, to), at);
-            Ramp slope = Ramp.fit(samples.subList(from, to));
-            boolean creeps = next > first + 1
-                    || (slope.length() >= SHORTEST_CREEP
-                            && slope.change() * step.change() > 0
-                            && step.squares() - slope.squares()
-                                    > SURELY_BETTER * splits(horizon, from, to).variance(at));
-            visitor.visit(from, to, changePoints.get(first), creeps ? slope : step);
-        }
-    }
-
-    /** Where the newest level ends. A fall that is not yet proven is no part of it, or it would swell the change before. */
-    private int provenEnd() {
-        return UnprovenFall.in(this, samples, start(changePoints.size()))
-                .map(fall -> placeOf(fall.revision()))
-                .orElse(samples.size());
-    }
-
-    private LevelChange move(int from, int to, ChangePoint cut, Ramp ramp) {
-        Splits splits = splits(cut.horizon(), from, to);
-        int at = cut.at() - from;
-        IntSummaryStatistics likely = ramp.length() > 1
-                ? IntStream.of(ramp.last() + 1, ramp.first()).summaryStatistics()
-                : IntStream.range(1, to - from)
-                        .filter(place -> splits.change(place) * cut.sign() > 0 || place == at)
-                        .filter(place ->
-                                splits.explained(at) - splits.explained(place) < SURELY_BETTER * splits.variance(at))
-                        .summaryStatistics();
-        boolean undone = to < samples.size()
-                && undoes(
-                        ramp.before(),
-                        ramp.change(),
-                        revision -> revision >= samples.get(to).revision());
-        return new LevelChange(
-                this,
-                ramp.length() > 1 ? History.Shape.CREEP : History.Shape.STEP,
-                ramp.before(),
-                ramp.change(),
-                samples.get(from + ramp.last() + 1).revision(),
-                samples.get(from + likely.getMin() - 1).revision(),
-                samples.get(from + likely.getMax()).revision(),
-                splits.explained(at) / splits.variance(at),
-                cut.found(),
-                undone);
     }
 
     /** Moves the last cut to where the revisions up to this place put it, or takes it back. */
@@ -325,7 +242,7 @@ final class Track {
         return whole.length() >= SHORTEST_CREEP && whole.squares() - apart < (plain ? 0 : SURELY_BETTER * variance);
     }
 
-    private Splits splits(int horizon, int from, int to) {
+    Splits splits(int horizon, int from, int to) {
         return splits(samples, horizon, from, to);
     }
 
@@ -350,16 +267,16 @@ final class Track {
     }
 
     /** Levels are numbered from 0, and each cut begins the next. */
-    private int start(int level) {
+    int start(int level) {
         return level == 0 ? 0 : changePoints.get(level - 1).at();
     }
 
-    private int end(int level) {
+    int end(int level) {
         return level < changePoints.size() ? changePoints.get(level).at() : samples.size();
     }
 
     /** Where this revision's sample is, or would go. */
-    private int placeOf(int revision) {
+    int placeOf(int revision) {
         int place = samples.size();
         while (place > 0 && samples.get(place - 1).revision() >= revision) {
             place--;
